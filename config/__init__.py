@@ -1,0 +1,1 @@
+"""Wiring, and the machinery that the three apps share."""

@@ -1,0 +1,1 @@
+"""Reading and writing files, in plain Python. `reading.read` is the way in."""

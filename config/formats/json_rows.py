@@ -1,0 +1,57 @@
+"""Lineup's JSON export, read as a table whose headings are the records' keys."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from config.formats.problems import Row, Unreadable
+from config.formats.text import tidy
+from config.formats.writers import JSON_VERSION
+
+_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{')
+_MAX_KEYS = 100
+
+
+def is_json(text: str) -> bool:
+    return _START.match(text) is not None
+
+
+def json_rows(text: str) -> Iterator[Row]:
+    records = _records(text)
+    keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_KEYS]
+    yield Row(1, "", keys)
+    lines = _object_lines(text)
+    next(lines)
+    for line, record in zip(lines, records, strict=False):
+        cells = [tidy(str(value)) if (value := record.get(key)) is not None else "" for key in keys]
+        yield Row(line, ", ".join(cells), cells)
+
+
+def _records(text: str) -> list[dict[str, object]]:
+    try:
+        export = json.loads(text, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"This JSON is damaged or cut off: {error.msg}.", error.lineno) from error
+    except RecursionError:
+        export = None
+    match export:
+        case {"version": version} if "lineup" in export and version != str(JSON_VERSION):
+            raise Unreadable("This export is from a newer Lineup. Upgrade to read it.")
+        case {"lineup": _, "records": [*records]} if all(map(_is_flat, records)):
+            return records
+    raise Unreadable("This JSON is not a Lineup export. Save the data as CSV instead.")
+
+
+def _is_flat(record: object) -> bool:
+    return isinstance(record, dict) and not any(isinstance(v, dict | list) for v in record.values())
+
+
+def _object_lines(text: str) -> Iterator[int]:
+    """The line on which each object opens, which the json module doesn't tell."""
+    line, seen = 1, 0
+    for found in _STRING_OR_BRACE.finditer(text):
+        if found[0] == "{":
+            line += text.count("\n", seen, found.start())
+            seen = found.start()
+            yield line

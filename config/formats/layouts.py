@@ -1,0 +1,102 @@
+"""What each job's files look like, and how well the start of a file fits."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Any, Generic, TypeVar
+
+from config.formats.problems import Report, Row
+from config.formats.rows import PLAIN, TAB
+from config.formats.tables import Column, Header
+
+Record = TypeVar("Record")
+
+Heads = Mapping[str, Sequence[Row]]
+"""A file's first rows, as each possible delimiter would split them."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """One file, ready for a job's parser."""
+
+    text: str
+    rows: Iterator[Row]
+    header: Header | None
+    """With a header, every row has one cell for each of the layout's columns, in their order."""
+
+
+@dataclass(frozen=True)
+class Layout(Generic[Record]):
+    """All that a job adds to the shared reader."""
+
+    holds: str
+    """What the records are called: "guests"."""
+    belongs: str
+    """Where to take this job's files, for someone who brought one to another job."""
+    columns: Sequence[Column]
+    parse: Callable[[Document, Report], list[Record]]
+    is_record: Callable[[Row], bool]
+    """Whether a row has the shape of a record, whatever its values."""
+    is_marked: Callable[[Sequence[Row]], bool] = lambda rows: False
+    """Whether these first rows carry the mark of the job's own text format."""
+    is_title: Callable[[Row], bool] = lambda row: False
+    """Whether a row above the header may be skipped although it has the shape of a record."""
+
+
+class Fit(IntEnum):
+    NONE = auto()
+    SOME_RECORDS = auto()
+    MOSTLY_RECORDS = auto()
+    PART_OF_HEADER = auto()
+    MARKED = auto()
+    HEADER = auto()
+
+
+@dataclass(frozen=True)
+class Shape:
+    fit: Fit
+    delimiter: str
+    header: Header | None = None
+
+    @property
+    def strength(self) -> tuple[Fit, int]:
+        return self.fit, len(self.header.positions) if self.header else 0
+
+
+def find_shape(heads: Heads, layout: Layout[Any]) -> Shape:
+    """The best way to read a file as this job's."""
+    shapes = [_headerless(heads, layout)]
+    for delimiter, rows in heads.items():
+        for row in rows:
+            if len(row.cells) > 1 and len((header := Header(row, layout.columns)).positions) > 1:
+                fit = Fit.PART_OF_HEADER if header.missing else Fit.HEADER
+                shapes.append(Shape(fit, delimiter, header))
+    return max(shapes, key=lambda shape: shape.strength)
+
+
+def _headerless(heads: Heads, layout: Layout[Any]) -> Shape:
+    records = {
+        delimiter: {row.line for row in rows if layout.is_record(row)}
+        for delimiter, rows in heads.items()
+    }
+    # A delimiter must read all that plain lines read, and more. Tabs win a draw, since they
+    # show where a name ends.
+    as_text = records.get(PLAIN, set())
+    tabbed = any(len(row.cells) > 1 for row in heads.get(TAB, ()) if row.line in as_text)
+    delimiter = max(
+        (delimiter for delimiter, lines in records.items() if lines >= as_text),
+        key=lambda delimiter: (len(records[delimiter]), tabbed and delimiter == TAB),
+    )
+    rows, found = heads[delimiter], len(records[delimiter])
+    if not found:
+        return Shape(Fit.NONE, delimiter)
+    if layout.is_marked(rows):
+        return Shape(Fit.MARKED, delimiter)
+    return Shape(Fit.MOSTLY_RECORDS if found * 2 > len(rows) else Fit.SOME_RECORDS, delimiter)
+
+
+def skip_title(row: Row, marker: str, report: Report, *, is_record: bool) -> None:
+    if is_record:
+        report.bad_line(row, f"This reads as a record but stands above {marker}. Move it below.")
+    else:
+        report.warn(row, f"Skipped as a title, since it stands above {marker}.")

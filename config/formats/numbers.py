@@ -1,0 +1,101 @@
+"""Whole numbers as people write them, and lines that end in two of them."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from config.formats.problems import Report, Row
+from config.formats.text import BadValue, quote
+
+POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#"})
+DAYS = frozenset({"d", "day", "days"})
+HIT_POINTS = frozenset({"hp"})
+UNITS = (
+    POUNDS | DAYS | HIT_POINTS | {"kg", "kgs", "kilos", "kilograms", "st", "stone", "weeks", "%"}
+)
+
+_LONGEST = 30
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
+_NUMBER = re.compile(r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*)\.?")
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+_PLAIN = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?")
+
+
+def _split_unit(text: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(text.translate(_HALF_WIDTH).lower()) if len(text) < _LONGEST else None
+
+
+def looks_numeric(text: str) -> bool:
+    found = _split_unit(text)
+    return found is not None and (not found[2] or found[2] in UNITS)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A whole number with a range: one rule for files, forms and the database."""
+
+    label: str
+    low: int
+    high: int
+    unit: str
+    spellings: frozenset[str]
+
+    @property
+    def rule(self) -> str:
+        return f"The {self.label} must be from {self.low:,} to {self.high:,}."
+
+    def allows(self, value: int | None) -> bool:
+        return isinstance(value, int) and self.low <= value <= self.high
+
+    def read(self, text: str) -> int:
+        plain = len(text) < _LONGEST and text.isdecimal()
+        return self.check(int(text) if plain else self._interpret(text))
+
+    def check(self, value: int) -> int:
+        if not self.allows(value):
+            raise BadValue(f"{self.rule[:-1]}, not {value:,}.")
+        return value
+
+    def _interpret(self, text: str) -> int:
+        if not text:
+            raise BadValue(f"The {self.label} is missing.")
+        subject = f"The {self.label} {quote(text)}"
+        found = _split_unit(text)
+        digits, unit = found.groups() if found else ("", "")
+        if unit and unit not in self.spellings:
+            raise BadValue(f"{subject} is not in {self.unit}. Give it in whole {self.unit}.")
+        if grouped := _GROUPED.fullmatch(digits):
+            whole, separator, fraction = grouped.groups("")
+            if separator == "." and not fraction:
+                raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
+            digits = whole.replace(separator, "") + fraction
+        if not _PLAIN.fullmatch(digits):
+            raise BadValue(f"{subject} is not a number. Write it in digits.")
+        value = Decimal(digits.replace(",", "."))
+        if value != int(value):
+            raise BadValue(f"{subject} is not a whole number. Round it to whole {self.unit}.")
+        return int(value)
+
+
+def split_fields(row: Row) -> list[str]:
+    """A table row's cells, or a line's name and last two fields, each with its unit."""
+    if len(row.cells) > 1:
+        return row.cells
+    rest, numbers = row.cells[0], list[str]()
+    while len(numbers) < 2 and " " in rest:
+        rest, last = rest.rsplit(None, 1)
+        if last.lower().rstrip(".") in UNITS and " " in rest:
+            rest, number = rest.rsplit(None, 1)
+            last = f"{number} {last}"
+        numbers.insert(0, last)
+    return [rest, *numbers]
+
+
+def is_name_and_numbers(fields: list[str]) -> bool:
+    return len(fields) == 3 and looks_numeric(fields[1]) and looks_numeric(fields[2])
+
+
+def query_third_number(row: Row, name: str, report: Report) -> None:
+    """`Al 30 1 200` may be a name that ends in 30, or a weight of 1 200."""
+    if len(row.cells) == 1 and " " in name and name.rpartition(" ")[2].isdecimal():
+        report.warn(row, f"This line has three numbers. The name was read as {quote(name)}.")

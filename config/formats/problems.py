@@ -1,0 +1,99 @@
+"""What a reader has to say about a file, line by line."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from config.formats.limits import MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
+from config.formats.text import counted, shorten
+
+
+class Row(NamedTuple):
+    """A line or table row as written, with its tidied cells. A line of text is one cell."""
+
+    line: int
+    text: str
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Problem:
+    source: str
+    line: int | None
+    cause: str
+    text: str = ""
+
+    def __str__(self) -> str:
+        where = f"{self.source}:{self.line}" if self.line else self.source
+        return f"{where}: {self.cause}"
+
+
+class Unreadable(Exception):
+    """Nothing more can be read from this file, even by skipping lines."""
+
+    def __init__(self, cause: str, line: int = 1, text: str = "") -> None:
+        super().__init__(cause)
+        self.row = Row(line, text, [])
+
+
+class Refused(Exception):
+    """The input has errors, so none of it may be stored."""
+
+    def __init__(self, errors: list[Problem], caveats: list[Problem]) -> None:
+        super().__init__("\n".join(map(str, errors + caveats)))
+        self.errors = errors
+        self.caveats = caveats
+
+
+class ProblemList:
+    """Keeps the first problems and counts the rest."""
+
+    def __init__(self) -> None:
+        self._kept: list[Problem] = []
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, source: str, row: Row, cause: str) -> None:
+        self._count += 1
+        if self._count <= MAX_PROBLEMS_LISTED:
+            self._kept.append(Problem(source, row.line, cause, shorten(row.text.strip(), 200)))
+
+    def listed(self) -> list[Problem]:
+        sources = list(dict.fromkeys(problem.source for problem in self._kept))
+        problems = sorted(self._kept, key=lambda p: (sources.index(p.source), p.line))
+        if rest := self._count - len(problems):
+            problems.append(Problem(sources[-1], None, f"And {counted(rest, 'more line')}."))
+        return problems
+
+
+@dataclass
+class Report:
+    """Collects the problems of one import, which may span several files."""
+
+    skip_bad_lines: bool = False
+    source: str = ""
+    records: int = 0
+    errors: ProblemList = field(default_factory=ProblemList)
+    caveats: ProblemList = field(default_factory=ProblemList)
+    warnings: ProblemList = field(default_factory=ProblemList)
+
+    def error(self, row: Row, cause: str) -> None:
+        """Refuse the import, unless the user chose to go on without what is wrong."""
+        self.errors.add(self.source, row, cause)
+
+    def bad_line(self, row: Row, cause: object) -> None:
+        """An error that costs this line when the user goes on."""
+        self.error(row, f"Skipped: {cause}" if self.skip_bad_lines else str(cause))
+
+    def caveat(self, row: Row, cause: str) -> None:
+        """Warn that the result is incomplete or guessed. This stays with the result."""
+        self.caveats.add(self.source, row, cause)
+
+    def warn(self, row: Row, cause: str) -> None:
+        self.warnings.add(self.source, row, cause)
+
+    def count_record(self, row: Row) -> None:
+        self.records += 1
+        if self.records > MAX_RECORDS:
+            raise Unreadable(TOO_MANY, row.line)

@@ -1,0 +1,150 @@
+"""The one reader behind the upload form, the paste box and the commands."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePath
+from typing import Any, Generic, NamedTuple
+
+from config.formats.decoding import decode
+from config.formats.json_rows import is_json, json_rows
+from config.formats.layouts import (
+    Document,
+    Fit,
+    Heads,
+    Layout,
+    Record,
+    Shape,
+    find_shape,
+    skip_title,
+)
+from config.formats.limits import MAX_BYTES, MAX_RECORDS, TOO_LARGE, TOO_MANY
+from config.formats.problems import Problem, Refused, Report, Row, Unreadable
+from config.formats.rows import DELIMITERS, PLAIN, TAB, split_rows
+from config.formats.text import as_name, printable, quote, shorten
+from config.formats.workbooks import is_zip, read_sheets
+
+_SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1* *(?=\n)', re.IGNORECASE)
+_HEAD_ROWS = 50
+_HEAD_LENGTH = 32_768
+# A record may stand between two marker lines.
+_MAX_ROWS = 3 * MAX_RECORDS + _HEAD_ROWS
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Reading(Generic[Record]):
+    records: list[Record]
+    title: str
+    """What to call the result when the user gives no name."""
+    caveats: list[Problem]
+    """Say that the records are incomplete or guessed, so they stay with the result."""
+    warnings: list[Problem]
+
+
+class _Source(NamedTuple):
+    text: str
+    heads: Heads
+    rows: Callable[[str], Iterator[Row]]
+
+
+def read(
+    uploads: Sequence[Upload],
+    layout: Layout[Record],
+    *,
+    others: Sequence[Layout[Any]] = (),
+    encoding: str | None = None,
+    skip_bad_lines: bool = False,
+) -> Reading[Record]:
+    """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts."""
+    report = Report(skip_bad_lines)
+    records: list[Record] = []
+    fatal: list[Problem] = []
+    size = 0
+    for upload in uploads:
+        report.source = printable(upload.name)
+        size += len(upload.data)
+        try:
+            if size > MAX_BYTES:
+                raise Unreadable(TOO_LARGE)
+            source = _open(upload.data, layout, encoding, report)
+            errors = len(report.errors)
+            found = layout.parse(_document(source, layout, others, report), report)
+            if not found and (skip_bad_lines or len(report.errors) == errors):
+                raise Unreadable(f"There are no {layout.holds} here to import.")
+            records += found
+        except Unreadable as error:
+            text = shorten(error.row.text.strip(), 200)
+            fatal.append(Problem(report.source, error.row.line, str(error), text))
+    if fatal or (report.errors and not skip_bad_lines):
+        # A wrong guess at the encoding may be the cause of the errors.
+        raise Refused(fatal + report.errors.listed(), report.caveats.listed())
+    title = as_name(PurePath(uploads[0].name).stem)
+    caveats = report.caveats.listed() + report.errors.listed()
+    return Reading(records, title, caveats, report.warnings.listed())
+
+
+def _open(data: bytes, layout: Layout[Any], encoding: str | None, report: Report) -> _Source:
+    if is_zip(data):
+        return _best_sheet(read_sheets(data), layout, report)
+    text = decode(data, encoding, report)
+    if is_json(text):
+        rows = list(islice(json_rows(text), _MAX_ROWS + 1))
+        return _Source(text, {TAB: rows[:1]}, lambda _: iter(rows))
+    if declared := _SEP_LINE.match(text):
+        return _delimited(text[declared.end() :], [declared[1]])._replace(text=text)
+    return _delimited(text, DELIMITERS)
+
+
+def _delimited(text: str, delimiters: list[str]) -> _Source:
+    head = text[: len(text) - len(text.lstrip()) + _HEAD_LENGTH]
+    heads = {each: list(islice(split_rows(head, each), _HEAD_ROWS)) for each in delimiters}
+    return _Source(text, heads, lambda delimiter: split_rows(text, delimiter))
+
+
+def _best_sheet(sheets: dict[str, str], layout: Layout[Any], report: Report) -> _Source:
+    sources = {name: _delimited(text, [TAB]) for name, text in (sheets or {"": ""}).items()}
+    best = max(sources, key=lambda name: find_shape(sources[name].heads, layout).fit)
+    if unread := ", ".join(quote(name) for name in sources if name != best):
+        report.caveat(Row(1, "", []), f"The sheet {quote(best)} was read. Left unread: {unread}.")
+    return sources[best]
+
+
+def _document(
+    source: _Source, layout: Layout[Any], others: Sequence[Layout[Any]], report: Report
+) -> Document:
+    if not any(source.heads.values()):
+        raise Unreadable(f"This is empty: there are no {layout.holds} to import.")
+    shape = find_shape(source.heads, layout)
+    if owners := [other for other in others if _outdoes(find_shape(source.heads, other), shape)]:
+        raise Unreadable(
+            f"This looks like {' or '.join(other.holds for other in owners)}, not {layout.holds}. "
+            f"It belongs in {' or '.join(other.belongs for other in owners)}."
+        )
+    rows = _within_limit(source.rows(shape.delimiter))
+    if header := shape.header:
+        header.check(report)
+        for row in rows:
+            if row.line >= header.row.line:
+                break
+            is_record = layout.is_record(row) and not layout.is_title(row)
+            skip_title(row, "the header", report, is_record=is_record)
+        rows = header.body(rows, shape.delimiter, report)
+    return Document(source.text, rows, header)
+
+
+def _outdoes(theirs: Shape, ours: Shape) -> bool:
+    if theirs.fit >= Fit.MARKED:
+        return theirs.strength > ours.strength
+    return ours.fit == Fit.NONE and (theirs.fit, theirs.delimiter) == (Fit.MOSTLY_RECORDS, PLAIN)
+
+
+def _within_limit(rows: Iterator[Row]) -> Iterator[Row]:
+    yield from islice(rows, _MAX_ROWS)
+    if row := next(rows, None):
+        raise Unreadable(TOO_MANY, row.line)

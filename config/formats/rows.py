@@ -1,0 +1,63 @@
+"""Text to rows: plain lines, or cells between delimiters."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from config.formats.limits import MAX_BYTES
+from config.formats.problems import Row
+from config.formats.text import tidy
+
+PLAIN = ""
+TAB = "\t"
+DELIMITERS = [PLAIN, TAB, ",", ";", "|"]
+
+# What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
+FORMULA = re.compile(r"'*[-=+@]")
+
+_LINE = re.compile(r".*\n|.+")
+_MARKDOWN_RULE = re.compile(r"[-:| ]+\n?")
+
+csv.field_size_limit(MAX_BYTES)
+
+
+def split_rows(text: str, delimiter: str) -> Iterator[Row]:
+    """The rows that hold anything, without their trailing empty cells."""
+    lines = (found[0] for found in _LINE.finditer(text))
+    if delimiter == PLAIN:
+        for number, line in enumerate(lines, 1):
+            if cell := tidy(line.rstrip()):
+                yield Row(number, line, [cell])
+        return
+    for number, written, raw in _records(lines, delimiter):
+        cells = list(map(tidy, raw))
+        while cells and not cells[-1]:
+            cells.pop()
+        if "'" in written:
+            cells = [c[1:] if c.startswith("'") and FORMULA.match(c) else c for c in cells]
+        if cells and not (delimiter == "|" and _MARKDOWN_RULE.fullmatch(written)):
+            yield Row(number, written, cells)
+
+
+def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, str, list[str]]]:
+    taken: list[str] = []
+
+    def remember() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(remember(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        number = reader.line_num + 1
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            # A quote that encloses no cell is part of the text, and must not swallow later lines.
+            for offset, line in enumerate(taken):
+                yield number + offset, line, line.split(delimiter)
+        else:
+            yield number, "".join(taken), cells

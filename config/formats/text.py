@@ -1,0 +1,78 @@
+"""Users' text: what is tidied away, what is refused, and how it is compared."""
+
+import re
+import unicodedata
+
+from config.formats.limits import MAX_NAME_LENGTH
+
+# Joiners shape emoji and Persian words, so they go only where they join nothing.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    "|(?<![^\x00-\u024f])[\u200c\u200d]|[\u200c\u200d](?![^\x00-\u024f])"
+)
+_BLANK = re.compile(r"[^\S ]")
+_UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LOOKALIKES = str.maketrans("\u2019øł", "'ol")
+
+
+class BadValue(ValueError):
+    """A value that can't be taken. The message tells its author what to change."""
+
+
+def tidy(text: str) -> str:
+    """Trim, compose accents, drop invisible characters and make every blank a plain space."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _BLANK.sub(" ", _INVISIBLE.sub("", text)))
+    return text.strip()
+
+
+def fold(text: str) -> str:
+    """The form in which text is searched: no letter case and no accents."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare.casefold().translate(_LOOKALIKES))
+
+
+def printable(text: str) -> str:
+    """Text that any terminal and database can take, with a mark for each character that isn't."""
+    return _UNREADABLE.sub("\ufffd", text)
+
+
+def shorten(text: str, length: int) -> str:
+    return printable(text if len(text) <= length else text[: length - 1] + "…")
+
+
+def quote(text: str) -> str:
+    return f"“{shorten(text, 40)}”"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def readable(text: str) -> str:
+    if found := _UNREADABLE.search(text):
+        raise BadValue(
+            f"{quote(text)} holds a character that is not text (U+{ord(found[0]):04X}). "
+            "Retype it, or choose the encoding that the file was saved in."
+        )
+    return text
+
+
+def read_name(text: str, label: str = "name") -> str:
+    """Check tidied text against the rules for every name."""
+    if not text:
+        raise BadValue(f"The {label} is missing.")
+    if len(text) > MAX_NAME_LENGTH:
+        raise BadValue(
+            f"The {label} {quote(text)} has {len(text):,} characters. "
+            f"Shorten it to {MAX_NAME_LENGTH}."
+        )
+    return readable(text)
+
+
+def as_name(text: str) -> str:
+    """Make a name of text that the user didn't type as one, such as a file's name."""
+    return shorten(tidy(text), MAX_NAME_LENGTH).replace("\ufffd", "_") or "Untitled"
