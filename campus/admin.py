@@ -1,0 +1,91 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from campus.models import Flag, Mention, Notebook, NoteFile
+from campus.rules import excerpt
+from config.formats.text import counted
+from config.web.admin_bases import JobAdmin, ResultAdmin
+from config.web.views.base import PAGE_SIZE
+
+
+@admin.register(Notebook)
+class NotebookAdmin(ResultAdmin):
+    list_display = ["title", "entry_count", "place_count", "site_list", "changed_at"]
+    list_filter = ["changed_at"]
+    fields = ["title", "summary", "construction_sites"]
+    readonly_fields = ["summary", "construction_sites"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @admin.display(description="sites", ordering="site_count")
+    def site_list(self, notebook: Notebook) -> str:
+        text = counted(notebook.site_count, "site")
+        return self.link_to_rows(notebook, "mention", text, "&show=sites")
+
+    def construction_sites(self, notebook: Notebook) -> str:
+        places = notebook.mentions.construction_sites().values_list("place", flat=True)
+        context = {"places": places[:PAGE_SIZE], "link": self.site_list(notebook)}
+        return render_to_string("campus/admin_sites.html", context)
+
+
+class EvidenceAdmin(JobAdmin):
+    """Read only: an edit here would contradict the file that it came from."""
+
+    ordering = ["pk"]
+    list_filter: Any = ["notebook"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class AtLineAdmin(EvidenceAdmin):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("notebook", "file").defer("file__text")
+
+
+class SitesFilter(admin.SimpleListFilter):
+    title = "list"
+    parameter_name = "show"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("sites", "Construction sites")]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(pk__in=queryset.construction_sites()) if self.value() else queryset
+
+
+@admin.register(Mention)
+class MentionAdmin(AtLineAdmin):
+    list_display = ["place", "short_comment", "file", "line", "notebook"]
+    list_filter = ["notebook", SitesFilter]
+    fields = ["notebook", "file", "line", "place", "comment"]
+
+    @admin.display(description="comment")
+    def short_comment(self, mention: Mention) -> str:
+        return excerpt(mention.comment, 60)
+
+
+@admin.register(Flag)
+class FlagAdmin(AtLineAdmin):
+    list_display = ["place", "cause", "file", "line", "notebook"]
+    list_filter = ["notebook", "listed"]
+    fields = ["notebook", "file", "line", "place", "listed", "cause"]
+
+
+@admin.register(NoteFile)
+class NoteFileAdmin(EvidenceAdmin):
+    list_display = fields = ["name", "notebook"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[NoteFile]:
+        return super().get_queryset(request).select_related("notebook").defer("text")

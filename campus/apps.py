@@ -1,0 +1,11 @@
+from campus.parsing import LAYOUT
+from config.web.jobs import JobConfig
+
+
+class CampusConfig(JobConfig):
+    name = "campus"
+    verbose_name = "Campus"
+    purpose = "The places that your notes say are under construction, each once, in order."
+    layout = LAYOUT
+    result_name = "Notebook"
+    many_files = True

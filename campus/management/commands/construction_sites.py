@@ -1,0 +1,19 @@
+from campus import exports, importing
+from campus.models import Notebook
+from config.formats.problems import Problem, ProblemList, Row
+from config.web.management.base import ResultCommand
+
+
+class Command(ResultCommand):
+    help = "Print the places that the notes say are under construction, each once, in order."
+    app_label = "campus"
+    store = staticmethod(importing.store)
+    export = staticmethod(exports.export)
+
+    def remarks(self, result: Notebook) -> list[Problem]:
+        problems = ProblemList()
+        for name, line, cause in result.flags.order_by("pk").values_list(
+            "file__name", "line", "cause"
+        ):
+            problems.add(name, Row(line, "", []), f"Check this: {cause}")
+        return problems.listed()

@@ -1,0 +1,28 @@
+"""The entry point of both `manage.py` and the installed `lineup`."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import DatabaseError
+
+from config.web.failures import explain
+
+
+def main() -> None:
+    # Set outright: the shell may hold another project's value.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - Django would bury a bad setting in a traceback.
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Keep Python from flushing to it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (DatabaseError, OSError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"{explain(error)} ({str(error).strip()})")

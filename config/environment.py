@@ -1,0 +1,113 @@
+"""Reads Lineup's settings from the environment, and refuses a bad one by name."""
+
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import SimpleLazyObject
+from platformdirs import user_data_path
+
+_FLAGS = dict.fromkeys(["1", "true", "yes", "on"], True)
+_FLAGS |= dict.fromkeys(["", "0", "false", "no", "off"], False)
+
+
+def _get(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def debug() -> bool:
+    value = _get("LINEUP_DEBUG").lower()
+    if value not in _FLAGS:
+        raise ImproperlyConfigured(f"LINEUP_DEBUG must be 1 or 0, not {value!r}.")
+    return _FLAGS[value]
+
+
+def data_dir() -> Path:
+    path = Path(_get("LINEUP_DATA_DIR") or user_data_path("lineup", appauthor=False))
+    path = path.expanduser().absolute()
+    with suppress(OSError):
+        if path.exists() and not path.is_dir():
+            raise ImproperlyConfigured(f"LINEUP_DATA_DIR must be a folder, but {path} is a file.")
+    return path
+
+
+def public_url() -> SplitResult | None:
+    value = _get("LINEUP_URL").rstrip("/").lower()
+    if not value:
+        return None
+    found = re.fullmatch(r"(https?)://([a-z\d.-]+|\[[a-f\d:]+\])(?::(\d{1,5}))?", value)
+    if not found or int(found[3] or 0) > 65535:
+        raise ImproperlyConfigured(
+            "LINEUP_URL must be an address with no path, such as https://lineup.example.org."
+        )
+    # Browsers leave the default port out of the origin that they send.
+    return urlsplit(value.removesuffix(":443" if found[1] == "https" else ":80"))
+
+
+def time_zone() -> str:
+    name = _get("LINEUP_TIME_ZONE")
+    try:
+        return ZoneInfo(name).key if name else "UTC"
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured(
+            f"LINEUP_TIME_ZONE must name a time zone, such as Asia/Taipei, not {name!r}."
+        ) from None
+
+
+def database(folder: Path) -> dict[str, Any]:
+    url = _get("DATABASE_URL")
+    if not url:
+        return {
+            "ENGINE": "config.web.sqlite",
+            "NAME": folder / "lineup.sqlite3",
+            "CONN_MAX_AGE": None,
+            # A writer queues for the lock up front, for longer than the largest import takes.
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120},
+        }
+    config = None
+    if url.startswith(("postgres://", "postgresql://")):
+        with suppress(ValueError):
+            config = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
+    if not config or not config["NAME"]:
+        # The value stays out of the message, since it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
+        )
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured("DATABASE_URL needs Lineup's postgres extra, which has psycopg.")
+    return {**config, "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
+
+
+def secret_key(folder: Path) -> object:
+    key = _get("LINEUP_SECRET_KEY")
+    if not key:
+        # Lazy, so that commands that only print never touch the data folder.
+        return SimpleLazyObject(lambda: _stored_key(folder / "secret_key"))
+    if len(key) < 32:
+        raise ImproperlyConfigured(
+            "LINEUP_SECRET_KEY is too short. Use 50 random characters or more."
+        )
+    return key
+
+
+def _stored_key(path: Path) -> str:
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A temporary file is its owner's alone, and linking it never replaces a rival's key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
+    if key := path.read_text().strip():
+        return key
+    raise ImproperlyConfigured(f"The secret key in {path} is empty. Delete it to get a new one.")

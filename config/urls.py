@@ -1,0 +1,12 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("config.web.urls")),
+    path("talkshow/", include("talkshow.urls")),
+    path("inventory/", include("inventory.urls")),
+    path("campus/", include("campus.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "config.web.views.errors.bad_request"

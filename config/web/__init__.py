@@ -1,0 +1,1 @@
+"""The Django machinery that the three apps share."""

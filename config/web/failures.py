@@ -1,0 +1,19 @@
+"""Plain words for a database or disk that fails."""
+
+_CAUSES = {
+    ("disk is full", "no space left", "disk i/o error", "file too large", "quota"): (
+        "The disk that holds Lineup's data is full or failing. Free some space and try again."
+    ),
+    ("readonly", "read-only", "permission denied", "unable to open database"): (
+        "Lineup can't write to its data folder: it is read-only or belongs to someone else."
+    ),
+    ("is locked",): "The database is busy with a long job. Try again in a minute.",
+    ("no such table",): "The database is not set up yet. Run the migrate command.",
+    ("malformed", "not a database"): "The database is damaged. Restore a backup.",
+}
+
+
+def explain(error: Exception) -> str:
+    said = str(error).lower()
+    causes = (cause for signs, cause in _CAUSES.items() if any(sign in said for sign in signs))
+    return next(causes, "Lineup can't reach its data.")

@@ -1,0 +1,58 @@
+"""Model fields that hold typed values to the same rules as imported ones."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from config.formats.limits import MAX_NAME_LENGTH
+from config.formats.numbers import Quantity
+from config.formats.text import BadValue, fold, read_name, tidy
+
+
+class NameField(models.CharField[str, str]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"max_length": MAX_NAME_LENGTH, **kwargs})
+
+    def clean(self, value: Any, model_instance: models.Model | None) -> str:
+        try:
+            return read_name(tidy(value or ""), str(self.verbose_name))
+        except BadValue as error:
+            raise ValidationError(str(error), code="invalid") from error
+
+
+class SearchField(models.TextField[str, str]):
+    """Other fields' text, folded here because databases disagree on case and accents."""
+
+    def __init__(self, *sources: str, **kwargs: Any) -> None:
+        self.sources = sources
+        super().__init__(**{"editable": False, **kwargs})
+
+    def deconstruct(self) -> Any:
+        name, path, _, kwargs = super().deconstruct()
+        return name, path, self.sources, kwargs
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        value = searchable(*(getattr(model_instance, source) for source in self.sources))
+        setattr(model_instance, self.attname, value)
+        return value
+
+
+def searchable(*texts: str) -> str:
+    return fold("\n".join(texts))
+
+
+def within(quantity: Quantity) -> list[MinValueValidator | MaxValueValidator]:
+    return [
+        MinValueValidator(quantity.low, quantity.rule),
+        MaxValueValidator(quantity.high, quantity.rule),
+    ]
+
+
+def range_constraint(field: str, quantity: Quantity) -> models.CheckConstraint:
+    return models.CheckConstraint(
+        name=f"%(class)s_{field}_in_range",
+        condition=models.Q(**{f"{field}__range": (quantity.low, quantity.high)}),
+        violation_error_message=quantity.rule,
+    )

@@ -1,0 +1,22 @@
+"""Keeps tokens and weights out of the log."""
+
+import logging
+import re
+import traceback
+from typing import Any
+
+_TOKEN = re.compile(r"((?:shared|welcome)(?:/|%2F))[\w-]+", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+")
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # Another formatter may have cached the full text.
+        return _TOKEN.sub(r"\1…", super().format(record))
+
+    def formatException(self, ei: Any) -> str:
+        """A database quotes the row that it refuses, so only the stack keeps its numbers."""
+        return "".join(
+            part if part.startswith('  File "') else _NUMBER.sub("#", part)
+            for part in traceback.format_exception(*ei)
+        ).rstrip()

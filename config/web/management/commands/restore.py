@@ -1,0 +1,36 @@
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from config.web import backups
+from config.web.database import migrate_safely
+from config.web.failures import explain
+
+
+class Command(BaseCommand):
+    help = "Check the backup in FILE, then make it the site's database."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument(
+            "--overwrite", action="store_true", help="replace the data that the site has now"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        live, copy = backups.live_path(), Path(options["file"])
+        if fault := backups.fault(copy) if copy.is_file() else "is not a file":
+            raise CommandError(f"{copy} {fault}. Nothing was changed.")
+        if live.exists() and copy.samefile(live):
+            raise CommandError(f"{copy} is the site's own database, not a backup.")
+        if live.exists() and not options["overwrite"]:
+            raise CommandError(f"{live} already holds data. To replace it, add --overwrite.")
+        try:
+            kept = backups.restore(copy)
+        except sqlite3.Error as error:
+            raise CommandError(f"{explain(error)} ({error})") from error
+        migrate_safely()
+        self.stdout.write(f"Restored {copy} to {live}")
+        if kept:
+            self.stdout.write(f"The data that it replaced is in {kept}")

@@ -1,0 +1,55 @@
+import logging
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import Error, OperationalError, connection
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from config.formats.limits import TOO_LARGE
+from config.web.failures import explain
+from config.web.views.errors import error_page
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def health_check(get_response: Handler) -> Handler:
+    """Answers /healthz ahead of the host and https checks, which a load balancer would fail."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path != "/healthz":
+            return get_response(request)
+        try:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        except (Error, OSError):
+            logger.exception("The health check failed")
+            return HttpResponse("database unavailable\n", status=503, content_type="text/plain")
+        return HttpResponse("ok\n", content_type="text/plain")
+
+    return middleware
+
+
+def limit_size(get_response: Handler) -> Handler:
+    """Refuses a request by its declared size, before the CSRF check reads its body."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return error_page(413, "That is too large", TOO_LARGE)
+        return get_response(request)
+
+    return middleware
+
+
+class StorageFailureMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | OSError):
+            return None
+        logger.error("Storage failed at %s", request.path, exc_info=error)
+        advice = " Nothing was changed. Once that is mended, send it again from this page."
+        return error_page(
+            503, "That didn't work", explain(error) + (advice if request.method == "POST" else "")
+        )

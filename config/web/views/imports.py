@@ -1,0 +1,66 @@
+"""The import page, the same for every job."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import content_disposition_header
+from django.views.generic import FormView
+from django_htmx.http import HttpResponseClientRedirect
+
+from config.formats.limits import MAX_BYTES, MAX_RECORDS, TOO_LARGE
+from config.formats.problems import Refused
+from config.formats.reading import Reading
+from config.formats.writers import WRITERS
+from config.web.import_form import ImportForm
+from config.web.models import Receipt, Result
+from config.web.views.base import JobView
+
+
+class ImportView(JobView, FormView[Any]):
+    action = "add"
+    form_class = ImportForm
+    extra_context = {"max_bytes": MAX_BYTES, "max_records": MAX_RECORDS, "too_large": TOO_LARGE}
+
+    def store(self, reading: Reading[Any], form: Any) -> Result:
+        raise NotImplementedError
+
+    def question(self, reading: Reading[Any], form: Any) -> str:
+        """What the user must confirm first, if anything."""
+        return ""
+
+    def get_template_names(self) -> list[str]:
+        return [f"{self.job.label}/import.html"]
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "many_files": self.job.many_files}
+
+    def form_valid(self, form: ImportForm) -> HttpResponse:
+        # Reading comes before the transaction, which makes other writers wait.
+        try:
+            reading = self.job.read(
+                form.uploads,
+                encoding=form.cleaned_data["encoding"],
+                skip_bad_lines=form.cleaned_data["skip_bad_lines"],
+            )
+        except Refused as refusal:
+            return self.render_to_response(self.get_context_data(form=form, refusal=refusal))
+        if question := self.question(reading, form):
+            return self.render_to_response(
+                self.get_context_data(form=form, question=question, reading=reading)
+            )
+        result = Receipt.once(form.receipt_key(), lambda: self.store(reading, form))
+        for warning in reading.warnings:
+            messages.warning(self.request, str(warning))
+        htmx = getattr(self.request, "htmx", False)
+        return (HttpResponseClientRedirect if htmx else HttpResponseRedirect)(result.url())
+
+
+class TemplateDownloadView(JobView):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        response = HttpResponse(
+            "\ufeff" + self.job.read_example("template.csv"), WRITERS["csv"].media_type
+        )
+        name = f"{self.job.label}-template.csv"
+        response["Content-Disposition"] = str(content_disposition_header(True, name))
+        return response

@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from config.web.admin_bases import MemberAdmin, ResultAdmin
+from inventory.models import Inventory, Pokemon
+
+
+@admin.register(Inventory)
+class InventoryAdmin(ResultAdmin):
+    list_display = ["title", "pokemon_list", "changed_at"]
+    list_filter = ["changed_at"]
+    fields = ["title", "pokemon_list"]
+    readonly_fields = ["pokemon_list"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Inventory]:
+        return Inventory.objects.with_size()
+
+    @admin.display(description="Pokémon", ordering="size")
+    def pokemon_list(self, inventory: Any) -> str:
+        if not inventory.pk:
+            return "Save the inventory, then add Pokémon to it."
+        return self.link_to_rows(inventory, "pokemon", f"{inventory.size:,} Pokémon")
+
+
+@admin.register(Pokemon)
+class PokemonAdmin(MemberAdmin):
+    list_display = ["name", "current_hp", "max_hp", "status", "inventory"]
+    list_filter = ["status", "inventory"]
+    list_select_related = ["inventory"]
+    fields = ["inventory", "name", "current_hp", "max_hp"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Pokemon]:
+        return Pokemon.objects.in_display_order()

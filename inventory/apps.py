@@ -1,0 +1,10 @@
+from config.web.jobs import JobConfig
+from inventory.parsing import LAYOUT
+
+
+class InventoryConfig(JobConfig):
+    name = "inventory"
+    verbose_name = "Inventory"
+    purpose = "Your Pokémon with the hurt ones first, then by current HP, then by max HP."
+    layout = LAYOUT
+    result_name = "Inventory"

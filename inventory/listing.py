@@ -1,0 +1,51 @@
+"""The part of an inventory that a URL's `q` and `status` choose, and why each row is where it is."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.http import QueryDict
+
+from inventory.models import Inventory, PokemonQuerySet, Status
+
+STATUSES = {status.name.lower(): status for status in Status}
+_NAMES = {status.value: name for name, status in STATUSES.items()}
+
+
+class Listing:
+    def __init__(self, inventory: Inventory, params: QueryDict) -> None:
+        self.status = name if (name := params.get("status", "")) in STATUSES else ""
+        self.found: PokemonQuerySet = inventory.pokemon.search(params.get("q", ""))
+        self.chosen = self.found.filter(status=STATUSES[name]) if self.status else self.found
+
+    def counts(self) -> dict[str, int]:
+        """How many the search finds, in all ("") and under each filter."""
+        counts = self.found.count_by_status()
+        return {"": counts.total(), **{name: counts[each] for name, each in STATUSES.items()}}
+
+    def rows(self) -> Any:
+        fields = ["pk", "name", "current_hp", "max_hp", "status"]
+        return self.chosen.in_display_order().values_list(*fields)
+
+
+def explained(
+    rows: Iterable[tuple[int, str, int, int, int]], start: int
+) -> Iterator[dict[str, Any]]:
+    """Rows for the template. Numbers are text already, which spares localising each one."""
+    above = None
+    for position, (pk, name, current_hp, max_hp, status) in enumerate(rows, start):
+        reason = ""
+        if above and above[:2] == (status, current_hp):
+            reason = (
+                "Same HP and max, entered later" if above[2] == max_hp else "Same HP, higher max"
+            )
+        above = status, current_hp, max_hp
+        yield {
+            "position": str(position),
+            "pk": str(pk),
+            "name": name,
+            "hp": f"{current_hp}/{max_hp}",
+            "share": f"{current_hp / max_hp if max_hp else 1:.2f}",
+            "status": _NAMES[status],
+            "full": status == Status.FULL,
+            "reason": reason,
+        }

@@ -1,0 +1,106 @@
+from collections import Counter
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Case, Count, F, Q, When
+
+from config.formats.text import BadValue
+from config.web.fields import NameField, SearchField, range_constraint, within
+from config.web.models import Member, Result, SearchQuerySet
+from inventory import rules
+
+
+class InventoryQuerySet(SearchQuerySet):
+    def with_size(self) -> Self:
+        return self.annotate(size=Count("pokemon")).order_by(*Inventory._meta.ordering or ())
+
+
+class Inventory(Result):
+    objects = InventoryQuerySet.as_manager()
+
+    class Meta(Result.Meta):
+        verbose_name_plural = "inventories"
+
+    def contents(self) -> list[models.QuerySet[Any]]:
+        return [self.pokemon.all()]
+
+
+class Status(models.IntegerChoices):
+    """In display order. The fainted have the lowest HP of all that need healing."""
+
+    FAINTED = 0
+    HURT = 1
+    FULL = 2
+
+
+class PokemonQuerySet(SearchQuerySet):
+    def in_display_order(self) -> Self:
+        """Those that need healing first, then by current HP, max HP and entry order."""
+        return self.order_by("status", "current_hp", "max_hp", "pk")
+
+    def count_by_status(self) -> Counter[int]:
+        return Counter(dict(self.order_by().values_list("status").annotate(count=Count("*"))))
+
+    def needing_healing(self) -> Self:
+        return self.filter(status__lt=Status.FULL)
+
+    def heal(self) -> int:
+        return self.needing_healing().update(current_hp=F("max_hp"))
+
+
+class Pokemon(Member):
+    # The display-order index serves look-ups by inventory.
+    inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="pokemon", db_index=False)
+    name = NameField()
+    search_text = SearchField("name")
+    current_hp = models.SmallIntegerField("current HP", validators=within(rules.CURRENT_HP))
+    max_hp = models.SmallIntegerField("max HP", validators=within(rules.MAX_HP))
+    # Stored, because SQLite never uses an index on an expression with parameters.
+    status = models.GeneratedField(
+        expression=Case(
+            When(current_hp=F("max_hp"), then=Status.FULL.value),
+            When(current_hp=0, then=Status.FAINTED.value),
+            default=Status.HURT.value,
+        ),
+        output_field=models.SmallIntegerField(),
+        db_persist=True,
+        choices=Status,
+    )
+
+    objects = PokemonQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = verbose_name_plural = "Pokémon"
+        indexes = [
+            # With the search text at its end, searching never leaves the index.
+            models.Index(
+                name="pokemon_display_order",
+                fields=["inventory", "status", "current_hp", "max_hp", "id", "search_text"],
+            )
+        ]
+        constraints = [
+            range_constraint("current_hp", rules.CURRENT_HP),
+            range_constraint("max_hp", rules.MAX_HP),
+            models.CheckConstraint(
+                name="pokemon_hp_within_max", condition=Q(current_hp__lte=F("max_hp"))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def result(self) -> Inventory:
+        return self.inventory
+
+    def describe(self) -> str:
+        return f"{self.name} ({self.current_hp}/{self.max_hp} HP)"
+
+    def clean(self) -> None:
+        # A value that failed its own check is missing or out of range, and has its message.
+        if rules.CURRENT_HP.allows(self.current_hp) and rules.MAX_HP.allows(self.max_hp):
+            try:
+                rules.check_hp(self.current_hp, self.max_hp)
+            except BadValue as error:
+                raise ValidationError({"current_hp": str(error)}) from error

@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from config.formats.text import counted
+from config.web.admin_bases import MemberAdmin, ResultAdmin
+from talkshow import rules
+from talkshow.forms import GuestForm, GuestFormSet
+from talkshow.models import Batch, Episode, Guest
+
+
+class GuestInline(admin.TabularInline[Guest, Episode]):
+    model = Guest
+    formset = GuestFormSet
+    fields = ["name", "days", "starting_weight", "withdrawn"]
+    max_num = rules.MAX_GUESTS
+    view_on_site = False
+
+    def get_extra(self, request: HttpRequest, obj: Episode | None = None, **kwargs: Any) -> int:
+        return 3 if obj else 10
+
+
+@admin.register(Episode)
+class EpisodeAdmin(ResultAdmin):
+    list_display = ["title", "show_date", "guest_count", "changed_at"]
+    list_filter = ["show_date"]
+    search_help_text = "By title or guest."
+    fields = ["title", "show_date", "running_order"]
+    readonly_fields = ["running_order"]
+    inlines = [GuestInline]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Episode]:
+        return Episode.objects.with_guest_count().upcoming_first(timezone.localdate())
+
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
+        return list(self.get_queryset(request).query.order_by)
+
+    @admin.display(description="guests", ordering="guest_count")
+    def guest_count(self, episode: Any) -> int:
+        return int(episode.guest_count)
+
+    def running_order(self, episode: Episode) -> str:
+        guests = episode.guests.in_running_order() if episode.pk else []
+        return render_to_string("talkshow/admin_order.html", {"guests": guests})
+
+    def response_add(
+        self, request: HttpRequest, obj: Episode, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        return self.stay(request, obj, super().response_add(request, obj, post_url_continue))
+
+    def response_change(self, request: HttpRequest, obj: Episode) -> HttpResponse:
+        return self.stay(request, obj, super().response_change(request, obj))
+
+    def stay(self, request: HttpRequest, episode: Episode, response: HttpResponse) -> HttpResponse:
+        """A plain Save stays on the screen, where the running order is."""
+        if {"_addanother", "_popup"}.intersection(request.POST):
+            return response
+        return HttpResponseRedirect(reverse("admin:talkshow_episode_change", args=[episode.pk]))
+
+
+@admin.register(Guest)
+class GuestAdmin(MemberAdmin):
+    form = GuestForm
+    list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "withdrawn"]
+    list_filter = ["withdrawn", "episode__show_date"]
+    list_select_related = ["episode"]
+    fields = ["episode", "name", "days", "starting_weight", "withdrawn"]
+    autocomplete_fields = ["episode"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Guest]:
+        return Guest.objects.heaviest_first()
+
+
+@admin.register(Batch)
+class BatchAdmin(ResultAdmin):
+    list_display = ["title", "episode_list", "changed_at"]
+    list_filter = ["changed_at"]
+    fields = ["title", "episode_list"]
+    readonly_fields = ["episode_list"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
+        return Batch.objects.annotate(episode_count=Count("episodes"))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @admin.display(description="episodes")
+    def episode_list(self, batch: Any) -> str:
+        return self.link_to_rows(batch, "episode", counted(batch.episode_count, "episode"))

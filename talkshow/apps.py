@@ -1,0 +1,12 @@
+from config.web.jobs import JobConfig
+from talkshow.parsing import LAYOUT
+
+
+class TalkshowConfig(JobConfig):
+    name = "talkshow"
+    verbose_name = "Talk show"
+    purpose = (
+        "The order in which to introduce an episode's dieting guests, heaviest on show day first."
+    )
+    layout = LAYOUT
+    result_name = "Episode"

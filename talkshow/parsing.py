@@ -1,0 +1,177 @@
+"""START/END sets, bare guest lines or a table, to episodes of guests."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from config.formats.dates import DateColumn
+from config.formats.layouts import Document, Layout, skip_title
+from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
+from config.formats.problems import Report, Row
+from config.formats.tables import Column
+from config.formats.text import BadValue, fold, quote, read_name
+from talkshow import rules
+
+
+class ParsedGuest(NamedTuple):
+    name: str
+    days: int
+    starting_weight: int
+
+
+@dataclass(slots=True)
+class ParsedEpisode:
+    title: str = ""
+    show_date: date | None = None
+    rows: list[Row] = field(default_factory=list)
+    guests: list[ParsedGuest] = field(default_factory=list)
+
+
+def parse(document: Document, report: Report) -> list[ParsedEpisode]:
+    rows = list(document.rows)
+    episodes = list(_table(rows, report) if document.header else _sets(rows, report))
+    for episode in episodes:
+        episode.guests = list(_guests(episode.rows, report))
+        episode.rows.clear()
+    return [episode for episode in episodes if episode.guests]
+
+
+def _is(marker: str, row: Row) -> bool:
+    return len(row.cells) == 1 and row.cells[0].upper() == marker
+
+
+def _is_guest(row: Row) -> bool:
+    return is_name_and_numbers(split_fields(row))
+
+
+def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
+    first = next((at for at, row in enumerate(rows) if _is("START", row)), None)
+    if first is None:
+        yield ParsedEpisode(rows=rows)
+        return
+    for row in rows[:first]:
+        skip_title(row, "the first START", report, is_record=_is_guest(row))
+    start, episode = None, ParsedEpisode()
+    for row in rows[first:]:
+        if _is("START", row):
+            if start:
+                report.error(start, f"This START has no END before the next, on line {row.line}.")
+            start, episode = row, ParsedEpisode()
+            yield episode
+        elif not start:
+            report.bad_line(row, "This stands outside any set. Put guests between START and END.")
+        elif _is("END", row):
+            if not episode.rows:
+                report.error(start, "This set is empty. Add a guest, or remove its START and END.")
+            start = None
+        else:
+            episode.rows.append(row)
+    if start:
+        report.error(start, "This START has no END. The file may be cut off.")
+
+
+def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
+    """Rows with the same episode and date belong together, wherever they stand."""
+    dates = DateColumn(row.cells[-1] for row in rows)
+    episodes: dict[tuple[str, str, date | None], ParsedEpisode] = {}
+    latest: dict[tuple[str, str], ParsedEpisode] = {}
+    spellings: set[tuple[str, str]] = set()
+    episode = None
+    for row in rows:
+        *guest, number, title, day = row.cells
+        try:
+            title = read_name(title or f"Episode {number}", "episode") if title or number else ""
+            show_date = dates.read(day) if day else None
+        except BadValue as error:
+            report.bad_line(row, error)
+            continue
+        if episode and episode.title and not (title or day):
+            # Merged cells leave all but their first row empty.
+            report.warn(row, f"No episode is given, so this guest joins {quote(episode.title)}.")
+        elif not day and (number, title) in latest:
+            episode = latest[number, title]
+        elif not (episode := episodes.get((number, title, show_date))):
+            episode = episodes[number, title, show_date] = ParsedEpisode(title, show_date)
+            latest[number, title] = episode
+            spelling = number, "".join(filter(str.isalnum, fold(title)))
+            if title and spelling in spellings:
+                report.warn(
+                    row,
+                    f"{quote(title)} starts a new episode: its date or spelling differs from "
+                    "an earlier one of that name.",
+                )
+            spellings.add(spelling)
+            yield episode
+        episode.rows.append(row._replace(cells=guest))
+
+
+def _guests(rows: list[Row], report: Report) -> Iterator[ParsedGuest]:
+    names: set[str] = set()
+    weights: dict[int, str] = {}
+    for row in rows:
+        report.count_record(row)
+        try:
+            guest = _guest(row)
+            if guest.name in names:
+                raise BadValue(rules.name_taken(guest.name))
+            if len(names) == rules.MAX_GUESTS:
+                raise BadValue(rules.EPISODE_FULL)
+        except BadValue as error:
+            report.bad_line(row, error)
+            continue
+        names.add(guest.name)
+        query_third_number(row, guest.name, report)
+        rival = weights.setdefault(guest.starting_weight - guest.days, guest.name)
+        if rival != guest.name:
+            report.warn(row, f"{guest.name} ties with {rival} on show day; entry order decides.")
+        yield guest
+
+
+def _guest(row: Row) -> ParsedGuest:
+    if _is("END", row):
+        raise BadValue("This END has no START. Add one above the set's first guest.")
+    fields = split_fields(row)
+    if len(fields) != 3:
+        raise BadValue("Give a name, days on the diet and a starting weight, as in “Maple 30 250”.")
+    name = read_name(fields[0])
+    days, starting_weight = rules.DAYS.read(fields[1]), rules.STARTING_WEIGHT.read(fields[2])
+    rules.check_show_day_weight(days, starting_weight)
+    return ParsedGuest(name, days, starting_weight)
+
+
+def _has_sets(rows: Sequence[Row]) -> bool:
+    return any(_is("START", row) for row in rows)
+
+
+LAYOUT = Layout(
+    holds="guests",
+    belongs="the talk show (running_order)",
+    columns=[
+        Column(
+            "name",
+            "name, guest, guest name, full name, first name, dieter, dieter name",
+            supplies="the name",
+        ),
+        Column(
+            "days",
+            "days on diet, days, diet days, days dieting, days dieted, days on plan, "
+            "number of days, no of days, num days",
+            supplies="the days on the diet",
+            quantity=rules.DAYS,
+        ),
+        Column(
+            "starting_weight",
+            "starting weight, start weight, initial weight, original weight, weight at start, "
+            "weight before diet, weight before, starting wt, start wt, weight",
+            supplies="the starting weight",
+            quantity=rules.STARTING_WEIGHT,
+        ),
+        Column("episode_number", "episode number, episode no, episode id"),
+        Column("episode", "episode, episode title, episode name, show, show title, data set, set"),
+        Column("show_date", "show date, date of show, episode date, air date, taping date, date"),
+    ],
+    parse=parse,
+    is_record=_is_guest,
+    is_marked=_has_sets,
+)

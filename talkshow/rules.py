@@ -1,0 +1,22 @@
+"""The values that a guest may have, whether imported or typed."""
+
+from config.formats import numbers
+from config.formats.numbers import Quantity
+from config.formats.text import BadValue, quote
+
+DAYS = Quantity("number of days", 1, 999, "days", numbers.DAYS)
+STARTING_WEIGHT = Quantity("starting weight", 1, 9999, "pounds", numbers.POUNDS)
+MAX_GUESTS = 200
+EPISODE_FULL = f"An episode holds up to {MAX_GUESTS} guests. Move the rest to another episode."
+
+
+def check_show_day_weight(days: int, starting_weight: int) -> None:
+    if days >= starting_weight:
+        raise BadValue(
+            f"{starting_weight} lb less {days} days leaves under 1 lb on show day. "
+            "The starting weight must be more than the days."
+        )
+
+
+def name_taken(name: str) -> str:
+    return f"{quote(name)} is already in this episode. Add an initial to tell the two apart."
