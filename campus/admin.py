@@ -37,7 +37,7 @@ class EvidenceAdmin(JobAdmin):
     """Read only: an edit here would contradict the file that it came from."""
 
     ordering = ["pk"]
-    list_filter: Any = ["notebook"]
+    list_filter = ["notebook"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -85,7 +85,8 @@ class FlagAdmin(AtLineAdmin):
 
 @admin.register(NoteFile)
 class NoteFileAdmin(EvidenceAdmin):
-    list_display = fields = ["name", "notebook"]
+    list_display = ["name", "notebook"]
+    fields = ["name", "notebook"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[NoteFile]:
         return super().get_queryset(request).select_related("notebook").defer("text")

@@ -6,6 +6,7 @@ class CampusConfig(JobConfig):
     name = "campus"
     verbose_name = "Campus"
     purpose = "The places that your notes say are under construction, each once, in order."
+    shares = "the listed places and the comment that lists each"
     layout = LAYOUT
     result_name = "Notebook"
     many_files = True

@@ -27,8 +27,8 @@ def with_evidence(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list[d
     for mention in cited(mentions.order_by("place", "ordinal"), "comment"):
         beside["mentions", mention["place"]].append(mention)
     for place, site in by_place.items():
-        mentions = beside["mentions", place]
+        first = beside["mentions", place]
         site["flags"] = beside["flags", place]
-        site["others"] = [each for each in mentions[:MENTIONS_SHOWN] if each["pk"] != site["pk"]]
-        site["more"] = len(mentions) > MENTIONS_SHOWN
+        site["others"] = [each for each in first[:MENTIONS_SHOWN] if each["pk"] != site["pk"]]
+        site["more"] = len(first) > MENTIONS_SHOWN
     return list(by_place.values())

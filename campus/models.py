@@ -12,6 +12,10 @@ from config.web.fields import NameField, SearchField
 from config.web.models import Result, SearchQuerySet
 
 
+def line_url(notebook_id: int, file_id: int, line: int) -> str:
+    return f"{reverse('campus:notebook-file', args=[notebook_id, file_id])}?line={line}#line-{line}"
+
+
 class Notebook(Result):
     """One upload. Its notes never change, so it keeps their counts."""
 
@@ -28,7 +32,8 @@ class Notebook(Result):
         read = f"{counted(self.entry_count, 'entry', 'entries')} read"
         if not self.site_count:
             return f"{read}, none under construction"
-        return f"{read}, {counted(self.place_count, 'place')} seen, {counted(self.site_count, 'site')} found"
+        places, sites = counted(self.place_count, "place"), counted(self.site_count, "site")
+        return f"{read}, {places} seen, {sites} found"
 
 
 class NoteFile(models.Model):
@@ -90,8 +95,7 @@ class AtLine(models.Model):
         return self.place
 
     def get_absolute_url(self) -> str:
-        file = reverse("campus:notebook-file", args=[self.notebook_id, self.file_id])
-        return f"{file}?line={self.line}#line-{self.line}"
+        return line_url(self.notebook_id, self.file_id, self.line)
 
 
 class Mention(AtLine):

@@ -111,6 +111,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 AXES_CLIENT_IP_CALLABLE = "config.web.accounts.client_address"
 AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 

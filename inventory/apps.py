@@ -6,5 +6,6 @@ class InventoryConfig(JobConfig):
     name = "inventory"
     verbose_name = "Inventory"
     purpose = "Your Pokémon with the hurt ones first, then by current HP, then by max HP."
+    shares = "this inventory"
     layout = LAYOUT
     result_name = "Inventory"

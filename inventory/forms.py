@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 
 from config.web.forms import GuardedForm
@@ -27,3 +29,7 @@ class PokemonForm(GuardedForm):
     class Meta:
         model = Pokemon
         fields = ["name", "current_hp", "max_hp"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["current_hp" if self.instance.pk else "name"].widget.attrs["autofocus"] = True

@@ -1,4 +1,4 @@
-"""The part of an inventory that a URL's `q` and `status` choose, and why each row is where it is."""
+"""The part of an inventory that a URL's `q` and `status` choose, and the reason for each row."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -44,7 +44,7 @@ def explained(
             "pk": str(pk),
             "name": name,
             "hp": f"{current_hp}/{max_hp}",
-            "share": f"{current_hp / max_hp if max_hp else 1:.2f}",
+            "share": f"{current_hp / max_hp if max_hp else 1:.0%}",
             "status": _NAMES[status],
             "full": status == Status.FULL,
             "reason": reason,

@@ -101,6 +101,7 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
     has_current, has_max = "current_hp" in header.positions, "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
     at_full = ancestors = 0
+    top = header.row._replace(text="")
     for row in rows:
         name, current_hp, max_hp, hp, ancestor = row.cells
         if ancestor == "1":
@@ -115,12 +116,12 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
         yield Row(row.line, row.text, [name, current_hp, max_hp])
     if at_full:
         report.caveat(
-            header.row,
+            top,
             f"{at_full:,} Pokémon imported at full HP: the file gives one HP figure, the maximum.",
         )
     if ancestors:
         report.caveat(
-            header.row,
+            top,
             f"Skipped {counted(ancestors, 'row')} marked “Ancestor?”: Calcy IV keeps earlier "
             "scans of the same Pokémon there.",
         )

@@ -10,7 +10,7 @@ from config.formats.reading import Reading
 from config.formats.text import quote
 from config.formats.writers import Export
 from config.web.views.base import EditView
-from config.web.views.imports import ImportView
+from config.web.views.imports import ImportView, Question
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
 from inventory import exports, importing
@@ -44,15 +44,15 @@ class InventoryImportView(ImportView):
             not self.request.POST.get("into") or self.may("change")
         )
 
-    def question(self, reading: Reading[ParsedPokemon], form: InventoryImportForm) -> str:
+    def question(
+        self, reading: Reading[ParsedPokemon], form: InventoryImportForm
+    ) -> Question | None:
+        if not form.cleaned_data["replace"]:
+            return None
         into = form.cleaned_data["into"]
-        # The button names the inventory that was asked about, in case the field has changed since.
-        if not form.cleaned_data["replace"] or self.request.POST.get("confirm") == str(into.pk):
-            return ""
-        return (
-            f"Replace the {into.pokemon.count():,} Pokémon in {quote(into.title)} "
-            f"with these {len(reading.records):,}?"
-        )
+        old, new = into.pokemon.count(), len(reading.records)
+        text = f"Replace the {old:,} Pokémon in {quote(into.title)} with the {new:,} just read?"
+        return Question(text, str(into.pk))
 
     def store(self, reading: Reading[ParsedPokemon], form: InventoryImportForm) -> Inventory:
         if into := form.cleaned_data["into"]:
@@ -138,7 +138,7 @@ class HealView(EditView, DetailView[Inventory]):
             messages.success(request, f"Healed {healed:,} Pokémon.")
         else:
             number = request.POST.get("pokemon", "")[:18]
-            one = inventory.pokemon.filter(pk=number if number.isdecimal() else None)
+            one = inventory.pokemon.filter(pk=number if number.isdecimal() else 0)
             one.heal()
             pokemon = one.first()
             said = f"Healed {pokemon.describe()}." if pokemon else "That Pokémon has been removed."

@@ -8,5 +8,6 @@ class TalkshowConfig(JobConfig):
     purpose = (
         "The order in which to introduce an episode's dieting guests, heaviest on show day first."
     )
+    shares = "the guests' names and order, never their weights"
     layout = LAYOUT
     result_name = "Episode"

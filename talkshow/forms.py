@@ -46,7 +46,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     @cached_property
     def extra_forms(self) -> list[Any]:
-        """The row of a guest who was removed meanwhile counts as new, so saving brings them back."""
+        """A guest who was removed meanwhile counts as new, so saving brings them back."""
         return [form for form in self.forms if form not in self.initial_forms]
 
     def clean(self) -> None:

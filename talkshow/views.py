@@ -1,4 +1,4 @@
-from collections import defaultdict
+from collections import Counter
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -61,11 +61,9 @@ class EpisodeView(RunningOrderView):
         guests = list(self.running_order(self.object.guests))
         if self.shared:
             return super().get_context_data(guests=guests, **kwargs)
-        names = defaultdict(list)
-        for guest in guests:
-            names[guest.show_day_weight].append(guest.name)
+        weights = Counter(guest.show_day_weight for guest in guests)
         return super().get_context_data(
-            guests=[(guest, names[guest.show_day_weight]) for guest in guests],
+            guests=[(guest, weights[guest.show_day_weight]) for guest in guests],
             scale=max((guest.starting_weight for guest in guests), default=1),
             withdrawn=self.object.guests.filter(withdrawn=True).heaviest_first(),
             **kwargs,

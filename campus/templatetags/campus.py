@@ -1,7 +1,10 @@
+from typing import Any
+
 from django import template
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from campus.models import Notebook, line_url
 from campus.rules import PHRASE_PATTERN, excerpt
 
 register = template.Library()
@@ -9,5 +12,14 @@ register = template.Library()
 
 @register.filter
 def highlight(text: str, reach: int = 150) -> SafeString:
-    """Mark the phrase. Escaping can neither make nor break it, so it comes first."""
-    return mark_safe(PHRASE_PATTERN.sub(r"<mark>\g<0></mark>", escape(excerpt(text, reach))))
+    """Mark the phrase, in the whole text if `reach` is 0. Escaping can't make or break it."""
+    safe = escape(excerpt(text, reach) if reach else text)
+    return mark_safe(PHRASE_PATTERN.sub(r"<mark>\g<0></mark>", safe))
+
+
+@register.simple_tag
+def cite(notebook: Notebook, at: dict[str, Any]) -> SafeString:
+    url = line_url(notebook.pk, at["file_id"], at["line"])
+    return format_html(
+        '<a class="cite" href="{}">{}, line {}</a>', url, at["file__name"], at["line"]
+    )

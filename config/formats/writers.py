@@ -82,7 +82,7 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
         if not (isinstance(value, str) and value.startswith(("=", "#", "'"))):
             return value
         # The reader takes one apostrophe off a guarded formula, whatever the format.
-        cell = WriteOnlyCell(sheet, _defused(value) if value.startswith("'") else value)
+        cell = WriteOnlyCell(sheet, str(_defused(value)) if value.startswith("'") else value)
         cell.data_type = "s"
         return cell
 
@@ -94,13 +94,16 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
 
 
 class Writer(NamedTuple):
+    label: str
     media_type: str
     write: Callable[[Export], Iterator[bytes]]
 
 
 WRITERS = {
-    "txt": Writer("text/plain; charset=utf-8", write_text),
-    "csv": Writer("text/csv; charset=utf-8", write_csv),
-    "xlsx": Writer("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
-    "json": Writer("application/json", write_json),
+    "txt": Writer("Text", "text/plain; charset=utf-8", write_text),
+    "csv": Writer("CSV", "text/csv; charset=utf-8", write_csv),
+    "xlsx": Writer(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx
+    ),
+    "json": Writer("JSON", "application/json", write_json),
 }

@@ -1,5 +1,7 @@
 from typing import Any
 
+from axes.admin import AccessAttemptAdmin
+from axes.models import AccessAttempt
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
@@ -12,6 +14,8 @@ from config.web.accounts import PRODUCERS
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
 admin.site.unregister(User)
+# Only the lockouts, so that one can be lifted: axes' two logs are switched off.
+admin.site.register(AccessAttempt, AccessAttemptAdmin)
 
 
 @admin.register(User)
@@ -19,6 +23,7 @@ class ColleagueAdmin(UserAdmin[User]):
     """Adds a colleague, with their role, on one screen."""
 
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "groups"]})]
+    add_form_template = "admin/change_form.html"
     filter_horizontal = ["user_permissions"]
 
     def formfield_for_manytomany(

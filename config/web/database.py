@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.files import locks
@@ -11,19 +12,22 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import ConnectionHandler
 
+from config.formats.writers import batched
 from config.web import backups
 
 _MIGRATION_LOCK = int.from_bytes(b"lineup")
 
 
 def insert_rows(
-    model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[object]]
+    model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:
     """Insert checked values in order. bulk_create spends most of its time on model instances."""
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    statement = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+        for batch in batched(rows, 5000):
+            cursor.executemany(statement, batch)
 
 
 @contextmanager

@@ -42,7 +42,8 @@ class GuardedForm(forms.ModelForm[Any]):
     def clean(self) -> dict[str, Any] | None:
         current = self.initial["revision"]
         if self.stored and self.cleaned_data.get("revision") not in (current, "", None):
-            self.data = copy(self.data)
-            self.data["revision"] = current
+            typed: Any = copy(self.data)
+            typed["revision"] = current
+            self.data = typed
             self.add_error(None, self.conflict.format(self.stored))
         return super().clean()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 class JobConfig(AppConfig):
     purpose: ClassVar[str]
+    shares: ClassVar[str]
+    """What a read-only link shows."""
     layout: ClassVar[Layout[Any]]
     result_name: ClassVar[str]
     many_files: ClassVar[bool] = False

@@ -68,7 +68,8 @@ class Result(Editable):
     search_text = SearchField("title")
     changed_at = models.DateTimeField("last changed", auto_now=True)
     caveats = models.JSONField(default=list, editable=False)
-    share_token = models.CharField(max_length=32, null=True, unique=True, editable=False)
+    # NULL while unshared, because empty strings would break uniqueness.
+    share_token = models.CharField(max_length=32, null=True, unique=True, editable=False)  # noqa: DJ001
 
     class Meta:
         abstract = True
@@ -104,7 +105,7 @@ class Member(Editable):
         abstract = True
 
     @transaction.atomic
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         self.result.touch()
         super().save(**kwargs)
 

@@ -28,7 +28,7 @@ class WelcomeView(FormView[UserCreationForm[User]]):
     """Makes the first account and signs it in."""
 
     template_name = "registration/welcome.html"
-    form_class = UserCreationForm
+    form_class = UserCreationForm[User]
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.link = WelcomeLink.objects.filter(token=kwargs["token"])

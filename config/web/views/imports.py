@@ -1,6 +1,6 @@
 """The import page, the same for every job."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -17,6 +17,14 @@ from config.web.models import Receipt, Result
 from config.web.views.base import JobView
 
 
+class Question(NamedTuple):
+    """What the user must confirm before an import replaces records."""
+
+    text: str
+    answer: str
+    """Names what was asked about, in case the form has been changed since."""
+
+
 class ImportView(JobView, FormView[Any]):
     action = "add"
     form_class = ImportForm
@@ -25,9 +33,8 @@ class ImportView(JobView, FormView[Any]):
     def store(self, reading: Reading[Any], form: Any) -> Result:
         raise NotImplementedError
 
-    def question(self, reading: Reading[Any], form: Any) -> str:
-        """What the user must confirm first, if anything."""
-        return ""
+    def question(self, reading: Reading[Any], form: Any) -> Question | None:
+        return None
 
     def get_template_names(self) -> list[str]:
         return [f"{self.job.label}/import.html"]
@@ -45,13 +52,15 @@ class ImportView(JobView, FormView[Any]):
             )
         except Refused as refusal:
             return self.render_to_response(self.get_context_data(form=form, refusal=refusal))
-        if question := self.question(reading, form):
+        question = self.question(reading, form)
+        if question and self.request.POST.get("confirm") != question.answer:
             return self.render_to_response(
                 self.get_context_data(form=form, question=question, reading=reading)
             )
         result = Receipt.once(form.receipt_key(), lambda: self.store(reading, form))
         for warning in reading.warnings:
-            messages.warning(self.request, str(warning))
+            where = f"{warning.source}, line {warning.line}: " if warning.line else ""
+            messages.warning(self.request, where + warning.cause)
         htmx = getattr(self.request, "htmx", False)
         return (HttpResponseClientRedirect if htmx else HttpResponseRedirect)(result.url())
 

@@ -52,6 +52,8 @@ class ResultView(JobView, DetailView[Any]):
         return super().get_context_data(
             shared=self.shared,
             here=result.url("shared", result.share_token) if self.shared else result.url(),
+            place=f"?{self.request.GET.urlencode()}".rstrip("?"),
+            writers=WRITERS,
             links=links,
             may_change=self.may("change"),
             **kwargs,

@@ -1,0 +1,15 @@
+"""The real settings, pointed at a data folder that lasts for one run."""
+
+import os
+from tempfile import TemporaryDirectory
+
+_folder = TemporaryDirectory(prefix="lineup-tests-")
+for name in [name for name in os.environ if name.startswith("LINEUP_")]:
+    del os.environ[name]
+os.environ["LINEUP_DATA_DIR"] = _folder.name
+
+from config.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Indexing the static files anew for each test's client would double the run's time.
+WHITENOISE_AUTOREFRESH = True
