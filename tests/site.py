@@ -156,3 +156,17 @@ class Visitor:
             body += head.encode() + (value if file else str(value).encode()) + b"\r\n"
         body += f"--{boundary}--\r\n".encode()
         return body, {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+
+
+def peak_megabytes(site, *args):
+    """Run a command, and return its exit status and the most memory that it held."""
+    # Measured from a small process, since a child starts with its parent's high-water mark.
+    probe = (
+        "import resource, subprocess, sys;"
+        "done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "print(done.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", probe, *site.command(*args)]
+    done = subprocess.run(command, env=site.env, capture_output=True, text=True, check=True)
+    status, peak = map(int, done.stdout.split())
+    return status, peak / 1024 ** (2 if sys.platform == "darwin" else 1)

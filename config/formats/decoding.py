@@ -53,6 +53,7 @@ _WESTERN = re.compile(
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
 _LINE_END = re.compile("\r\n?|[\v\x85\u2028\u2029]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _SAMPLE = 8192
 
 
@@ -80,6 +81,8 @@ def decode(data: bytes, chosen: str | None, report: Report) -> str:
     encoding = certain or _guess(data)
     # DOS editors end a file with Ctrl-Z.
     text = _LINE_END.sub("\n", data.decode(encoding, "replace")).rstrip("\x1a")
+    if "```" in text:  # Copied from a chat or a README.
+        text = _CODE_FENCE.sub("", text)
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise wrong_kind("binary data" + (f" or not {chosen}" if chosen else ""))

@@ -8,7 +8,7 @@ from config.formats.problems import Row, Unreadable
 from config.formats.text import tidy
 from config.formats.writers import JSON_VERSION
 
-_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
+_START = re.compile(r'\s*+(?:(?://|#).*\s*)?(\{\s*["}]|\[\s*\{)')
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{')
 _MAX_KEYS = 100
 
@@ -36,7 +36,7 @@ def _records(text: str) -> list[dict[str, object]]:
     except RecursionError:
         export = None
     match export:
-        case {"version": version} if "lineup" in export and version != str(JSON_VERSION):
+        case {"version": version} if "lineup" in export and str(version).removesuffix(".0") != str(JSON_VERSION):
             raise Unreadable("This export is from a newer Lineup. Upgrade to read it.")
         case {"lineup": _, "records": [*records]} if all(map(_is_flat, records)):
             return records

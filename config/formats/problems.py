@@ -39,7 +39,7 @@ class Refused(Exception):
     """The input has errors, so none of it may be stored."""
 
     def __init__(self, errors: list[Problem], caveats: list[Problem]) -> None:
-        super().__init__("\n".join(map(str, errors + caveats)))
+        super().__init__("\n".join(map(str, caveats + errors)))
         self.errors = errors
         self.caveats = caveats
 

@@ -1,0 +1,23 @@
+"""`make bench`: Lineup beside its peers, as a Markdown table."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks import commands
+from tests.benchmarks.pages import Served
+from tests.site import Site
+
+print("| Work | Lineup | Reference | Result | Target | Met |\n|---|---|---|---|---|---|")
+with TemporaryDirectory() as name:
+    folder = Path(name)
+    commands.save(folder)
+    commands.start_up(folder)
+    site = Site(folder / "served")
+    try:
+        served = Served(site.start())
+        served.imports_and_downloads()
+        served.against_datasette()
+        served.growth()
+        served.load()
+    finally:
+        site.stop()

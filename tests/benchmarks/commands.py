@@ -1,0 +1,58 @@
+"""Whole processes: saving a large file, and printing a small one."""
+
+import shutil
+from itertools import count
+
+from tests import samples
+from tests.benchmarks.timing import faster, medians, process, row, timed, within
+from tests.site import ROOT, Site, peak_megabytes
+
+PEERS = ROOT / ".bench" / "bin"
+
+
+def save(folder):
+    source = folder / "pokemon.csv"
+    source.write_bytes(samples.pokemon_csv(100_000))
+    site, serial = Site(folder / "save"), count()
+    site.run("migrate")
+
+    def fresh_site():
+        fresh = Site(folder / f"save{next(serial)}")
+        shutil.copytree(site.data, fresh.data)
+        return fresh
+
+    def lineup():
+        fresh = fresh_site()
+        process(fresh.command("sort_inventory", "--save", source), fresh.env)()
+
+    def sqlite_utils():
+        tool, database = PEERS / "sqlite-utils", folder / f"peer{next(serial)}.db"
+        options = ["--csv", "--silent", "--no-detect-types", "--batch-size", "10000"]
+        process([tool, "insert", database, "pokemon", source, *options])()
+        process([tool, "create-index", database, "pokemon", "current_hp", "max_hp"])()
+
+    ours, theirs = medians(lineup, sqlite_utils, rounds=7)
+    faster("Save 100,000 rows, against sqlite-utils", ours, theirs, 1.2)
+    script = ROOT / "tests" / "benchmarks" / "import_export_peer.py"
+    theirs = timed(process([PEERS / "python", script, folder / "import-export.db", source]))
+    faster("The same, against django-import-export", ours, theirs, 20)
+    status, peak = peak_megabytes(fresh_site(), "sort_inventory", "--save", source)
+    row("The same, peak memory", f"{peak:.0f} MB", "", "", "150 MB", status == 0 and peak < 150)
+
+
+def start_up(folder):
+    site = Site(folder / "start-up")
+    entry = "{}: is now under construction here"
+    places = [f"Hall of {chr(65 + n // 26)}{chr(97 + n % 26)}".ljust(29, "x") for n in range(225)]
+    largest = {
+        "running_order": samples.guests_text(1000),
+        "sort_inventory": ("100\n" + "".join(f"Eevee {n} 999\n" for n in range(100))).encode(),
+        "construction_sites": "\n".join(
+            ", ".join(map(entry.format, places[at : at + 15])) for at in range(0, 225, 15)
+        ).encode(),
+    }
+    for command, data in largest.items():
+        (folder / command).write_bytes(data)
+        ours = process(site.command(command, folder / command), site.env)
+        times = medians(ours, process(site.command("check"), site.env), rounds=9)
+        within(f"`{command}`, largest specified input, against `check`", *times, 1.5)

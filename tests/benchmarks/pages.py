@@ -1,0 +1,110 @@
+"""A served site: pages, imports and downloads over HTTP."""
+
+import sqlite3
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from statistics import quantiles
+
+from tests import samples
+from tests.benchmarks.commands import PEERS
+from tests.benchmarks.timing import faster, fetcher, medians, row, timed, within
+from tests.site import free_port, wait_until
+
+SIZES = [100_000, 10_000]
+SAMPLES = {
+    "inventory": samples.pokemon_csv,
+    "campus": samples.notes_text,
+    "talkshow": samples.guests_text,
+}
+VIEWS = {
+    "inventory": {
+        "first": "",
+        "last": "?page=last",
+        "filtered": "?status=hurt",
+        "searched": "?q=flabebe",
+    },
+    "campus": {"first": "", "last": "?page=last", "searched": "?q=hall+12"},
+}
+
+
+class Served:
+    def __init__(self, site):
+        self.site = site
+        self.owner = site.owner()
+        self.cookie = "; ".join(f"{each.name}={each.value}" for each in self.owner.cookies)
+        self.paths = {}
+
+    def fetcher(self, job, size, suffix="", expect=""):
+        return fetcher(self.site.port, self.paths[job, size] + suffix, self.cookie, expect)
+
+    def upload(self, job, size, data):
+        answer = self.owner.post(f"/{job}/import/", file=data)
+        assert answer.status == 200
+        assert "import" not in answer.path
+        self.paths[job, size] = answer.path
+
+    def imports_and_downloads(self):
+        for job, sample in SAMPLES.items():
+            uploads = [partial(self.upload, job, size, sample(size)) for size in SIZES]
+            within(f"Import, {job}, 100,000 against 10,000", *medians(*uploads, rounds=3), 12)
+            for ending in ["txt", "csv", "json", "xlsx"]:
+                downloads = [self.fetcher(job, size, f"export.{ending}") for size in SIZES]
+                times = medians(*downloads, rounds=3 if ending == "xlsx" else 9)
+                within(f"Download, {job}, {ending}", *times, 12)
+
+    def growth(self):
+        for job, views in VIEWS.items():
+            expect = 'class="position"' if job == "inventory" else "<mark>"
+            for name, query in views.items():
+                times = medians(*(self.fetcher(job, n, query, expect) for n in SIZES), rounds=100)
+                within(f"Page, {job}, {name}, 100,000 against 10,000", *times, 3)
+
+    def against_datasette(self):
+        database, port = self.site.folder / "peer.db", free_port()
+        lines = samples.pokemon_csv(10_000).decode().splitlines()[1:]
+        with closing(sqlite3.connect(database)) as db, db:
+            db.execute("CREATE TABLE pokemon (name, current_hp INT, max_hp INT, sort_key INT)")
+            db.executemany(
+                "INSERT INTO pokemon VALUES (?1, ?2, ?3, (?2 = ?3) * 1e8 + ?2 * 1e4 + ?3)",
+                (line.split(",") for line in lines),
+            )
+            db.execute("CREATE INDEX by_key ON pokemon (sort_key)")
+        command = [PEERS / "datasette", "-i", database, "-p", str(port)]
+        command += ["--setting", "suggest_facets", "off"]
+        path = "/peer/pokemon?_sort=sort_key&_size=100&_nocount=1&_nofacet=1"
+
+        def is_up():
+            with suppress(OSError):
+                return fetcher(port, path)() is None
+
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(command, stdout=quiet, stderr=quiet) as peer:
+            try:
+                wait_until(is_up)
+                ours = self.fetcher("inventory", 10_000, expect='id="row-100"')
+                times = medians(ours, fetcher(port, path, expect="Unown"), rounds=300)
+            finally:
+                peer.terminate()
+        faster("Inventory page, 100 rows of 10,000, against Datasette", *times, 2)
+
+    def load(self, clients=16, seconds=10):
+        deadline = time.monotonic() + seconds
+
+        def client(_):
+            fetch, times, errors = self.fetcher("inventory", 10_000), [], 0
+            while time.monotonic() < deadline:
+                try:
+                    times.append(timed(fetch))
+                except (AssertionError, OSError):
+                    fetch, errors = self.fetcher("inventory", 10_000), errors + 1
+            return times, errors
+
+        with ThreadPoolExecutor(clients) as pool:
+            results = list(pool.map(client, range(clients)))
+        times = [each for times, _ in results for each in times]
+        errors = sum(errors for _, errors in results)
+        figures = f"{len(times) / seconds:.0f} a second, p99 {quantiles(times, n=100)[98] * 1000:.0f} ms"
+        row(f"{clients} clients for {seconds} s", figures, "", f"{errors} errors", "0", not errors)
