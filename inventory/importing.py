@@ -23,9 +23,10 @@ def add_to(
         inventory.caveats = []
     inventory.caveats += as_json(reading.caveats)
     inventory.save()
+    pk = inventory.pk
     insert_rows(
         Pokemon,
         ["inventory_id", "search_text", "name", "current_hp", "max_hp"],
-        ((inventory.pk, searchable(each.name), *each) for each in reading.records),
+        ((pk, searchable(each.name), *each) for each in reading.records),
     )
     return inventory

@@ -51,12 +51,11 @@ def _pokemon(row: Row) -> ParsedPokemon:
     return ParsedPokemon(name, current_hp, max_hp)
 
 
-def _fields(row: Row) -> list[str]:
+def _fields(row: Row) -> Sequence[str]:
     """`35/120` at the end of a row is both numbers."""
-    *before, last = row.cells
-    if len(before) < 2 and (both := _SLASHED.search(last)):
-        name = last[: both.start()].rstrip()
-        return [*before, *filter(None, [name]), *both.groups()]
+    if len(row.cells) < 3 and (both := _SLASHED.search(row.cells[-1])):
+        name = row.cells[-1][: both.start()].rstrip()
+        return [*row.cells[:-1], *filter(None, [name]), *both.groups()]
     return split_fields(row)
 
 
@@ -101,7 +100,7 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
     has_current, has_max = "current_hp" in header.positions, "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
     at_full = ancestors = 0
-    top = header.row._replace(text="")
+    top = Row(header.row.line, "", [])
     for row in rows:
         name, current_hp, max_hp, hp, ancestor = row.cells
         if ancestor == "1":

@@ -103,7 +103,7 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
                 )
             spellings.add(spelling)
             yield episode
-        episode.rows.append(row._replace(cells=guest))
+        episode.rows.append(Row(row.line, row.text, guest))
 
 
 def _guests(rows: list[Row], report: Report) -> Iterator[ParsedGuest]:

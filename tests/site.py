@@ -18,6 +18,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "plum-kettle-orbit"
+_NOT_INHERITED = re.compile("LINEUP_|DATABASE_URL|PYTHONDONTWRITEBYTECODE|PYTHONUNBUFFERED")
 
 
 def free_port():
@@ -38,7 +39,7 @@ class Site:
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.folder.mkdir(exist_ok=True)
-        outside = {k: v for k, v in os.environ.items() if not re.match("LINEUP_|DATABASE_URL", k)}
+        outside = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.match(k)}
         self.env = {**outside, "LINEUP_DATA_DIR": str(self.data), **env}
         self.prefix = []
         self.server = None

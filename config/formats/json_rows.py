@@ -36,7 +36,9 @@ def _records(text: str) -> list[dict[str, object]]:
     except RecursionError:
         export = None
     match export:
-        case {"version": version} if "lineup" in export and str(version).removesuffix(".0") != str(JSON_VERSION):
+        case {"version": version} if "lineup" in export and str(version).removesuffix(".0") != str(
+            JSON_VERSION
+        ):
             raise Unreadable("This export is from a newer Lineup. Upgrade to read it.")
         case {"lineup": _, "records": [*records]} if all(map(_is_flat, records)):
             return records

@@ -1,8 +1,10 @@
 """Whole numbers as people write them, and lines that end in two of them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from config.formats.problems import Report, Row
 from config.formats.text import BadValue, quote
@@ -48,8 +50,12 @@ class Quantity:
         return isinstance(value, int) and self.low <= value <= self.high
 
     def read(self, text: str) -> int:
-        plain = len(text) < _LONGEST and text.isdecimal()
-        return self.check(int(text) if plain else self._interpret(text))
+        value = self._written_plainly.get(text)
+        return self.check(self._interpret(text)) if value is None else value
+
+    @cached_property
+    def _written_plainly(self) -> dict[str, int]:
+        return {str(value): value for value in range(self.low, self.high + 1)}
 
     def check(self, value: int) -> int:
         if not self.allows(value):
@@ -77,7 +83,7 @@ class Quantity:
         return int(value)
 
 
-def split_fields(row: Row) -> list[str]:
+def split_fields(row: Row) -> Sequence[str]:
     """A table row's cells, or a line's name and last two fields, each with its unit."""
     if len(row.cells) > 1:
         return row.cells
@@ -91,7 +97,7 @@ def split_fields(row: Row) -> list[str]:
     return [rest, *numbers]
 
 
-def is_name_and_numbers(fields: list[str]) -> bool:
+def is_name_and_numbers(fields: Sequence[str]) -> bool:
     return len(fields) == 3 and looks_numeric(fields[1]) and looks_numeric(fields[2])
 
 

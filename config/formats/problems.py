@@ -1,18 +1,19 @@
 """What a reader has to say about a file, line by line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from config.formats.limits import MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
 from config.formats.text import counted, shorten
 
 
-class Row(NamedTuple):
+@dataclass(slots=True)
+class Row:
     """A line or table row as written, with its tidied cells. A line of text is one cell."""
 
     line: int
     text: str
-    cells: list[str]
+    cells: Sequence[str]
 
 
 @dataclass(frozen=True)

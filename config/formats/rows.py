@@ -1,12 +1,13 @@
 """Text to rows: plain lines, or cells between delimiters."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Row
-from config.formats.text import tidy
+from config.formats.text import is_plain, tidy
 
 PLAIN = ""
 TAB = "\t"
@@ -15,7 +16,6 @@ DELIMITERS = [PLAIN, TAB, ",", ";", "|"]
 # What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
 FORMULA = re.compile(r"'*[-=+@]")
 
-_LINE = re.compile(r".*\n|.+")
 _MARKDOWN_RULE = re.compile(r"[-:| ]+\n?")
 
 csv.field_size_limit(MAX_BYTES)
@@ -23,14 +23,14 @@ csv.field_size_limit(MAX_BYTES)
 
 def split_rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that hold anything, without their trailing empty cells."""
-    lines = (found[0] for found in _LINE.finditer(text))
+    lines = io.StringIO(text)
     if delimiter == PLAIN:
         for number, line in enumerate(lines, 1):
             if cell := tidy(line.rstrip()):
                 yield Row(number, line, [cell])
         return
     for number, written, raw in _records(lines, delimiter):
-        cells = list(map(tidy, raw))
+        cells = list(map(str.strip if is_plain("".join(raw)) else tidy, raw))
         while cells and not cells[-1]:
             cells.pop()
         if "'" in written:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from config.formats.numbers import HIT_POINTS, UNITS, Quantity
 from config.formats.problems import Report, Row, Unreadable
@@ -73,22 +74,16 @@ class Header:
     def _refusal(self, cause: str) -> Unreadable:
         return Unreadable(cause, self.row.line, self.row.text)
 
-    def arrange(self, row: Row) -> Row:
-        """The row with one cell for each of the job's columns, in the job's order."""
-        cells, width = row.cells, len(row.cells)
-        return Row(row.line, row.text, [cells[at] if 0 <= at < width else "" for at in self._order])
-
-    @cached_property
-    def _order(self) -> list[int]:
-        return [self.positions.get(column.key, -1) for column in self.columns]
-
     def body(self, rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:
-        """The arranged rows below the header."""
+        """The rows below the header, with one cell for each of the job's columns, in their order."""
         # An unquoted `1,200` spills into a cell with no heading. Tabs don't spill by accident.
         width = len(self.row.cells)
+        # A column that the table lacks is read from the padding.
+        arrange = itemgetter(*(self.positions.get(column.key, -1) for column in self.columns))
+        padding = [""] * width
         last = self.row
         for last in rows:
-            row = self.arrange(last)
+            row = Row(last.line, last.text, arrange([*last.cells, *padding]))
             if len(last.cells) > width and delimiter != TAB:
                 report.bad_line(
                     row,

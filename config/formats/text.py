@@ -20,9 +20,14 @@ class BadValue(ValueError):
     """A value that can't be taken. The message tells its author what to change."""
 
 
+def is_plain(text: str) -> bool:
+    """Whether there is nothing to tidy but the ends, as in most files."""
+    return text.isascii() and text.isprintable()
+
+
 def tidy(text: str) -> str:
     """Trim, compose accents, drop invisible characters and make every blank a plain space."""
-    if not (text.isascii() and text.isprintable()):
+    if not is_plain(text):
         text = unicodedata.normalize("NFC", _BLANK.sub(" ", _INVISIBLE.sub("", text)))
     return text.strip()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from config.formats.writers import batched
 from config.web import backups
 
 _MIGRATION_LOCK = int.from_bytes(b"lineup")
+_MAX_PARAMETERS = 999  # The most that every SQLite build takes.
 
 
 def insert_rows(
@@ -24,10 +26,11 @@ def insert_rows(
     """Insert checked values in order. bulk_create spends most of its time on model instances."""
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
-    statement = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
+    one_row = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
-        for batch in batched(rows, 5000):
-            cursor.executemany(statement, batch)
+        for batch in batched(rows, _MAX_PARAMETERS // len(fields)):
+            values = ", ".join([one_row] * len(batch))
+            cursor.execute(f"INSERT INTO {table} VALUES {values}", [*chain.from_iterable(batch)])
 
 
 @contextmanager

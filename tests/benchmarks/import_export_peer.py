@@ -23,7 +23,7 @@ def main(database, source):
         max_hp = models.SmallIntegerField()
 
         class Meta:
-            app_label = "peer"
+            app_label = "import_export"
 
     with connection.schema_editor() as editor:
         editor.create_model(Pokemon)

@@ -106,5 +106,7 @@ class Served:
             results = list(pool.map(client, range(clients)))
         times = [each for times, _ in results for each in times]
         errors = sum(errors for _, errors in results)
-        figures = f"{len(times) / seconds:.0f} a second, p99 {quantiles(times, n=100)[98] * 1000:.0f} ms"
+        figures = (
+            f"{len(times) / seconds:.0f} a second, p99 {quantiles(times, n=100)[98] * 1000:.0f} ms"
+        )
         row(f"{clients} clients for {seconds} s", figures, "", f"{errors} errors", "0", not errors)

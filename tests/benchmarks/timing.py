@@ -20,7 +20,9 @@ def medians(*works, rounds):
 
 def process(command, env=None):
     def run():
-        subprocess.run(command, env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        subprocess.run(
+            command, env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
 
     return run
 
@@ -44,14 +46,31 @@ def _duration(seconds):
 
 
 def row(work, ours, reference, outcome, target, met):
-    print(f"| {work} | {ours} | {reference} | {outcome} | {target} | {'yes' if met else 'NO'} |", flush=True)
+    print(
+        f"| {work} | {ours} | {reference} | {outcome} | {target} | {'yes' if met else 'NO'} |",
+        flush=True,
+    )
 
 
 def faster(work, ours, theirs, target):
     ratio = theirs / ours
-    row(work, _duration(ours), _duration(theirs), f"{ratio:.1f}x as fast", f"{target}x", ratio >= target)
+    row(
+        work,
+        _duration(ours),
+        _duration(theirs),
+        f"{ratio:.1f}x as fast",
+        f"{target}x",
+        ratio >= target,
+    )
 
 
 def within(work, ours, base, target):
     ratio = ours / base
-    row(work, _duration(ours), _duration(base), f"{ratio:.1f}x the time", f"{target}x", ratio <= target)
+    row(
+        work,
+        _duration(ours),
+        _duration(base),
+        f"{ratio:.1f}x the time",
+        f"{target}x",
+        ratio <= target,
+    )
