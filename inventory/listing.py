@@ -1,7 +1,7 @@
 """The part of an inventory that a URL's `q` and `status` choose, and the reason for each row."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
@@ -27,10 +27,19 @@ class Listing:
         return self.chosen.in_display_order().values_list(*fields)
 
 
-def explained(
-    rows: Iterable[tuple[int, str, int, int, int]], start: int
-) -> Iterator[dict[str, Any]]:
-    """Rows for the template. Numbers are text already, which spares localising each one."""
+class ShownPokemon(NamedTuple):
+    position: int
+    pk: int
+    name: str
+    current_hp: int
+    max_hp: int
+    percent: int
+    status: str
+    reason: str
+    """Why it follows the row above, where the HP alone doesn't tell."""
+
+
+def explained(rows: Iterable[tuple[int, str, int, int, int]], start: int) -> Iterator[ShownPokemon]:
     above = None
     for position, (pk, name, current_hp, max_hp, status) in enumerate(rows, start):
         reason = ""
@@ -39,13 +48,5 @@ def explained(
                 "Same HP and max, entered later" if above[2] == max_hp else "Same HP, higher max"
             )
         above = status, current_hp, max_hp
-        yield {
-            "position": str(position),
-            "pk": str(pk),
-            "name": name,
-            "hp": f"{current_hp}/{max_hp}",
-            "share": f"{current_hp / max_hp if max_hp else 1:.0%}",
-            "status": _NAMES[status],
-            "full": status == Status.FULL,
-            "reason": reason,
-        }
+        percent = 100 * current_hp // max_hp if max_hp else 100
+        yield ShownPokemon(position, pk, name, current_hp, max_hp, percent, _NAMES[status], reason)

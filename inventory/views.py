@@ -110,9 +110,8 @@ class PokemonView(EditView, InventoryView):
 
     def show(self, form: PokemonForm) -> HttpResponse:
         context = self.get_context_data(form=form)
-        for row in context["rows"]:
-            if row["pk"] == str(form.instance.pk):
-                row["editing"] = context["editing_in_place"] = True
+        positions = {row.pk: row.position for row in context["rows"]}
+        context["anchor"] = positions.get(form.instance.pk)
         return self.render_to_response(context)
 
 

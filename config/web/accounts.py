@@ -35,10 +35,10 @@ def welcome_link() -> str | None:
     return link.get_absolute_url()
 
 
-def client_address(request: HttpRequest) -> str:
+def client_address(request: HttpRequest) -> str | None:
     """Behind the proxy, the address that it appended. Earlier ones are the client's own claims."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
     try:
         return str(ip_address(forwarded.rpartition(",")[2].strip()))
     except ValueError:
-        return str(request.META["REMOTE_ADDR"])
+        return request.META.get("REMOTE_ADDR")
