@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
@@ -36,6 +37,7 @@ class NotebookAdmin(ResultAdmin):
 class EvidenceAdmin(JobAdmin):
     """Read only: an edit here would contradict the file that it came from."""
 
+    form = ModelForm
     ordering = ["pk"]
     list_filter = ["notebook"]
 

@@ -19,9 +19,6 @@ def main() -> None:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Keep Python from flushing to it again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (DatabaseError, OSError) as error:
         if "--traceback" in sys.argv:
             raise

@@ -29,8 +29,7 @@ class InventoryAdmin(ResultAdmin):
 class PokemonAdmin(MemberAdmin):
     list_display = ["name", "current_hp", "max_hp", "status", "inventory"]
     list_filter = ["status", "inventory"]
-    list_select_related = ["inventory"]
     fields = ["inventory", "name", "current_hp", "max_hp"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Pokemon]:
-        return Pokemon.objects.in_display_order()
+        return Pokemon.objects.in_display_order().select_related("inventory")

@@ -107,8 +107,9 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
             ancestors += 1
             continue
         current_hp, max_hp = current_hp if has_current else hp, max_hp if has_max else hp
-        if "/" in current_hp and (both := _SLASHED.fullmatch(current_hp)):
-            current_hp, max_hp = both[1], max_hp if has_max else both[2]
+        both = _SLASHED.fullmatch(current_hp) if "/" in current_hp else None
+        if both and (not has_max or max_hp in ("", both[2])):
+            current_hp, max_hp = both.groups()
         elif max_only:
             current_hp = max_hp
             at_full += 1

@@ -68,12 +68,11 @@ class GuestAdmin(MemberAdmin):
     form = GuestForm
     list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "withdrawn"]
     list_filter = ["withdrawn", "episode__show_date"]
-    list_select_related = ["episode"]
     fields = ["episode", "name", "days", "starting_weight", "withdrawn"]
     autocomplete_fields = ["episode"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Guest]:
-        return Guest.objects.heaviest_first()
+        return Guest.objects.heaviest_first().select_related("episode")
 
 
 @admin.register(Batch)

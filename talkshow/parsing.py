@@ -13,6 +13,8 @@ from config.formats.tables import Column
 from config.formats.text import BadValue, fold, quote, read_name
 from talkshow import rules
 
+_NEARLY_THE_SAME = "its date or spelling differs from an earlier one of that name."
+
 
 class ParsedGuest(NamedTuple):
     name: str
@@ -72,10 +74,9 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
 
 
 def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
-    """Rows with the same episode and date belong together, wherever they stand."""
+    """An episode's rows belong together wherever they stand, unless their dates differ."""
     dates = DateColumn(row.cells[-1] for row in rows)
     episodes: dict[tuple[str, str, date | None], ParsedEpisode] = {}
-    latest: dict[tuple[str, str], ParsedEpisode] = {}
     spellings: set[tuple[str, str]] = set()
     episode = None
     for row in rows:
@@ -86,21 +87,21 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         except BadValue as error:
             report.bad_line(row, error)
             continue
+        # Under None stands the latest episode of each name, for the rows that give no date.
+        key, any_date = (number, title, show_date), (number, title, None)
         if episode and episode.title and not (title or day):
             # Merged cells leave all but their first row empty.
             report.warn(row, f"No episode is given, so this guest joins {quote(episode.title)}.")
-        elif not day and (number, title) in latest:
-            episode = latest[number, title]
-        elif not (episode := episodes.get((number, title, show_date))):
-            episode = episodes[number, title, show_date] = ParsedEpisode(title, show_date)
-            latest[number, title] = episode
+        elif key in episodes:
+            episode = episodes[key]
+        elif any_date in episodes and not episodes[any_date].show_date:
+            episode = episodes[key] = episodes[any_date]
+            episode.show_date = show_date
+        else:
+            episode = episodes[key] = episodes[any_date] = ParsedEpisode(title, show_date)
             spelling = number, "".join(filter(str.isalnum, fold(title)))
             if title and spelling in spellings:
-                report.warn(
-                    row,
-                    f"{quote(title)} starts a new episode: its date or spelling differs from "
-                    "an earlier one of that name.",
-                )
+                report.warn(row, f"{quote(title)} starts a new episode: {_NEARLY_THE_SAME}")
             spellings.add(spelling)
             yield episode
         episode.rows.append(Row(row.line, row.text, guest))

@@ -74,20 +74,21 @@ def find_shape(heads: Heads, layout: Layout[Any]) -> Shape:
     return max(shapes, key=lambda shape: shape.strength)
 
 
+def _delimiter(heads: Heads, layout: Layout[Any]) -> str:
+    """A delimiter must read all that plain lines read, and more. A tab need only match them."""
+    as_text = {row.line for row in heads.get(PLAIN, ()) if layout.is_record(row)}
+    scores = {next(iter(heads)): 0}
+    for delimiter, rows in heads.items():
+        as_table = {row.line for row in rows if len(row.cells) > 1 and layout.is_record(row)}
+        if as_table > as_text or (as_table == as_text and delimiter == TAB):
+            scores[delimiter] = len(as_table)
+    return max(scores, key=scores.__getitem__)
+
+
 def _headerless(heads: Heads, layout: Layout[Any]) -> Shape:
-    records = {
-        delimiter: {row.line for row in rows if layout.is_record(row)}
-        for delimiter, rows in heads.items()
-    }
-    # A delimiter must read all that plain lines read, and more. Tabs win a draw, since they
-    # show where a name ends.
-    as_text = records.get(PLAIN, set())
-    tabbed = any(len(row.cells) > 1 for row in heads.get(TAB, ()) if row.line in as_text)
-    delimiter = max(
-        (delimiter for delimiter, lines in records.items() if lines >= as_text),
-        key=lambda delimiter: (len(records[delimiter]), tabbed and delimiter == TAB),
-    )
-    rows, found = heads[delimiter], len(records[delimiter])
+    delimiter = _delimiter(heads, layout)
+    rows = heads[delimiter]
+    found = sum(map(layout.is_record, rows))
     if not found:
         return Shape(Fit.NONE, delimiter)
     if layout.is_marked(rows):

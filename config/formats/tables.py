@@ -75,7 +75,7 @@ class Header:
         return Unreadable(cause, self.row.line, self.row.text)
 
     def body(self, rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:
-        """The rows below the header, with one cell for each of the job's columns, in their order."""
+        """The rows below the header, with one cell for each of the job's columns, in order."""
         # An unquoted `1,200` spills into a cell with no heading. Tabs don't spill by accident.
         width = len(self.row.cells)
         # A column that the table lacks is read from the padding.

@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.contrib.auth import get_permission_codename
 from django.db import transaction
 from django.db.models import QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -18,7 +19,7 @@ from config.web.models import Result
 class JobAdmin(admin.ModelAdmin[Any]):
     """Searches as the site does, links to the import page, and guards against lost edits."""
 
-    form = GuardedForm
+    form: type[ModelForm[Any]] = GuardedForm
     change_list_template = "admin/job_change_list.html"
     search_fields = ["search_text"]
     show_full_result_count = False
@@ -36,8 +37,9 @@ class JobAdmin(admin.ModelAdmin[Any]):
 class MemberAdmin(JobAdmin):
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        for member in queryset:
-            member.delete()
+        for result in {member.result for member in queryset}:
+            result.touch()
+        queryset.delete()
 
 
 class ResultAdmin(JobAdmin):

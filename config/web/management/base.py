@@ -1,5 +1,6 @@
 """The base of each job's command: read files, store them, print the ordered result."""
 
+import os
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable
@@ -88,9 +89,13 @@ class ResultCommand(BaseCommand):
     def emit(self, chunks: Iterable[bytes]) -> None:
         """Write bytes where the stream takes them, so that no locale or platform alters them."""
         buffer = getattr(self.stdout, "buffer", None)
-        for chunk in chunks:
-            if buffer:
-                buffer.write(chunk)
-            else:
-                self.stdout.write(chunk.decode(), ending="")
-        self.stdout.flush()
+        try:
+            for chunk in chunks:
+                if buffer:
+                    buffer.write(chunk)
+                else:
+                    self.stdout.write(chunk.decode(), ending="")
+            self.stdout.flush()
+        except BrokenPipeError:
+            # The reader, such as `head`, has all it wants. Keep Python from flushing to it again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.stdout.fileno())

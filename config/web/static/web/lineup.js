@@ -51,7 +51,6 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
   const bar = target.querySelector("progress");
   if (!bar) return;
-  bar.hidden = false;
   // With no value, the bar shows that the server is now reading the file.
   if (detail.loaded < detail.total) bar.value = detail.loaded / detail.total;
   else bar.removeAttribute("value");
@@ -61,7 +60,14 @@ document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
 
 let lastRow;
 
-document.addEventListener("htmx:beforeRequest", () => {
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  // htmx overlooks a button that stands outside its form.
+  const button = detail.triggeringEvent?.submitter;
+  if (button?.name) detail.parameters[button.name] = button.value;
+});
+
+document.addEventListener("htmx:beforeRequest", ({ target }) => {
+  target.querySelector("progress")?.removeAttribute("hidden");
   lastRow = document.activeElement.closest("tr")?.id;
 });
 

@@ -1,0 +1,95 @@
+import io
+import zipfile
+
+import pytest
+
+from tests.helpers import read, refusal, said
+
+
+def place(data, **options):
+    return read("campus", data, **options).records[0].entries[0].place
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+def test_unicode_is_certain(encoding):
+    reading = read("inventory", "Nidoran♀ 3 4\n".encode(encoding))
+    assert reading.records == [("Nidoran♀", 3, 4)]
+    assert said(reading) == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "label"),
+    [
+        ("Café", "cp1252", "1252"),
+        ("Größe", "cp1252", "1252"),
+        ("Estação São João", "cp1252", "1252"),
+        ("Farfetch’d", "cp1252", "1252"),
+        ("Pokémon Center", "cp1252", "1252"),
+        ("圖書館", "big5", "Big5"),
+        ("學生活動中心", "big5", "Big5"),
+        ("图书馆", "gb18030", "GB18030"),
+        ("学生食堂", "gb18030", "GB18030"),
+        ("図書館", "shift_jis", "Shift-JIS"),
+        ("ピカチュウ", "shift_jis", "Shift-JIS"),
+    ],
+)
+def test_a_guess_is_right_and_owned_up_to(name, encoding, label):
+    reading = read("campus", f"Gym: open\n{name}: shut\n".encode(encoding))
+    assert reading.records[0].entries[1].place == name
+    (caveat,) = reading.caveats
+    assert caveat.line == 2
+    assert label in caveat.cause
+    assert name in caveat.cause
+
+
+def test_a_chosen_encoding_is_used_unless_the_file_has_a_mark():
+    assert place("Столовая: x".encode("cp1251"), encoding="cp1251") == "Столовая"
+    assert place("Столовая: x".encode("utf-8-sig"), encoding="cp1252") == "Столовая"
+
+
+def test_one_damaged_line_does_not_garble_the_others():
+    data = "Flabébé 1 2\nNidoran♀ 1 2\n".encode() + b"Ab\xffa 1 2\n"
+    assert refusal("inventory", data).startswith("f:3:")
+    assert [each.name for each in read("inventory", data, skip=True).records] == [
+        "Flabébé",
+        "Nidoran♀",
+    ]
+
+
+def zipped(name):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr(name, "x")
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"\x89PNG\r\n\x1a\n", "an image"),
+        (b"\xff\xd8\xff\xe0", "an image"),
+        (b"{\\rtf1 Gym: x}", "RTF"),
+        (zipped("word/document.xml"), "a Word document"),
+        (zipped("notes.txt"), "a ZIP archive"),
+        (b"PK\x03\x04 cut off", "damaged"),
+        (bytes(range(256)), "binary data"),
+    ],
+)
+def test_other_kinds_of_file_are_named(data, kind):
+    assert kind in refusal("campus", data)
+
+
+def test_invisible_characters_go_but_joiners_that_join_stay():
+    assert place("\u200bCafe\u0301\u00a0\u200d2: x") == "Café 2"
+    assert place("👩\u200d💻 Lab: x") == "👩\u200d💻 Lab"
+
+
+def test_a_control_character_is_an_error_on_its_line():
+    assert "f:2: “Ab\ufffdra” holds a character" in refusal("inventory", "Mew 1 2\nAb\0ra 1 2\n")
+
+
+def test_a_code_fence_is_no_part_of_the_text():
+    assert read("inventory", "```csv\nname,hp\nMew,1/2\n```\n").records == [("Mew", 1, 2)]

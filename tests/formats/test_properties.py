@@ -1,0 +1,138 @@
+import pytest
+from django.db import transaction
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import campus.exports
+import campus.importing
+import inventory.exports
+import inventory.importing
+import talkshow.exports
+import talkshow.importing
+from config.formats.problems import Refused
+from config.formats.text import tidy
+from config.formats.writers import WRITERS
+from config.web.jobs import get_job
+from tests.helpers import read, workbook
+
+APPS = {"talkshow": talkshow, "inventory": inventory, "campus": campus}
+every_job = pytest.mark.parametrize("job", APPS)
+
+
+def exported(job, data, ending):
+    with transaction.atomic():
+        result = APPS[job].importing.store(read(job, data, skip=True), "Same")
+        written = b"".join(WRITERS[ending].write(APPS[job].exports.export(result)))
+        transaction.set_rollback(True)
+    return written
+
+
+PIECES = [
+    "START\n",
+    "END\n",
+    "\n",
+    "\r",
+    " ",
+    "\t",
+    ",",
+    ";",
+    "|",
+    '"',
+    ":",
+    "/",
+    "'",
+    "\0",
+    "1",
+    "20",
+]
+PIECES += [
+    "Al 1 20\n",
+    "name,days,weight,date\n",
+    "name,hp\n",
+    "place,comment\n",
+    "sep=",
+    "é",
+    "٣",
+    "²",
+]
+PIECES += ["a: under construction", '{"lineup":1,"records":[{', '"name":"\\ud800"', "}]}", "1e99"]
+noise = st.lists(st.sampled_from(PIECES), max_size=25).map(lambda pieces: "".join(pieces).encode())
+BOOK = workbook(Box=[["name", "hp"], ["Mew", "1/2"]])
+damaged_books = st.builds(
+    lambda at, patch: BOOK[:at] + patch + BOOK[at + len(patch) :],
+    st.integers(0, len(BOOK)),
+    st.binary(max_size=4),
+)
+
+
+@every_job
+@settings(max_examples=300)
+@given(data=st.binary() | noise | damaged_books)
+def test_any_bytes_give_a_result_or_a_problem(db, job, data):
+    try:
+        outcome = exported(job, data, "json")
+    except Refused as refusal:
+        outcome = str(refusal).encode()
+    assert outcome.startswith((b'{"lineup"', b"f:"))
+
+
+awkward = [
+    "=1+1",
+    "-Annex",
+    "'=1",
+    "''@a",
+    "#N/A",
+    "007",
+    "None",
+    "END",
+    "a,b",
+    '"q"',
+    "a|b;c",
+    "1/2",
+]
+names = st.sampled_from(awkward) | st.text(
+    st.characters(categories=["L", "N", "P", "Zs"]), min_size=1, max_size=12
+).map(tidy).filter(bool)
+
+
+@st.composite
+def tables(draw, job):
+    drawn = draw(st.lists(names, min_size=1, max_size=6, unique=True))
+    small, large = st.integers(1, 3), st.integers(4, 6)
+    if job == "talkshow":
+        top = ["name", "days", "weight", "episode"]
+        rows = [[name, draw(small), draw(large), draw(st.sampled_from(drawn))] for name in drawn]
+    elif job == "inventory":
+        top, rows = ["name", "hp", "max"], [[name, draw(small), draw(large)] for name in drawn]
+    else:
+        top, rows = ["place", "comment"], [[name, f"{name} under construction"] for name in drawn]
+    quoted = (
+        ",".join('"' + str(cell).replace('"', '""') + '"' for cell in row) for row in [top, *rows]
+    )
+    return "\n".join(quoted)
+
+
+@every_job
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "json"])
+@settings(max_examples=20)
+@given(data=st.data())
+def test_export_then_import_changes_nothing(db, job, ending, data):
+    original = data.draw(tables(job))
+    again = exported(job, original, ending)
+    assert exported(job, again, "txt") == exported(job, original, "txt")
+    if job == "inventory":
+        assert exported(job, again, "json") == exported(job, original, "json")
+
+
+@every_job
+@given(
+    line_end=st.sampled_from(["\n", "\r\n", "\r", "\n\n", " \n", "\u2028", "\t\r\n"]),
+    space=st.sampled_from([" ", "\u00a0", "\u200b ", "\t"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]),
+    last=st.booleans(),
+)
+@settings(max_examples=30)
+def test_line_ends_marks_and_spacing_change_nothing(db, job, line_end, space, encoding, last):
+    text = get_job(job).example.replace("Mr. Mime", "Mime")
+    varied = (text if last else text.rstrip()).replace(" ", space).replace("\n", line_end)
+    assert exported(job, varied.encode(encoding), "txt") == exported(job, text, "txt")

@@ -1,0 +1,106 @@
+import json
+from datetime import datetime
+
+import pytest
+
+from tests.helpers import read, refusal, said, workbook
+
+MEW = [("Mew", 5, 6)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Current HP,Max HP\nMew,5,6",
+        "MAX_HP;name;currentHp;Notes\n6;Mew;5;shiny\n;;;\n",
+        "sep=;\nname;hp;max hp\nMew;5,0;6,0",
+        "| Name | HP (current) | HP (max) |\n|---|--:|---|\n| Mew | 5 | 6 |",
+        '"Name:", "HP", "Max HP"\n"Mew", "5", "6"',
+        "Mew\t5\t6",
+        "Mew;5/6",
+        "1,,\nMew,5,6",
+    ],
+)
+def test_tables_that_read_cleanly(text):
+    reading = read("inventory", text)
+    assert (reading.records, said(reading)) == (MEW, "")
+
+
+def test_a_title_is_skipped_but_a_record_above_the_header_is_not():
+    assert "f:1: Skipped as a title" in said(read("inventory", "My box\nname,hp,max\nMew,5,6"))
+    assert "f:1: This reads as a record" in refusal("inventory", "Abra,1,2\nname,hp,max\nMew,5,6")
+
+
+def test_an_unquoted_comma_cannot_shift_a_value():
+    assert "f:2: This row has 4 cells" in refusal("talkshow", "name,days,weight\nAl,1,1,200")
+
+
+def test_a_stray_quote_swallows_no_rows():
+    records = read("inventory", 'name,hp,max\n"Big" Al,1,2\n"Abra,1,2\nMew,5,6\n').records
+    assert [each.name for each in records] == ['"Big" Al', '"Abra', "Mew"]
+
+
+def test_lines_are_counted_through_cells_that_hold_line_breaks():
+    assert refusal("inventory", 'name,hp,max,note\nMew,5,6,"a\nb"\nAbra,x,2').startswith("f:4:")
+
+
+def test_a_missing_column_is_named():
+    assert "no column for the days" in refusal("talkshow", "name,starting weight\nAl,200")
+
+
+def test_doubtful_tables_get_a_caveat():
+    assert "totals" in said(read("inventory", "name,hp,max\nMew,5,6\nTotal,5,6"))
+    assert "first column named" in said(read("inventory", "name,name,hp,max\nMew,x,5,6"))
+
+
+@pytest.mark.parametrize(
+    ("job", "text", "owner"),
+    [
+        ("talkshow", "1\nMew 5 6", "sort_inventory"),
+        ("talkshow", "Name,HP,Weight\nMew,5,4kg", "sort_inventory"),
+        ("talkshow", "Gym: open", "construction_sites"),
+        ("inventory", "name,days,weight\nAl,1,200", "running_order"),
+        ("campus", "START\nAl 1 200\nEND", "running_order"),
+        ("campus", "name,days,weight,notes\nAl,1,200,x", "running_order"),
+    ],
+)
+def test_another_jobs_file_is_sent_there(job, text, owner):
+    assert owner in refusal(job, text, skip=True)
+
+
+def test_a_workbook_says_which_sheets_it_left():
+    data = workbook(Empty=[], Notes=[["hello"]], Box=[[], ["Name", "HP", "Max"], ["Mew", 5.0, "6"]])
+    reading = read("inventory", data)
+    assert reading.records == MEW
+    assert said(reading) == "f:1: The sheet “Box” was read. Left unread: “Notes”."
+
+
+def test_a_workbook_reports_its_own_row_numbers():
+    rows = [["Name", "HP", "Max"], ["Two\nlines", 1, 2], [], ["Abra", 1.5, 2]]
+    assert refusal("inventory", workbook(Box=rows)).startswith("f:4: The current HP “1.5”")
+
+
+def test_a_workbook_has_real_dates():
+    rows = [["Name", "Days", "Weight", "Date"], ["Al", 1, 200, datetime(2027, 1, 2)]]
+    assert str(read("talkshow", workbook(Guests=rows)).records[0].show_date) == "2027-01-02"
+
+
+def test_json_errors_have_the_line_of_their_record():
+    records = [{"name": "{", "hp": "1/2"}, {"name": "Abra", "hp": "3/2"}]
+    text = json.dumps({"lineup": "inventory", "version": 1, "records": records}, indent=1)
+    assert refusal("inventory", text).startswith("f:9: The current HP (3)")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ('{"lineup": "campus", "records": [', "cut off"),
+        ('// mine\n{"lineup": "campus"}', "damaged"),
+        ('{"Gym": "under construction"}', "not a Lineup export"),
+        ('{"a":' * 100_000, "not a Lineup export"),
+        ('{"lineup": "campus", "version": 2, "records": []}', "newer Lineup"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_json_is_refused(text, why):
+    assert why in refusal("campus", text)

@@ -1,0 +1,86 @@
+import io
+import re
+from html import unescape
+from html.parser import HTMLParser
+
+import openpyxl
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from config.formats.problems import Refused
+from config.formats.reading import Upload
+from config.web.jobs import get_job
+
+
+def read(job, data, *, encoding=None, skip=False):
+    upload = Upload("f", data.encode() if isinstance(data, str) else data)
+    return get_job(job).read([upload], encoding=encoding, skip_bad_lines=skip)
+
+
+def refusal(job, data, **options):
+    with pytest.raises(Refused) as caught:
+        read(job, data, **options)
+    return "\n".join(map(str, caught.value.errors))
+
+
+def said(reading):
+    return "\n".join(map(str, reading.caveats + reading.warnings))
+
+
+def upload(data, name="upload.txt"):
+    return SimpleUploadedFile(name, data.encode() if isinstance(data, str) else data)
+
+
+def workbook(**sheets):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+def download(client, url):
+    response = client.get(url)
+    assert response.status_code == 200
+    return response.getvalue()
+
+
+def words(response):
+    """What a page says, without its markup."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.found, self.inside = {}, None
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag in {"select", "textarea"}:
+            self.inside = attrs["name"]
+        elif tag == "option" and "selected" in attrs:
+            self.found[self.inside] = attrs["value"]
+        elif tag == "input" and "name" in attrs and attrs["type"] not in {"submit", "file"}:
+            if attrs["type"] != "checkbox":
+                self.found[attrs["name"]] = attrs.get("value", "")
+            elif "checked" in attrs:
+                self.found[attrs["name"]] = attrs.get("value", "on")
+
+    def handle_data(self, data):
+        if self.lasttag == "textarea" and self.inside:
+            self.found[self.inside] = data.removeprefix("\n")
+
+    def handle_endtag(self, tag):
+        if tag == "textarea":
+            self.inside = None
+
+
+def fields(response):
+    """What a browser would send from the page, untouched."""
+    parser = _Fields()
+    parser.feed(response.text)
+    return parser.found

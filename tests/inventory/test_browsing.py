@@ -1,0 +1,62 @@
+import pytest
+
+from inventory import importing
+from tests import samples
+from tests.factories import InventoryFactory
+from tests.helpers import download, read, words
+
+
+def names(client, box, query):
+    return [row.name for row in client.get(box.url() + query).context["rows"]]
+
+
+def test_one_inventory_opens_at_once_and_several_are_listed(producer, box):
+    assert producer.get("/inventory/?q=mew").url == box.url() + "?q=mew"
+    InventoryFactory(title="Spare")
+    assert "Spare 0 Pokémon" in words(producer.get("/inventory/"))
+
+
+def test_rows_stand_under_headings_with_their_reasons(producer, box):
+    page = words(producer.get(box.url()))
+    assert "Needs healing 1 Onix 0/80 fainted" in page
+    assert "3 Flareon Same HP, higher max 5/60 hurt" in page
+    assert "Full HP 4 Ditto 0/0 full" in page
+    assert "All 6 Fainted 1 Hurt 2 Full 3" in page
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("?q=flabebe", ["Flabébé"]),
+        ("?q=FLABÉBÉ", ["Flabébé"]),
+        ("?q=%25", ["100%_"]),
+        ("?q=_", ["100%_"]),
+        ("?q=%00mew", ["Mew"]),
+        ("?status=fainted", ["Onix"]),
+        ("?q=fla&status=hurt", ["Flareon"]),
+        ("?q=zzz", []),
+    ],
+)
+def test_search_and_filters_apply_to_page_and_download(producer, box, query, found):
+    assert names(producer, box, query) == found
+    lines = download(producer, f"{box.url()}export.txt{query}").decode().splitlines()
+    assert [line.split()[0] for line in lines] == found
+
+
+def test_paging_keeps_the_search_and_filter(producer):
+    box = importing.store(read("inventory", samples.pokemon_csv(400)))
+    page = producer.get(box.url() + "?q=unown&status=full").text
+    assert f"{box.url()}?q=unown&amp;status=full&amp;page=2" in page
+    assert "export.csv?q=unown&amp;status=full" in page
+    shown = [name for n in range(1, 5) for name in names(producer, box, f"?page={n}")]
+    assert shown == [pokemon.name for pokemon in box.pokemon.in_display_order()]
+
+
+@pytest.mark.parametrize("query", ["?page=99", "?page=x", "?page=-1", "?status=nonsense"])
+def test_a_bad_address_still_shows_the_list(producer, box, query):
+    assert len(names(producer, box, query)) == 6
+
+
+def test_the_admin_has_the_same_order(producer, box):
+    listed = producer.get("/admin/inventory/pokemon/").context["cl"].result_list
+    assert [pokemon.name for pokemon in listed] == names(producer, box, "")

@@ -1,0 +1,91 @@
+import pytest
+
+from inventory import views
+from inventory.models import Inventory
+from tests.helpers import fields, words
+
+PLACE = "?q=e&status=hurt&page=2"
+
+
+def hp(box, name):
+    return box.pokemon.values_list("current_hp", "max_hp").get(name=name)
+
+
+@pytest.fixture
+def mew(box):
+    return box.url("edit", box.pk, box.pokemon.get(name="Mew").pk)
+
+
+def test_adding_changing_and_removing_keep_the_place(producer, box, mew):
+    abra = {"name": "Abra", "current_hp": 1, "max_hp": 2}
+    for url, data in [(box.url("add"), abra), (mew, abra | {"name": "Mew"})]:
+        assert producer.post(url + PLACE, data).url == box.url() + PLACE
+    assert (hp(box, "Abra"), hp(box, "Mew")) == ((1, 2), (1, 2))
+    assert producer.post(mew + PLACE, {"remove": ""}).url == box.url() + PLACE
+    assert not box.pokemon.filter(name="Mew")
+
+
+def test_a_bad_value_comes_back_in_the_form(producer, box, mew):
+    response = producer.post(mew, {"name": "Mew", "current_hp": 7, "max_hp": 6})
+    assert "above the max HP" in words(response)
+    assert (fields(response)["current_hp"], hp(box, "Mew")) == ("7", (5, 6))
+
+
+def test_healing_one(producer, box):
+    producer.post(box.url("heal"), {"pokemon": box.pokemon.get(name="Mew").pk})
+    assert (hp(box, "Mew"), hp(box, "Flareon")) == ((6, 6), (5, 60))
+
+
+def test_healing_all_asks_and_keeps_to_the_filter(producer, box):
+    url = box.url("heal") + "?status=hurt"
+    assert "Heal 2 Pokémon?" in words(producer.get(url))
+    assert hp(box, "Mew") == (5, 6)
+    producer.post(url, {"all": ""})
+    assert [hp(box, name) for name in ["Mew", "Flareon", "Onix"]] == [(6, 6), (60, 60), (0, 80)]
+
+
+@pytest.mark.parametrize("in_admin", [False, True])
+def test_the_second_to_save_is_told_and_keeps_their_typing(producer, box, mew, in_admin):
+    pk = box.pokemon.get(name="Mew").pk
+    url = f"/admin/inventory/pokemon/{pk}/change/" if in_admin else mew
+    opened = fields(producer.get(url))
+    producer.post(box.url("heal"), {"pokemon": pk})
+    told = producer.post(url, opened | {"current_hp": 2})
+    assert "It now reads: Mew (6/6 HP)" in words(told)
+    assert hp(box, "Mew") == (6, 6)
+    producer.post(url, fields(told))
+    assert hp(box, "Mew") == (2, 6)
+
+
+def test_typing_survives_a_removal_meanwhile(producer, box, mew):
+    opened = fields(producer.get(mew))
+    producer.post(mew, {"remove": ""})
+    told = producer.post(mew, opened | {"current_hp": 2})
+    assert "Someone else removed" in words(told)
+    producer.post(box.url("add"), fields(told))
+    assert hp(box, "Mew") == (2, 6)
+
+
+def test_importing_into_an_inventory_adds(producer, box):
+    producer.post("/inventory/import/", {"text": "Abra 1 2", "into": box.pk})
+    assert (Inventory.objects.count(), box.pokemon.count()) == (1, 7)
+
+
+def test_replacing_asks_first(producer, box):
+    asked = producer.post(
+        "/inventory/import/", {"text": "Abra 1 2", "into": box.pk, "replace": "on"}
+    )
+    assert "Replace the 6 Pokémon in “Box” with the 1 just read?" in words(asked)
+    assert box.pokemon.count() == 6
+    producer.post("/inventory/import/", fields(asked) | {"confirm": box.pk})
+    assert [pokemon.name for pokemon in box.pokemon.all()] == ["Abra"]
+
+
+def test_replacing_is_all_or_nothing(producer, box, monkeypatch):
+    def fail(*args):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(views.importing, "insert_rows", fail)
+    data = {"text": "Abra 1 2", "into": box.pk, "replace": "on", "confirm": box.pk}
+    assert producer.post("/inventory/import/", data).status_code == 503
+    assert box.pokemon.count() == 6

@@ -1,0 +1,50 @@
+import pytest
+
+from tests.helpers import read, refusal, said
+
+
+@pytest.mark.parametrize(
+    ("text", "pokemon"),
+    [
+        ("Type: Null 35/120", ("Type: Null", 35, 120)),
+        ("Mew 35 / 120 HP", ("Mew", 35, 120)),
+        ("15/15/14 5 6", ("15/15/14", 5, 6)),
+        ("007 0 1,000", ("007", 0, 1000)),
+        ("None 0 0", ("None", 0, 0)),
+        ("Name,Current HP,HP\nMew,5,6", ("Mew", 5, 6)),
+        ("Name,Current HP\nMew,5/6", ("Mew", 5, 6)),
+        ("Name,HP,Max HP\nMew,5/6,6", ("Mew", 5, 6)),
+    ],
+)
+def test_lines_that_read_cleanly(text, pokemon):
+    reading = read("inventory", text)
+    assert (reading.records, said(reading)) == ([pokemon], "")
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("Mew -1 5", "f:1: The current HP must be from 0 to 1,000"),
+        ("Mew 1 1001", "f:1: The max HP must be from 0 to 1,000"),
+        ("Mew 6 5", "f:1: The current HP (6) is above"),
+        ("3\nMew 1 2", "f:1: The count is 3, but the list has 1 line"),
+        ("Mew 1 2\n3\nAbra 1 2", "f:2: Give a name"),
+        ("Name,Current HP\nMew,5", "f:2: The max HP is missing"),
+        ("Name,HP,Max HP\nMew,5/6,9", "f:2: The current HP “5/6” is not a number"),
+    ],
+)
+def test_errors(text, problem):
+    assert refusal("inventory", text).startswith(problem)
+
+
+def test_more_lines_than_the_count_are_all_read():
+    reading = read("inventory", "My box\n1\nMew 1 2\nAbra 1 2")
+    assert len(reading.records) == 2
+    assert [each.line for each in reading.warnings] == [1, 2]
+
+
+def test_a_scanners_export_says_what_it_assumed_and_skipped():
+    reading = read("inventory", "Ancestor?,Name,HP,HP max?\n0,Mew,55,0\n1,Abra,4,0\n1,Onix,4,1")
+    assert reading.records == [("Mew", 55, 55)]
+    assert "1 Pokémon imported at full HP" in reading.caveats[0].cause
+    assert "Skipped 2 rows" in reading.caveats[1].cause

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.helpers import read, refusal, said
+
+
+def episodes(text, **options):
+    records = read("talkshow", text, **options).records
+    return [(each.title, [guest.name for guest in each.guests]) for each in records]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("Al 0 200", "f:1: The number of days must be from 1 to 999"),
+        ("Al 1000 2000", "f:1: The number of days must be from 1 to 999"),
+        ("Al 1 10000", "f:1: The starting weight must be from 1 to 9,999"),
+        ("Al 5 5", "f:1: 5 lb less 5 days leaves under 1 lb"),
+        ("Al 5 80 kg", "f:1: The starting weight “80 kg” is not in pounds"),
+        ("Al 1 9\nAl 2 9", "f:2: “Al” is already in this episode. Add an initial"),
+        ("START\nEND\nSTART\nAl 1 9\nEND", "f:1: This set is empty"),
+        ("START\nAl 1 9\nSTART\nBo 1 9\nEND", "f:1: This START has no END"),
+        ("START\nAl 1 9\nEND\nBo 1 9", "f:4: This stands outside any set"),
+        ("Al 1 9\nEND", "f:2: This END has no START"),
+        ("Al 1 9\nSTART\nBo 1 9\nEND", "f:1: This reads as a record"),
+        ("name,days,weight,date\nAl,1,9,1/2/2027", "f:2: The date “1/2/2027” could be"),
+    ],
+)
+def test_errors(text, problem):
+    assert refusal("talkshow", text).startswith(problem)
+
+
+def test_an_episode_holds_200_guests():
+    lines = [f"G{n} 1 {n + 2}" for n in range(201)]
+    assert len(episodes("\n".join(lines[:200]))[0][1]) == 200
+    assert refusal("talkshow", "\n".join(lines)).startswith("f:201: An episode holds up to 200")
+
+
+def test_units_in_a_line():
+    assert read("talkshow", "Al B 30 days 1,200 lbs").records[0].guests == [("Al B", 30, 1200)]
+
+
+def test_a_third_number_is_queried():
+    assert "The name was read as “Al 30”" in said(read("talkshow", "Al 30 1 200"))
+
+
+def test_a_cut_off_file_can_be_taken_and_says_so():
+    reading = read("talkshow", "START\nAl 1 9", skip=True)
+    assert "cut off" in reading.caveats[0].cause
+
+
+def test_merged_episode_cells_carry_down():
+    text = "episode,name,days,weight\nMon,Al,1,9\n,Bo,1,8\nTue,Al,1,9"
+    assert episodes(text) == [("Mon", ["Al", "Bo"]), ("Tue", ["Al"])]
+    assert "f:3: No episode is given" in said(read("talkshow", text))
+
+
+def test_a_date_given_once_serves_its_episode():
+    text = "episode,name,days,weight,date\nMon,Al,1,9,\nMon,Bo,1,8,2027-01-04\nMon,Cy,1,7,"
+    (episode,) = read("talkshow", text).records
+    assert (str(episode.show_date), len(episode.guests)) == ("2027-01-04", 3)
+
+
+def test_episodes_that_nearly_match_are_queried():
+    text = "episode,name,days,weight\nMon,Al,1,9\nmon.,Bo,1,8"
+    assert len(episodes(text)) == 2
+    assert "f:3: “mon.” starts a new episode" in said(read("talkshow", text))

@@ -1,0 +1,15 @@
+import pytest
+
+from config.web.jobs import all_jobs
+
+
+@pytest.fixture(params=["talkshow", "inventory", "campus"])
+def job(request):
+    return next(job for job in all_jobs() if job.label == request.param)
+
+
+@pytest.fixture
+def result(producer, job):
+    """The job's example, imported as its button does."""
+    producer.post(f"/{job.label}/import/", {"text": job.example})
+    return job.result_model.objects.get()

@@ -1,0 +1,51 @@
+import logging
+
+import pytest
+from django.db import IntegrityError
+
+from config.web.logs import DiscreetFormatter
+from config.web.views.home import HomeView
+from tests.helpers import upload, words
+
+
+@pytest.mark.parametrize("url", ["/", "/admin/", "/nowhere/"])
+def test_a_strict_policy_holds_everywhere(producer, url):
+    policy = producer.get(url)["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+
+
+def test_users_text_stays_text(producer, job):
+    tag = "<img src=x>"
+    text = f"{tag}: {tag} under construction" if job.many_files else f"{tag} 1 9"
+    data = {"file": upload(text, f"{tag}.txt")}
+    url = producer.post(f"/{job.label}/import/", data).url
+    admin = f"/admin/{job.label}/{job.result_name.lower()}/{url.split('/')[-2]}/change/"
+    for each in ["/", url, f"{url}?q={tag}", url + "delete/", admin]:
+        page = producer.get(each).text
+        assert "&lt;img src=x&gt;" in page
+        assert tag not in page
+
+
+def test_a_fault_gets_our_page_and_a_log_without_weights(producer, monkeypatch, caplog):
+    row = "Failing row contains (Al, 777, 8888)"
+
+    def fail(*args, **kwargs):
+        raise IntegrityError(row)
+
+    monkeypatch.setattr(HomeView, "get", fail)
+    producer.raise_request_exception = False
+    assert "Something went wrong" in words(producer.get("/"))
+    logged = DiscreetFormatter().format(caplog.records[-1])
+    assert logged.endswith("IntegrityError: Failing row contains (Al, #, #)")
+    assert "test_guards.py" in logged
+
+
+def test_tokens_are_kept_from_the_log():
+    record = logging.makeLogRecord({"msg": "Not Found: /campus/shared/s3cr-et_/export.csv"})
+    assert DiscreetFormatter().format(record) == "Not Found: /campus/shared/…/export.csv"
+
+
+def test_an_unknown_host_is_told_of_the_setting(db, client):
+    assert "LINEUP_URL" in client.get("/", HTTP_HOST="lineup.example").text
+    assert client.get("/healthz", HTTP_HOST="lineup.example").text == "ok\n"

@@ -1,0 +1,105 @@
+"""What keeps pages fast, checked without a clock."""
+
+import re
+
+import pytest
+from django.contrib import admin
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campus.models import Mention
+from inventory.models import Pokemon
+from tests import samples
+from tests.helpers import upload, words
+
+SAMPLES = {
+    "talkshow": samples.guests_text,
+    "inventory": samples.pokemon_csv,
+    "campus": samples.notes_text,
+}
+
+
+def load(client, job, size):
+    return client.post(f"/{job}/import/", {"file": upload(SAMPLES[job](size))}).url
+
+
+def queries(client, url):
+    with CaptureQueriesContext(connection) as captured:
+        assert client.get(url).status_code == 200
+    return [query["sql"] for query in captured]
+
+
+@pytest.mark.parametrize("size", [50, 2000])
+@pytest.mark.parametrize(
+    ("job", "query", "count"),
+    [
+        ("talkshow", "", 8),
+        ("inventory", "", 7),
+        ("inventory", "?q=unown&status=hurt&page=2", 7),
+        ("campus", "", 10),
+        ("campus", "?q=hall", 11),
+    ],
+)
+def test_a_page_takes_a_fixed_number_of_queries(producer, job, query, count, size):
+    assert len(queries(producer, load(producer, job, size) + query)) == count
+
+
+def test_no_list_has_a_query_per_row(producer, job):
+    models = [model for model in job.get_models() if admin.site.is_registered(model)]
+    assert models == list(job.get_models())
+    urls = ["/", f"/{job.label}/"]
+    urls += [f"/admin/{job.label}/{model._meta.model_name}/" for model in models]
+    counts = []
+    for size in [20, 60]:
+        for _ in range(2):
+            load(producer, job.label, size)
+            producer.post(f"/{job.label}/import/", {"text": job.example})
+        counts.append([len(queries(producer, url)) for url in urls])
+    assert counts[0] == counts[1]
+    assert all(f"/{job.label}/import/" in producer.get(url).text for url in urls)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite alone")
+@pytest.mark.parametrize(
+    ("job", "query", "table"),
+    [
+        ("inventory", "", "inventory_pokemon"),
+        ("inventory", "?status=full&page=3", "inventory_pokemon"),
+        ("inventory", "?q=eevee", "inventory_pokemon"),
+        ("campus", "", "campus_mention"),
+    ],
+)
+def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
+    sent = [
+        sql
+        for sql in queries(producer, load(producer, job, 500) + query)
+        if f'FROM "{table}"' in sql
+    ]
+    assert len(sent) == 2
+    for sql in sent:
+        with connection.cursor() as cursor:
+            plan = str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
+        assert re.search(r"INDEX (pokemon_display_order|mention_\w+) \(", plan)
+        assert not re.search("TEMP B-TREE|SCAN", plan)
+
+
+@pytest.mark.parametrize(
+    ("job", "name", "rows"), [("inventory", "inventory", Pokemon), ("campus", "notebook", Mention)]
+)
+def test_the_admin_opens_and_deletes_100000_rows_without_loading_them(
+    producer, monkeypatch, job, name, rows
+):
+    url = f"/admin/{job}/{name}/{load(producer, job, 100_000).split('/')[-2]}/"
+    monkeypatch.setattr(rows, "from_db", lambda *args: pytest.fail("a row was loaded"))
+    assert len(producer.get(url + "change/").text) < 30_000
+    assert ": 100000" in words(producer.get(url + "delete/"))
+    producer.post(url + "delete/", {"post": "yes"})
+    assert not rows.objects.exists()
+
+
+def test_deleting_selected_rows_in_the_admin_takes_no_query_per_row(producer):
+    load(producer, "inventory", 2000)
+    data = {"action": "delete_selected", "select_across": 1, "_selected_action": [1], "post": "yes"}
+    with CaptureQueriesContext(connection) as captured:
+        producer.post("/admin/inventory/pokemon/", data)
+    assert (Pokemon.objects.count(), len(captured) < 50) == (0, True)

@@ -1,0 +1,46 @@
+import io
+import re
+
+import openpyxl
+import pytest
+from django.test import Client
+
+from tests.helpers import download, words
+
+
+def share(client, url):
+    return re.search(r'value="(http[^"]+)"', client.post(url + "share/", follow=True).text)[1]
+
+
+def test_a_link_shows_one_result_until_it_is_revoked(producer, result):
+    link, stranger = share(producer, result.url()), Client()
+    page = stranger.get(link)
+    assert result.title in words(page)
+    assert "noindex" in page["X-Robots-Tag"]
+    assert result.url() not in page.text
+    assert 'method="post"' not in page.text
+    assert download(stranger, link + "export.txt") == download(
+        producer, result.url() + "export.txt"
+    )
+    assert share(producer, result.url()) == link
+
+    producer.post(result.url("share"), {"revoke": ""})
+    assert share(producer, result.url()) != link
+    assert [stranger.get(link + end).status_code for end in ["", "export.csv"]] == [404, 404]
+
+
+@pytest.mark.parametrize("sets", [1, 2])
+@pytest.mark.parametrize(
+    "ending", ["", "?weights=1", "export.txt", "export.csv", "export.json", "export.xlsx"]
+)
+def test_a_shared_running_order_has_no_weights(producer, sets, ending):
+    text = "START\nAlder 777 8888\nBad 9999 8888\nEND\n" * sets
+    url = producer.post("/talkshow/import/", {"text": text, "skip_bad_lines": "on"}).url
+    link = share(producer, url)
+    for client in [Client(), producer]:
+        body = download(client, link + ending)
+        if ending.endswith("xlsx"):
+            body = str(list(openpyxl.load_workbook(io.BytesIO(body)).active.values)).encode()
+        body = body.replace(link.split("/")[-2].encode(), b"")
+        assert b"Alder" in body
+        assert not re.search(rb"777|8,?888|8,?111", body)
