@@ -1,0 +1,59 @@
+import os
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.driver import CHROMIUM, chromium, make_first_account
+
+TRANSITIONS_OVER = """Promise.allSettled(
+    document.getAnimations().filter(each => each.transitionProperty).map(each => each.finished)
+)"""
+
+
+# Not for the whole session: Django refuses queries while Playwright's event loop runs.
+@pytest.fixture
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_page(browser, site):
+    """Opens pages that must log no error and ask no other host for anything."""
+    faults = []
+    site.start()
+
+    def make(**options):
+        page = browser.new_page(base_url=site.url, **options)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+        return page
+
+    yield make
+    assert faults == []
+    assert "ERROR" not in site.log
+
+
+@pytest.fixture
+def page(new_page, site):
+    make_first_account(page := new_page(), site)
+    return page
+
+
+@pytest.fixture
+def audit():
+    def check(page):
+        page.wait_for_load_state()
+        for width, scheme in [(360, "dark"), (1280, "light")]:
+            page.set_viewport_size({"width": width, "height": 720})
+            page.emulate_media(color_scheme=scheme)
+            page.evaluate(TRANSITIONS_OVER)
+            # Preloading makes axe inject styles, which the site's policy refuses.
+            found = Axe().run(page, options={"preload": False})
+            assert found.violations_count == 0, found.generate_report()
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    return check

@@ -1,0 +1,32 @@
+"""The system's Chromium, driven by Playwright."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.site import PASSWORD
+
+NAMES = ["chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def press(scope, name):
+    button = scope.get_by_role("button", name=name, exact=True)
+    button.or_(scope.get_by_role("link", name=name, exact=True)).first.click()
+
+
+def make_first_account(page, site):
+    page.goto(site.welcome_path)
+    page.get_by_label("Username").fill("owner")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password confirmation").fill(PASSWORD)
+    press(page, "Make the account")
+    page.wait_for_url("/")

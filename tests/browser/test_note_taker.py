@@ -1,0 +1,57 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import press
+
+FILES = [
+    {"name": "monday.txt", "mimeType": "text/plain", "buffer": b"Pool: under construction"},
+    {
+        "name": "tuesday.txt",
+        "mimeType": "text/plain",
+        "buffer": b"Library: open\nGym: under construction",
+    },
+]
+
+
+def test_a_note_takers_day(page, audit):
+    page.goto("/campus/")
+    press(page, "Load an example")
+    sites = page.locator(".sites h2")
+    expect(sites).to_have_text(["Library", "Main Gate", "Observatory", "Gym"])
+    page.get_by_text("Other mentions").first.click()
+    audit(page)
+    page.get_by_role("searchbox").fill("roof")
+    expect(sites).to_have_text(["Gym"])
+
+    page.goto("/campus/import/")
+    page.get_by_label("Choose one or more files").set_input_files(FILES)
+    press(page, "Import")
+    expect(sites).to_have_text(["Pool", "Gym"])
+    press(page, "tuesday.txt, line 2")
+    expect(page.locator(":target")).to_contain_text("Gym: under construction")
+    audit(page)
+    page.go_back()
+
+    page.emulate_media(media="print")
+    expect(page.get_by_role("navigation")).to_have_count(0)
+    expect(sites.first).to_be_visible()
+    page.emulate_media(media="screen")
+
+    press(page, "Compare")
+    page.wait_for_url("**/compare/")
+    press(page, "Compare")
+    expect(page.get_by_role("listitem").filter(has_text="Library")).to_contain_text(
+        "Still mentioned"
+    )
+    audit(page)
+
+    press(page, "← monday")
+    press(page, "Rename")
+    page.get_by_label("Title").fill("This week")
+    audit(page)
+    press(page, "Save")
+    press(page, "Delete")
+    page.wait_for_url("**/delete/")
+    audit(page)
+    press(page, "Delete")
+    expect(page.get_by_role("status")).to_contain_text("Deleted “This week”")
+    audit(page)

@@ -1,0 +1,69 @@
+import io
+
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.browser.driver import press
+
+TREES = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
+
+
+def test_a_producers_day(page, new_page, audit):
+    audit(page)
+    press(page, "Admin")
+    audit(page)
+    page.goto("/admin/talkshow/episode/add/")
+    page.get_by_label("Title").fill("Spring special")
+    page.get_by_label("Show date").fill("2030-04-16")
+    for number, name in enumerate(TREES):
+        row = page.locator(f"#guests-{number}")
+        row.get_by_label("Name").fill(name)
+        row.get_by_label("Days on the diet").fill("30")
+        row.get_by_label("Starting weight").fill(str(200 + number) if number else "20")
+    press(page, "Save")
+    expect(page.locator("#guests-0")).to_contain_text("under 1 lb")
+    audit(page)
+    page.locator("#guests-0").get_by_label("Starting weight").fill("250")
+    press(page, "Save")
+    expect(page.locator(".running-order tbody tr").first).to_have_text("1Alder250 − 30 = 220 lb")
+    audit(page)
+
+    press(page, "View on site")
+    names = page.get_by_role("rowheader")
+    press(page, "Withdraw Alder")
+    expect(names.first).to_have_text("Pine")
+    audit(page)
+    press(page, "Bring back Alder")
+    expect(names.first).to_have_text("Alder")
+
+    press(page, "Reschedule")
+    page.get_by_label("New show date").fill("2030-04-23")
+    press(page, "Preview")
+    audit(page)
+    press(page, "Move the show")
+    expect(page.get_by_text("250 − 37 = 213 lb")).to_be_visible()
+
+    press(page, "Host sheet")
+    audit(page)
+    for paper in ["A4", "Letter"]:
+        (sheet,) = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+        printed = "".join(sheet.extract_text().split())
+        assert all(text in printed for text in [*TREES, "23April2030", "Lastchanged"])
+        assert "213" not in printed
+
+    page.go_back()
+    press(page, "Share")
+    press(page, "Make a link")
+    audit(page)
+    host = new_page()
+    host.goto(page.get_by_label("Link", exact=True).input_value())
+    expect(host.get_by_role("listitem")).to_have_count(10)
+    audit(host)
+    host.goto("/talkshow/")
+    expect(host.get_by_role("heading")).to_have_text("Sign in")
+    audit(host)
+
+    press(page, "Talk show")
+    page.get_by_role("searchbox").fill("nobody")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+    audit(page)

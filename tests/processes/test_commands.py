@@ -1,0 +1,88 @@
+"""The commands as a shell runs them."""
+
+import subprocess
+import zipfile
+
+import openpyxl
+import pytest
+
+from tests import samples
+from tests.helpers import workbook
+from tests.site import peak_megabytes
+
+
+@pytest.mark.parametrize("args", [[], ["-"]])
+def test_stdin_needs_no_set_up_and_makes_no_data_folder(site, args):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = site.run("sort_inventory", *args, stdin="Flabébé 2 2\nMew 5 6\n", **ascii_only)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "Mew 5 6\nFlabébé 2 2\n", "")
+    assert not site.data.exists()
+
+
+def test_exit_statuses(site):
+    refused = site.run("running_order", stdin="Al 0 5\n")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert refused.stderr == "stdin:1: The number of days must be from 1 to 999, not 0.\n"
+    assert site.run("running_order", "--format", "pdf").returncode == 2
+
+
+def test_a_reader_that_stops_early_is_no_fault(site):
+    (site.folder / "big").write_bytes(samples.pokemon_csv(20_000))
+    command = site.command("sort_inventory", site.folder / "big")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, env=site.env, **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("LINEUP_DEBUG", "maybe"),
+        ("LINEUP_URL", "lineup.example"),
+        ("LINEUP_URL", "https://lineup.example/path"),
+        ("LINEUP_TIME_ZONE", "Mars/Olympus"),
+        ("LINEUP_SECRET_KEY", "short"),
+        ("LINEUP_DATA_DIR", __file__),
+        ("DATABASE_URL", "postgres://user:hunter2@localhost:port/db"),
+    ],
+)
+def test_a_bad_setting_stops_start_up_by_name(new_site, name, value):
+    done = new_site().run("check", **{name: value})
+    assert done.returncode == 1
+    assert done.stderr.startswith(name)
+    assert "hunter2" not in done.stderr
+
+
+def test_an_https_address_passes_the_deployment_check(site):
+    done = site.run("check", "--deploy", LINEUP_URL="https://lineup.example", LINEUP_SECRET_KEY="")
+    assert done.stdout == "System check identified no issues (0 silenced).\n"
+
+
+def test_a_far_stray_cell_is_read_in_little_memory(sqlite_site):
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "HP", "Max"])
+    book.active.append(["Mew", 5, 6])
+    book.active.cell(1_000_000, 90, "stray")
+    book.save(path := sqlite_site.folder / "stray.xlsx")
+    status, peak = peak_megabytes(sqlite_site, "sort_inventory", path)
+    assert (status, peak < 200) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("filler", "times"),
+    [(b"<c/>", 20), (b"<row/>", 5), (b" ", 400)],
+    ids=["cells", "rows", "blanks"],
+)
+def test_a_workbook_that_unpacks_too_far_is_refused(sqlite_site, filler, times):
+    path = sqlite_site.folder / "big.xlsx"
+    path.write_bytes(workbook(Box=[["Mew", 5, 6]]))
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/worksheets/sheet2.xml", "w") as part,
+    ):
+        for _ in range(times):
+            part.write(filler * 1_000_000)
+    assert "unpacks to more than the limit" in sqlite_site.run("sort_inventory", path).stderr
+    assert peak_megabytes(sqlite_site, "sort_inventory", path)[1] < 200

@@ -1,0 +1,136 @@
+import json
+import signal
+import socket
+import stat
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+from urllib.parse import urlencode
+
+from tests import samples
+from tests.site import PASSWORD, Visitor
+
+IMPORT = "/inventory/import/"
+
+
+def together(*works):
+    with ThreadPoolExecutor(len(works)) as pool:
+        return [future.result() for future in [pool.submit(work) for work in works]]
+
+
+def test_a_first_start(sqlite_site):
+    site = sqlite_site.start()
+    assert f"{site.url}/\nData folder: {site.data}\n" in site.printed
+    for name in ["secret_key", "lineup.sqlite3"]:
+        assert stat.S_IMODE((site.data / name).stat().st_mode) == 0o600
+    assert Visitor(site).get("/static/admin/css/base.css").status == 200
+    assert "already in use" in site.run("serve", "--port", site.port).stderr
+
+    owner, link = site.owner(), site.welcome_path
+    assert owner.get(link).status == 404
+    assert "Not Found: /accounts/welcome/…" in site.log
+    site.stop()
+    assert "welcome" not in site.start().printed
+    assert owner.get("/").path == "/"
+
+
+def test_only_one_of_a_race_makes_the_first_account(site):
+    link = site.start().welcome_path
+
+    def racer(name):
+        visitor = Visitor(site)
+        visitor.get(link)
+        return lambda: (
+            visitor.post(link, username=name, password1=PASSWORD, password2=PASSWORD).status
+        )
+
+    assert sorted(together(*map(racer, "abcd"))) == [200, 404, 404, 404]
+    assert site.ask("User.objects.count()") == "1"
+
+
+def test_a_double_click_imports_once(site):
+    owner, data = site.start().owner(), samples.pokemon_csv(5000)
+    answers = together(*[lambda: owner.post(IMPORT, token="t", file=data)] * 4)
+    assert {(each.status, each.path) for each in answers} == {(200, "/inventory/1/")}
+    assert site.ask("Pokemon.objects.count()") == "5000"
+
+
+def test_only_one_of_simultaneous_edits_is_saved(site):
+    owner, url = site.start().owner(), "/inventory/1/pokemon/1/"
+    owner.post(IMPORT, text="Mew 0 9")
+    revision = owner.get(url).text.partition('name="revision" value="')[2][:64]
+
+    def editor(hp):
+        return lambda: owner.post(url, name="Mew", current_hp=hp, max_hp=9, revision=revision)
+
+    told = ["Someone else saved" in each.text for each in together(*map(editor, range(1, 7)))]
+    assert sorted(told) == [False] + [True] * 5
+
+
+def test_eight_clients_write_during_a_large_import(site):
+    owner = site.start().owner()
+    owner.post(IMPORT, text="Mew 1 2")
+    with ThreadPoolExecutor(10) as pool:
+        importing = pool.submit(owner.post, IMPORT, file=samples.pokemon_csv(100_000))
+
+        def repeat(work):
+            statuses = [work().status]
+            while not importing.done() and len(statuses) < 500:
+                time.sleep(0.1)
+                statuses.append(work().status)
+            return statuses
+
+        def write():
+            return owner.post("/inventory/1/pokemon/", name="Abra", current_hp=1, max_hp=2)
+
+        writers = [pool.submit(repeat, write) for _ in range(8)]
+        reads = repeat(lambda: owner.get("/inventory/1/"))
+        writes = [status for writer in writers for status in writer.result()]
+    assert {*reads, *writes, importing.result().status} == {200}
+    assert site.ask("Pokemon.objects.count()") == str(100_001 + len(writes))
+    assert site.log == ""
+
+
+def test_an_oversized_upload_is_refused_before_it_is_sent(site):
+    connection = HTTPConnection("127.0.0.1", site.start().port, timeout=30)
+    connection.request("POST", IMPORT, headers={"Content-Length": str(27 * 1024 * 1024)})
+    response = connection.getresponse()
+    assert (response.status, "limit of 25 MB" in response.read().decode()) == (413, True)
+
+
+def test_sigterm_lets_a_running_request_finish(site):
+    owner = site.start("--workers", 1).owner()
+    body, headers = owner.encode({"file": samples.pokemon_csv(20_000)})
+    headers |= {"Content-Length": len(body), "Host": "127.0.0.1", "Expect": "100-continue"}
+    headers["Cookie"] = "; ".join(f"{each.name}={each.value}" for each in owner.cookies)
+    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    with socket.create_connection(("127.0.0.1", site.port), timeout=60) as client:
+        client.sendall(f"POST {IMPORT} HTTP/1.1\r\n{head}\r\n".encode())
+        assert b"100 Continue" in client.recv(100)  # The server is now reading the request.
+        site.server.send_signal(signal.SIGTERM)
+        client.sendall(body)
+        assert b"302 Found" in client.recv(100)
+    assert site.server.wait(60) == 0
+    assert site.ask("Pokemon.objects.count()") == "20000"
+
+
+def test_signing_in_behind_a_proxy(site):
+    site.env["LINEUP_URL"] = origin = "https://lineup.example"
+    site.start()
+    site.ask(f"User.objects.create_superuser('owner', password={json.dumps(PASSWORD)})")
+    connection = HTTPConnection("127.0.0.1", site.port)
+    proxied = {"Host": "lineup.example", "X-Forwarded-Proto": "https", "Origin": origin}
+
+    def send(method, headers, body=None):
+        connection.request(method, "/accounts/login/", body, headers)
+        response = connection.getresponse()
+        response.read()
+        return response, SimpleCookie("; ".join(response.headers.get_all("Set-Cookie", [])))
+
+    assert send("GET", {})[0].headers["Location"] == f"{origin}/accounts/login/"
+    token = send("GET", proxied)[1]["csrftoken"].value
+    form = {"Cookie": f"csrftoken={token}", "Content-Type": "application/x-www-form-urlencoded"}
+    data = {"username": "owner", "password": PASSWORD, "csrfmiddlewaretoken": token}
+    response, cookies = send("POST", proxied | form, urlencode(data))
+    assert (response.status, cookies["sessionid"]["secure"]) == (302, True)
