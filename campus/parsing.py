@@ -47,6 +47,8 @@ def _pairs(row: Row, report: Report) -> Iterator[tuple[str, str]]:
     match row.cells:
         case [place, comment]:
             report.count_record(row)
+            if PHRASE_PATTERN.search(row.text) and not PHRASE_PATTERN.search(f"{place} {comment}"):
+                report.caveat(row, f"This row says “{PHRASE}” in a column that was not read.")
             yield place, comment
         case [line] if _COLON.search(line):
             for place, comment in _split(line):
@@ -96,7 +98,7 @@ LAYOUT = Layout(
         ),
         Column(
             "comment",
-            "comment, comments, comment for place, note, notes, remark, remarks, status, "
+            "comment, comments, comment for place, status, note, notes, remark, remarks, "
             "description, observation",
             supplies="the comment",
         ),

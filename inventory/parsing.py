@@ -13,7 +13,7 @@ from config.formats.numbers import (
 )
 from config.formats.problems import Report, Row
 from config.formats.tables import Column, Header
-from config.formats.text import BadValue, counted, read_name
+from config.formats.text import BadValue, counted, quote, read_name
 from inventory import rules
 
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
@@ -99,6 +99,13 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
     """A bare HP column is the figure that no other column gives; alone, it is the max."""
     has_current, has_max = "current_hp" in header.positions, "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
+    for heading, words in header.unread():
+        # Calcy IV's `HP max?` and `HP IV` hold no hit points.
+        if max_only and "hp" in words and not {"?", "iv"}.intersection(words):
+            raise header.refusal(
+                f"Lineup can't tell what {quote(heading)} holds. "
+                "Head the two columns “Current HP” and “Max HP”."
+            )
     at_full = ancestors = 0
     top = Row(header.row.line, "", [])
     for row in rows:
@@ -107,11 +114,12 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
             ancestors += 1
             continue
         current_hp, max_hp = current_hp if has_current else hp, max_hp if has_max else hp
+        if max_only:
+            current_hp = max_hp
         both = _SLASHED.fullmatch(current_hp) if "/" in current_hp else None
-        if both and (not has_max or max_hp in ("", both[2])):
+        if both and max_hp in ("", current_hp, both[2]):
             current_hp, max_hp = both.groups()
         elif max_only:
-            current_hp = max_hp
             at_full += 1
         yield Row(row.line, row.text, [name, current_hp, max_hp])
     if at_full:
@@ -134,14 +142,13 @@ LAYOUT = Layout(
         Column("name", "name, pokemon name, pokemon, species, nickname", supplies="the name"),
         Column(
             "current_hp",
-            "current hp, hp current, cur hp, curr hp, hp now, hp left, remaining hp, "
+            "current hp, actual hp, cur hp, curr hp, hp now, hp left, remaining hp, "
             "current hit points, current health, current",
             supplies="the HP",
         ),
         Column(
             "max_hp",
-            "max hp, maximum hp, hp max, hp maximum, total hp, full hp, max hit points, "
-            "max health, max, maximum",
+            "max hp, maximum hp, total hp, full hp, max hit points, max health, max, maximum",
             supplies="the HP",
         ),
         Column("hp", "hp, hit points, health, hp current max, current max hp", supplies="the HP"),

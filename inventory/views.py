@@ -101,8 +101,6 @@ class PokemonView(EditView, InventoryView):
                 stored.delete()
             return back_to(self.object, request)
         form = PokemonForm(request.POST, instance=stored or Pokemon(inventory=self.object))
-        if pokemon and not stored:
-            form.add_error(None, "Someone else removed this Pokémon. Add it again to keep it.")
         if not form.is_valid():
             return self.show(form)
         messages.success(request, f"{'Saved' if stored else 'Added'} {form.save().describe()}.")

@@ -36,6 +36,9 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
         form.fields["id"] = forms.IntegerField(
             widget=forms.HiddenInput, required=False, initial=form.instance.pk
         )
+        form.fields["episode"].disabled = True  # The page may name one that was deleted.
+        if form.is_bound and form.add_prefix("id") not in form.data:
+            form.empty_permitted = True  # A row that extra_forms left out.
         for field in form.fields.values():
             if not field.widget.is_hidden:
                 field.widget.attrs["aria-label"] = field.label
@@ -46,8 +49,12 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     @cached_property
     def extra_forms(self) -> list[Any]:
-        """A guest who was removed meanwhile counts as new, so saving brings them back."""
-        return [form for form in self.forms if form not in self.initial_forms]
+        """A guest who was removed meanwhile counts as new, unless this user removes them too."""
+        return [
+            form
+            for form in self.forms
+            if form not in self.initial_forms and not self.data.get(form.add_prefix("DELETE"))
+        ]
 
     def clean(self) -> None:
         shown = {form.instance.pk for form in self.initial_forms}

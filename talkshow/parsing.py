@@ -10,7 +10,7 @@ from config.formats.layouts import Document, Layout, skip_title
 from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
 from config.formats.problems import Report, Row
 from config.formats.tables import Column
-from config.formats.text import BadValue, fold, quote, read_name
+from config.formats.text import BadValue, as_name, fold, quote, read_name
 from talkshow import rules
 
 _NEARLY_THE_SAME = "its date or spelling differs from an earlier one of that name."
@@ -78,27 +78,30 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
     dates = DateColumn(row.cells[-1] for row in rows)
     episodes: dict[tuple[str, str, date | None], ParsedEpisode] = {}
     spellings: set[tuple[str, str]] = set()
-    episode = None
+    above: tuple[str, str, date | None] = "", "", None
     for row in rows:
         *guest, number, title, day = row.cells
         try:
-            title = read_name(title or f"Episode {number}", "episode") if title or number else ""
+            title = title and read_name(title, "episode")
             show_date = dates.read(day) if day else None
         except BadValue as error:
             report.bad_line(row, error)
             continue
+        # Merged cells leave all but their first row empty.
+        if above[1] and not title and number in ("", above[0]) and show_date in (None, above[2]):
+            report.warn(row, f"No episode is given, so this guest joins {quote(above[1])}.")
+            number, title, show_date = above
         # Under None stands the latest episode of each name, for the rows that give no date.
-        key, any_date = (number, title, show_date), (number, title, None)
-        if episode and episode.title and not (title or day):
-            # Merged cells leave all but their first row empty.
-            report.warn(row, f"No episode is given, so this guest joins {quote(episode.title)}.")
-        elif key in episodes:
+        key = above = number, title, show_date
+        any_date = number, title, None
+        if key in episodes:
             episode = episodes[key]
         elif any_date in episodes and not episodes[any_date].show_date:
             episode = episodes[key] = episodes[any_date]
             episode.show_date = show_date
         else:
-            episode = episodes[key] = episodes[any_date] = ParsedEpisode(title, show_date)
+            episode = ParsedEpisode(title or (number and as_name(f"Episode {number}")), show_date)
+            episodes[key] = episodes[any_date] = episode
             spelling = number, "".join(filter(str.isalnum, fold(title)))
             if title and spelling in spellings:
                 report.warn(row, f"{quote(title)} starts a new episode: {_NEARLY_THE_SAME}")
@@ -164,7 +167,8 @@ LAYOUT = Layout(
         Column(
             "starting_weight",
             "starting weight, start weight, initial weight, original weight, weight at start, "
-            "weight before diet, weight before, starting wt, start wt, weight",
+            "weight before diet, weight before diet started, weight at start of diet, "
+            "pre-diet weight, weight before, starting wt, start wt, weight",
             supplies="the starting weight",
             quantity=rules.STARTING_WEIGHT,
         ),

@@ -20,6 +20,8 @@ def is_json(text: str) -> bool:
 def json_rows(text: str) -> Iterator[Row]:
     records = _records(text)
     keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_KEYS]
+    if not keys:
+        return
     yield Row(1, "", keys)
     lines = _object_lines(text)
     next(lines)

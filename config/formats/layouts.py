@@ -67,11 +67,19 @@ def find_shape(heads: Heads, layout: Layout[Any]) -> Shape:
     """The best way to read a file as this job's."""
     shapes = [_headerless(heads, layout)]
     for delimiter, rows in heads.items():
-        for row in rows:
-            if len(row.cells) > 1 and len((header := Header(row, layout.columns)).positions) > 1:
+        for at, row in enumerate(rows):
+            header = Header(row, layout.columns) if len(row.cells) > 1 else None
+            if header and len(header.positions) > 1 and not _amid_text(rows, at, layout):
                 fit = Fit.PART_OF_HEADER if header.missing else Fit.HEADER
                 shapes.append(Shape(fit, delimiter, header))
     return max(shapes, key=lambda shape: shape.strength)
+
+
+def _amid_text(rows: Sequence[Row], at: int, layout: Layout[Any]) -> bool:
+    """Words that look like headings, between records written as text, are only words."""
+    is_text = [layout.is_record(Row(row.line, row.text, row.cells[:1])) for row in rows]
+    below = is_text[at + 1 :]
+    return any(is_text[:at]) and sum(below) * 2 >= len(below)
 
 
 def _delimiter(heads: Heads, layout: Layout[Any]) -> str:

@@ -109,10 +109,16 @@ def _delimited(text: str, delimiters: list[str]) -> _Source:
 
 def _best_sheet(sheets: dict[str, str], layout: Layout[Any], report: Report) -> _Source:
     sources = {name: _delimited(text, [TAB]) for name, text in (sheets or {"": ""}).items()}
-    best = max(sources, key=lambda name: find_shape(sources[name].heads, layout).fit)
+    best = max(sources, key=lambda name: _promise(sources[name].heads, layout))
     if unread := ", ".join(quote(name) for name in sources if name != best):
         report.caveat(Row(1, "", []), f"The sheet {quote(best)} was read. Left unread: {unread}.")
     return sources[best]
+
+
+def _promise(heads: Heads, layout: Layout[Any]) -> Fit:
+    """How well a sheet fits. A header with nothing below it is an unused template."""
+    shape = find_shape(heads, layout)
+    return Fit.NONE if shape.header and shape.header.row is heads[TAB][-1] else shape.fit
 
 
 def _document(
@@ -126,7 +132,7 @@ def _document(
             f"This looks like {' or '.join(other.holds for other in owners)}, not {layout.holds}. "
             f"It belongs in {' or '.join(other.belongs for other in owners)}."
         )
-    rows = _within_limit(source.rows(shape.delimiter))
+    rows = _watched(source.rows(shape.delimiter), shape.delimiter, report)
     if header := shape.header:
         header.check(report)
         for row in rows:
@@ -144,7 +150,19 @@ def _outdoes(theirs: Shape, ours: Shape) -> bool:
     return ours.fit == Fit.NONE and (theirs.fit, theirs.delimiter) == (Fit.MOSTLY_RECORDS, PLAIN)
 
 
-def _within_limit(rows: Iterator[Row]) -> Iterator[Row]:
-    yield from islice(rows, _MAX_ROWS)
-    if row := next(rows, None):
-        raise Unreadable(TOO_MANY, row.line)
+def _watched(rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:
+    for count, row in enumerate(rows):
+        if count == _MAX_ROWS:
+            raise Unreadable(TOO_MANY, row.line)
+        if '"' in row.text and _spans_whole_rows(row, delimiter):
+            report.caveat(
+                row,
+                "A quote here closes on a later line, so the rows between were read as one cell. "
+                "If they are records, remove the quote.",
+            )
+        yield row
+
+
+def _spans_whole_rows(row: Row, delimiter: str) -> bool:
+    whole = max(len(row.cells) - 1, 1)
+    return sum(line.count(delimiter) >= whole for line in row.text.strip().split("\n")) > 1

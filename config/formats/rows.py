@@ -23,13 +23,14 @@ csv.field_size_limit(MAX_BYTES)
 
 def split_rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that hold anything, without their trailing empty cells."""
-    lines = io.StringIO(text)
+    blank = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+    lines, first = io.StringIO(text[blank:]), text.count("\n", 0, blank) + 1
     if delimiter == PLAIN:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines, first):
             if cell := tidy(line.rstrip()):
                 yield Row(number, line, [cell])
         return
-    for number, written, raw in _records(lines, delimiter):
+    for number, written, raw in _records(lines, first, delimiter):
         cells = list(map(str.strip if is_plain("".join(raw)) else tidy, raw))
         while cells and not cells[-1]:
             cells.pop()
@@ -39,7 +40,9 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
             yield Row(number, written, cells)
 
 
-def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, str, list[str]]]:
+def _records(
+    lines: Iterator[str], first: int, delimiter: str
+) -> Iterator[tuple[int, str, list[str]]]:
     taken: list[str] = []
 
     def remember() -> Iterator[str]:
@@ -49,7 +52,7 @@ def _records(lines: Iterator[str], delimiter: str) -> Iterator[tuple[int, str, l
 
     reader = csv.reader(remember(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        number = reader.line_num + 1
+        number = first + reader.line_num
         taken.clear()
         try:
             cells = next(reader)

@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
-from config.formats.numbers import HIT_POINTS, UNITS, Quantity
+from config.formats.numbers import UNITS, Quantity
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import TAB
 from config.formats.text import fold, quote
 
 # A question mark tells Calcy IV's `HP max?` from a maximum; a colon tells a note from a heading.
 _WORD = re.compile(r"[^\W_]+|[?:%]")
-_FILLER = {"the", "of", "on", "in", "s", "optional", "required"}
+_FILLER = {"the", "of", "on", "in", "s", "just", "optional", "required"}
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 
 def _words(heading: str) -> list[str]:
     return [word for word in _WORD.findall(fold(heading[:80]).rstrip(":")) if word not in _FILLER]
+
+
+def _keys(words: list[str]) -> list[str]:
+    """Headings match whatever their spacing (`maxhp`) or word order (`HP, max`)."""
+    return ["".join(words), " ".join(sorted(words))]
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,21 @@ class Column:
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
-        return {"".join(_words(name)): rank for rank, name in enumerate(self.headings.split(","))}
+        ranks: dict[str, int] = {}
+        for rank, heading in enumerate(self.headings.split(",")):
+            for key in _keys(_words(heading)):
+                ranks.setdefault(key, rank)
+        return ranks
 
     def rank(self, words: list[str]) -> int | None:
-        if self.quantity and len(words) > 1 and words[-1] in UNITS - HIT_POINTS:
-            return self._ranks.get("".join(words), self._ranks.get("".join(words[:-1])))
-        return self._ranks.get("".join(words))
+        """How likely a heading is to mean this column, from 0 up. None if it doesn't."""
+        keys = _keys(words)
+        if self.quantity and len(words) > 1 and words[-1] in UNITS:
+            keys += _keys(words[:-1])
+        return next((self._ranks[key] for key in keys if key in self._ranks), None)
+
+    def has_wrong_unit(self, words: list[str]) -> bool:
+        return self.quantity is not None and words[-1] in UNITS - self.quantity.spellings
 
 
 class Header:
@@ -46,32 +60,56 @@ class Header:
     def __init__(self, row: Row, columns: Sequence[Column]) -> None:
         self.row = row
         self.columns = columns
+        self.headings = [_words(cell) for cell in row.cells]
         self.positions: dict[str, int] = {}
-        headings = [_words(cell) for cell in row.cells]
         for column in columns:
-            ranks = [(column.rank(words), at) for at, words in enumerate(headings)]
-            if found := [(rank, at) for rank, at in ranks if rank is not None]:
-                self.positions[column.key] = min(found)[1]
+            candidates = [
+                (rank, column.has_wrong_unit(words), at)
+                for at, words in enumerate(self.headings)
+                if (rank := column.rank(words)) is not None
+            ]
+            if candidates:
+                self.positions[column.key] = min(candidates)[-1]
         supplied = {column.supplies for column in columns if column.key in self.positions}
-        self.missing = sorted({column.supplies for column in columns} - supplied - {""})
+        self.missing = [column for column in columns if column.supplies not in {"", *supplied}]
+
+    def unread(self) -> Iterator[tuple[str, list[str]]]:
+        """Each heading that names none of the job's columns, as written and as words."""
+        for at, heading in enumerate(zip(self.row.cells, self.headings, strict=True)):
+            if at not in self.positions.values():
+                yield heading
 
     def check(self, report: Report) -> None:
         if self.missing:
-            raise self._refusal(f"The header has no column for {' or '.join(self.missing)}.")
+            lacking = self.missing[0]
+            raise self.refusal(
+                f"The header has no column for {lacking.supplies}. "
+                f"Head one {quote(lacking.headings.partition(',')[0])}."
+            )
         for column in self.columns:
-            if column.key not in self.positions:
-                continue
-            heading = self.row.cells[self.positions[column.key]]
-            if self.row.cells.count(heading) > 1:
-                report.caveat(self.row, f"Only the first column named {quote(heading)} was read.")
-            unit, quantity = _words(heading)[-1], column.quantity
-            if quantity and unit in UNITS - quantity.spellings:
-                raise self._refusal(
-                    f"The column {quote(heading)} is not in {quantity.unit}. "
-                    f"Convert it to whole {quantity.unit}."
-                )
+            if column.key in self.positions:
+                self._check_column(column, report)
 
-    def _refusal(self, cause: str) -> Unreadable:
+    def _check_column(self, column: Column, report: Report) -> None:
+        at = self.positions[column.key]
+        heading, words = self.row.cells[at], self.headings[at]
+        if column.quantity and column.has_wrong_unit(words):
+            unit = column.quantity.unit
+            raise self.refusal(
+                f"The column {quote(heading)} is not in {unit}. Convert it to whole {unit}."
+            )
+        # Only the likeliest wording puts a column beyond doubt, and only if it has no twin.
+        for other, others_words in self.unread():
+            alike = column.rank(others_words) is not None or set(words) < set(others_words)
+            if others_words == words or (alike and column.rank(words)):
+                report.caveat(
+                    self.row,
+                    f"The column {quote(heading)} was read, and {quote(other)} was not. "
+                    "If that is the wrong one, remove or rename it.",
+                )
+                return
+
+    def refusal(self, cause: str) -> Unreadable:
         return Unreadable(cause, self.row.line, self.row.text)
 
     def body(self, rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:

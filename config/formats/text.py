@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from config.formats.limits import MAX_NAME_LENGTH
 
@@ -13,6 +14,7 @@ _INVISIBLE = re.compile(
 _BLANK = re.compile(r"[^\S ]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_PIECE = re.compile(r".{1,1000}(?: |\Z)|.{1,1000}", re.DOTALL)
 _LOOKALIKES = str.maketrans("\u2019øł", "'ol")
 
 
@@ -25,19 +27,28 @@ def is_plain(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
 
+def _piecewise(change: Callable[[str], str], text: str) -> str:
+    """Normalising takes quadratic time in a run of accents, so long text goes in pieces."""
+    return "".join(map(change, _PIECE.findall(text))) if len(text) > 1000 else change(text)
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", _BLANK.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def _folded(text: str) -> str:
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare.casefold().translate(_LOOKALIKES))
+
+
 def tidy(text: str) -> str:
     """Trim, compose accents, drop invisible characters and make every blank a plain space."""
-    if not is_plain(text):
-        text = unicodedata.normalize("NFC", _BLANK.sub(" ", _INVISIBLE.sub("", text)))
-    return text.strip()
+    return (text if is_plain(text) else _piecewise(_composed, text)).strip()
 
 
 def fold(text: str) -> str:
     """The form in which text is searched: no letter case and no accents."""
-    if text.isascii():
-        return text.lower()
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare.casefold().translate(_LOOKALIKES))
+    return text.lower() if text.isascii() else _piecewise(_folded, text)
 
 
 def printable(text: str) -> str:

@@ -20,6 +20,7 @@ _MAX_STRINGS = 1_000_000
 _MAX_STRETCH = 2 * MEGABYTE
 _ROW = re.compile(rb"<(?:\w+:)?row[ >/]")
 _STRING = re.compile(rb"<(?:\w+:)?si[ >/]")
+_INDENT = re.compile(r"^\t*+(?=.)", re.MULTILINE)
 _LAST_ROW = 1_048_576
 _COLUMNS_READ = 256
 
@@ -92,7 +93,9 @@ def _as_text(rows: Iterable[tuple[object, ...]], room: int) -> str:
         if number > _LAST_ROW or out.tell() + sum(map(len, cells)) > room:
             raise Unreadable(TOO_LARGE, number)
         writer.writerow(cells if any(cells) else [])
-    return out.getvalue().rstrip("\n")
+    text = out.getvalue().rstrip("\n")
+    margin = min((len(found[0]) for found in _INDENT.finditer(text)), default=0)
+    return re.sub(rf"(?m)^\t{{{margin}}}", "", text) if margin else text
 
 
 def _cells(values: tuple[object, ...]) -> Iterator[str]:

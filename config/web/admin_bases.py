@@ -8,7 +8,7 @@ from django.contrib.auth import get_permission_codename
 from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
@@ -33,8 +33,25 @@ class JobAdmin(admin.ModelAdmin[Any]):
         guarded = obj and self.has_change_permission(request, obj)
         return [*super().get_fields(request, obj), *(["revision"] if guarded else [])]
 
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """Typing for a record that was deleted meanwhile comes back as a new one."""
+        deleted = request.method == "POST" and not self.get_object(request, object_id)
+        if deleted and "revision" in request.POST and self.has_add_permission(request):
+            return self.add_view(request, self.admin_url(self.opts.model_name, "add"))
+        return super().change_view(request, object_id, form_url, extra_context)
+
+    def admin_url(self, model_name: str | None, page: str) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{model_name}_{page}")
+
 
 class MemberAdmin(JobAdmin):
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if change:  # The row may be leaving this result for another.
+            self.get_queryset(request).get(pk=obj.pk).result.touch()
+        super().save_model(request, obj, form, change)
+
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for result in {member.result for member in queryset}:
@@ -61,7 +78,7 @@ class ResultAdmin(JobAdmin):
         return [str(result) for result in objs], summary, forbidden, []
 
     def link_to_rows(self, result: Result, model_name: str, text: str, query: str = "") -> str:
-        url = reverse(f"admin:{self.opts.app_label}_{model_name}_changelist")
+        url = self.admin_url(model_name, "changelist")
         return format_html(
             '<a href="{}?{}__id__exact={}{}">{}</a>',
             url,

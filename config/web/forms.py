@@ -10,6 +10,11 @@ from django.http import Http404
 
 from config.web.models import Editable
 
+_DELETED = (
+    "Someone else deleted this while you were editing. "
+    "What you typed is still here. Send it again to add it anew."
+)
+
 
 def revision_of(description: str) -> str:
     return sha256(description.encode()).hexdigest()
@@ -41,9 +46,9 @@ class GuardedForm(forms.ModelForm[Any]):
 
     def clean(self) -> dict[str, Any] | None:
         current = self.initial["revision"]
-        if self.stored and self.cleaned_data.get("revision") not in (current, "", None):
+        if self.cleaned_data.get("revision") not in (current, "", None):
             typed: Any = copy(self.data)
             typed["revision"] = current
             self.data = typed
-            self.add_error(None, self.conflict.format(self.stored))
+            self.add_error(None, self.conflict.format(self.stored) if self.stored else _DELETED)
         return super().clean()

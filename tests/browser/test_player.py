@@ -50,6 +50,9 @@ def test_a_players_day(new_page, site, audit, javascript):
     expect(row).to_be_in_viewport()
     audit(page)
     page.get_by_label("Current HP").fill("1")
+    if javascript:  # Playwright answers no to "Discard what you typed?".
+        page.locator("#row-120").get_by_role("button").click()
+        page.get_by_label("Current HP").focus()
     page.keyboard.press("Enter")
     expect(status).to_contain_text("Saved")
     expect(row).to_be_in_viewport()

@@ -11,6 +11,7 @@ def entries(text):
     ("text", "expected"),
     [
         ("A: x, y, B: z,", [("A", "x, y"), ("B", "z")]),
+        ("A: x\nSite, notes\nB: y, C: z", [("A", "x"), ("B", "y"), ("C", "z")]),
         ("A, B: x", [("A, B", "x")]),
         ("A: see https://a.example at 10:30", [("A", "see https://a.example at 10:30")]),
         ("Room 1: 2 doors", [("Room 1", "2 doors")]),
@@ -43,6 +44,7 @@ def test_errors(text, problem):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
+        ("Place,Comment,Extra\nA,busy,Under construction", "f:2: This row says"),
         ("Monday, sunny\nA: x", "f:1: Skipped"),
         ("A,under construction\nB,open", "f:1: There is no header"),
         ("A: open. B: under construction", "f:1: Check this: the comment on “A” holds a colon"),

@@ -93,3 +93,8 @@ def test_a_control_character_is_an_error_on_its_line():
 
 def test_a_code_fence_is_no_part_of_the_text():
     assert read("inventory", "```csv\nname,hp\nMew,1/2\n```\n").records == [("Mew", 1, 2)]
+
+
+def test_accents_are_composed_all_along_a_long_line():
+    entries = read("campus", "Cafe\u0301: x, " * 500).records[0].entries
+    assert {entry.place for entry in entries} == {"Café"}

@@ -50,7 +50,9 @@ def test_a_missing_column_is_named():
 
 def test_doubtful_tables_get_a_caveat():
     assert "totals" in said(read("inventory", "name,hp,max\nMew,5,6\nTotal,5,6"))
-    assert "first column named" in said(read("inventory", "name,name,hp,max\nMew,x,5,6"))
+    assert "“name” was read, and “name” was not" in said(
+        read("inventory", "name,name,hp,max\nMew,x,5,6")
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,6 +97,7 @@ def test_json_errors_have_the_line_of_their_record():
     ("text", "why"),
     [
         ('{"lineup": "campus", "records": [', "cut off"),
+        ('{"lineup": "campus", "version": 1, "records": []}', "This is empty"),
         ('// mine\n{"lineup": "campus"}', "damaged"),
         ('{"Gym": "under construction"}', "not a Lineup export"),
         ('{"a":' * 100_000, "not a Lineup export"),
@@ -104,3 +107,25 @@ def test_json_errors_have_the_line_of_their_record():
 )
 def test_other_json_is_refused(text, why):
     assert why in refusal("campus", text)
+
+
+def test_a_column_chosen_over_a_rival_is_named():
+    rivals = read("talkshow", "Name,Days,Weight when booked,Weight\nAl,1,200,190")
+    assert "“Weight” was read, and “Weight when booked” was not" in said(rivals)
+    both = read("talkshow", "Name,Days,Starting weight (kg),Starting weight (lb)\nAl,1,90,200")
+    assert both.records[0].guests == [("Al", 1, 200)]
+
+
+def test_stray_quotes_that_pair_up_are_queried():
+    text = 'name,hp,max,note\nAbra,1,2,"says hi\nMew,5,6,x\nOnix,1,2,5 ft 10"\n'
+    assert said(read("inventory", text)).startswith("f:2: A quote here closes on a later line")
+    assert said(read("inventory", 'name,hp,max,note\nMew,5,6,"two\nlines, one cell"')) == ""
+
+
+def test_a_workbook_with_an_unused_template_and_a_margin():
+    data = workbook(Template=[["Name", "HP", "Max"]], Box=[[], [None, "Mew", 5, 6]])
+    assert read("inventory", data).records == MEW
+
+
+def test_leading_blank_lines_are_counted():
+    assert refusal("inventory", "\n \n\nname,hp,max\nMew,x,6").startswith("f:5:")

@@ -61,7 +61,7 @@ def test_typing_survives_a_removal_meanwhile(producer, box, mew):
     opened = fields(producer.get(mew))
     producer.post(mew, {"remove": ""})
     told = producer.post(mew, opened | {"current_hp": 2})
-    assert "Someone else removed" in words(told)
+    assert "Someone else deleted" in words(told)
     producer.post(box.url("add"), fields(told))
     assert hp(box, "Mew") == (2, 6)
 

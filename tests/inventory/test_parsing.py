@@ -10,6 +10,8 @@ from tests.helpers import read, refusal, said
         ("Mew 35 / 120 HP", ("Mew", 35, 120)),
         ("15/15/14 5 6", ("15/15/14", 5, 6)),
         ("007 0 1,000", ("007", 0, 1000)),
+        ("Name,HP remaining,HP (total)\nMew,5,6", ("Mew", 5, 6)),
+        ("Name,Max HP\nMew,5/6", ("Mew", 5, 6)),
         ("None 0 0", ("None", 0, 0)),
         ("Name,Current HP,HP\nMew,5,6", ("Mew", 5, 6)),
         ("Name,Current HP\nMew,5/6", ("Mew", 5, 6)),
@@ -26,6 +28,7 @@ def test_lines_that_read_cleanly(text, pokemon):
     [
         ("Mew -1 5", "f:1: The current HP must be from 0 to 1,000"),
         ("Mew 1 1001", "f:1: The max HP must be from 0 to 1,000"),
+        ("Name,HP today,Max HP\nMew,5,6", "f:1: Lineup can't tell what “HP today” holds"),
         ("Mew 6 5", "f:1: The current HP (6) is above"),
         ("3\nMew 1 2", "f:1: The count is 3, but the list has 1 line"),
         ("Mew 1 2\n3\nAbra 1 2", "f:2: Give a name"),

@@ -97,6 +97,9 @@ def test_an_oversized_upload_is_refused_before_it_is_sent(site):
     connection.request("POST", IMPORT, headers={"Content-Length": str(27 * 1024 * 1024)})
     response = connection.getresponse()
     assert (response.status, "limit of 25 MB" in response.read().decode()) == (413, True)
+    connection.close()
+    assert site.owner().post(IMPORT, file=b"x" * 60_000_000).status == 413
+    assert "Traceback" not in site.log
 
 
 def test_sigterm_lets_a_running_request_finish(site):

@@ -116,3 +116,28 @@ def test_a_guest_on_their_own_screen_has_the_same_rules(producer, url):
     producer.post("/admin/talkshow/guest/add/", data | {"name": "Cy"})
     listed = producer.get("/admin/talkshow/guest/").context["cl"].result_list
     assert [guest.name for guest in listed] == ["Bo", "Al", "Cy"]
+
+
+def test_a_guest_whom_both_delete_stays_deleted(producer, url):
+    deleting = fields(producer.get(url)) | {"guests-0-DELETE": "on"}
+    producer.post(url, deleting)
+    told = producer.post(url, deleting | {"guests-1-days": 6})
+    producer.post(url, fields(told))
+    assert stored() == [("Bo", 6, 240)]
+
+
+def test_typing_survives_the_episode_being_deleted(producer, url):
+    opened = fields(producer.get(url))
+    Episode.objects.all().delete()
+    told = producer.post(url, opened | {"guests-1-days": 6})
+    assert "Someone else deleted this" in words(told)
+    assert f'action="{ADD}"' in told.text
+    producer.post(ADD, fields(told))
+    assert stored() == [("Al", 30, 250), ("Bo", 6, 240)]
+
+
+def test_moving_a_guest_changes_both_episodes(producer, url):
+    old, new = Episode.objects.get(), GuestFactory().episode
+    guest = f"/admin/talkshow/guest/{old.guests.earliest('pk').pk}/change/"
+    producer.post(guest, fields(producer.get(guest)) | {"episode": new.pk})
+    assert Episode.objects.filter(changed_at__gt=new.changed_at).count() == 2

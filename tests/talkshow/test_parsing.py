@@ -64,3 +64,10 @@ def test_episodes_that_nearly_match_are_queried():
     text = "episode,name,days,weight\nMon,Al,1,9\nmon.,Bo,1,8"
     assert len(episodes(text)) == 2
     assert "f:3: “mon.” starts a new episode" in said(read("talkshow", text))
+
+
+@pytest.mark.parametrize("column", ["date", "episode no"])
+def test_a_merged_title_carries_down_beside_a_repeated_column(column):
+    value = "2027-01-02" if column == "date" else "1"
+    text = f"episode,{column},name,days,weight\nPilot,{value},Al,1,9\n,{value},Bo,1,8"
+    assert episodes(text) == [("Pilot", ["Al", "Bo"])]

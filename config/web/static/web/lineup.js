@@ -35,6 +35,13 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("#import [type=file]")) chooseFiles(target.form);
 });
 
+document.addEventListener("input", ({ target }) => {
+  // Text pasted after a refused file is its correction.
+  if (target.matches("#import textarea") && !target.defaultValue && target.form.elements.kept) {
+    target.form.elements.kept.checked = !target.value;
+  }
+});
+
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     const form = document.getElementById("import");
@@ -59,6 +66,15 @@ document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
 // Requests made in place
 
 let lastRow;
+
+document.addEventListener("htmx:confirm", (event) => {
+  const typed = [...document.querySelectorAll(".editor input")].some(
+    (input) => input.value !== input.defaultValue,
+  );
+  if (typed && !event.target.closest(".editor") && !confirm("Discard what you typed?")) {
+    event.preventDefault();
+  }
+});
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   // htmx overlooks a button that stands outside its form.
