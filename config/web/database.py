@@ -25,12 +25,18 @@ def insert_rows(
 ) -> None:
     """Insert checked values in order. bulk_create spends most of its time on model instances."""
     quote = connection.ops.quote_name
-    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
+    table, count = quote(model._meta.db_table), 0
+    insert = f"INSERT INTO {table} ({', '.join(map(quote, fields))}) VALUES "
     one_row = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
         for batch in batched(rows, _MAX_PARAMETERS // len(fields)):
-            values = ", ".join([one_row] * len(batch))
-            cursor.execute(f"INSERT INTO {table} VALUES {values}", [*chain.from_iterable(batch)])
+            cursor.execute(
+                insert + ", ".join([one_row] * len(batch)), [*chain.from_iterable(batch)]
+            )
+            count += len(batch)
+        if connection.vendor == "postgresql" and count >= 1000:
+            # Until autovacuum comes round, the planner would expect one row and loop over them all.
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 @contextmanager

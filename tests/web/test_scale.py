@@ -103,3 +103,12 @@ def test_deleting_selected_rows_in_the_admin_takes_no_query_per_row(producer):
     with CaptureQueriesContext(connection) as captured:
         producer.post("/admin/inventory/pokemon/", data)
     assert (Pokemon.objects.count(), len(captured) < 50) == (0, True)
+
+
+@pytest.mark.skipif(
+    connection.vendor != "postgresql", reason="needs DATABASE_URL to point at PostgreSQL"
+)
+def test_the_planner_knows_of_a_large_import_at_once(producer):
+    pk = load(producer, "campus", 5000).split("/")[-2]
+    expected = re.search(r"rows=(\d+)", Mention.objects.filter(notebook=pk).explain())[1]
+    assert int(expected) > 2500
