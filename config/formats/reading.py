@@ -1,35 +1,24 @@
 """The one reader behind the upload form, the paste box and the commands."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import PurePath
 from typing import Any, Generic, NamedTuple
 
-from config.formats.decoding import decode
-from config.formats.json_rows import is_json, json_rows
 from config.formats.layouts import (
     Document,
     Fit,
-    Heads,
     Layout,
     Record,
     Shape,
     find_shape,
     skip_title,
 )
-from config.formats.limits import MAX_BYTES, MAX_RECORDS, TOO_LARGE, TOO_MANY
+from config.formats.limits import MAX_BYTES, TOO_LARGE, TOO_MANY
 from config.formats.problems import Problem, Refused, Report, Row, Unreadable
-from config.formats.rows import DELIMITERS, PLAIN, TAB, split_rows
-from config.formats.text import as_name, printable, quote, shorten
-from config.formats.workbooks import is_zip, read_sheets
-
-_SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1* *(?=\n)', re.IGNORECASE)
-_HEAD_ROWS = 50
-_HEAD_LENGTH = 32_768
-# A record may stand between two marker lines.
-_MAX_ROWS = 3 * MAX_RECORDS + _HEAD_ROWS
+from config.formats.rows import PLAIN
+from config.formats.sources import MAX_ROWS, Source, open_source
+from config.formats.text import as_name, printable, shorten
 
 
 class Upload(NamedTuple):
@@ -45,12 +34,6 @@ class Reading(Generic[Record]):
     caveats: list[Problem]
     """Say that the records are incomplete or guessed, so they stay with the result."""
     warnings: list[Problem]
-
-
-class _Source(NamedTuple):
-    text: str
-    heads: Heads
-    rows: Callable[[str], Iterator[Row]]
 
 
 def read(
@@ -72,7 +55,7 @@ def read(
         try:
             if size > MAX_BYTES:
                 raise Unreadable(TOO_LARGE)
-            source = _open(upload.data, layout, encoding, report)
+            source = open_source(upload.data, layout, encoding, report)
             errors = len(report.errors)
             found = layout.parse(_document(source, layout, others, report), report)
             if not found and (skip_bad_lines or len(report.errors) == errors):
@@ -89,40 +72,8 @@ def read(
     return Reading(records, title, caveats, report.warnings.listed())
 
 
-def _open(data: bytes, layout: Layout[Any], encoding: str | None, report: Report) -> _Source:
-    if is_zip(data):
-        return _best_sheet(read_sheets(data), layout, report)
-    text = decode(data, encoding, report)
-    if is_json(text):
-        rows = list(islice(json_rows(text), _MAX_ROWS + 1))
-        return _Source(text, {TAB: rows[:1]}, lambda _: iter(rows))
-    if declared := _SEP_LINE.match(text):
-        return _delimited(text[declared.end() :], [declared[1]])._replace(text=text)
-    return _delimited(text, DELIMITERS)
-
-
-def _delimited(text: str, delimiters: list[str]) -> _Source:
-    head = text[: len(text) - len(text.lstrip()) + _HEAD_LENGTH]
-    heads = {each: list(islice(split_rows(head, each), _HEAD_ROWS)) for each in delimiters}
-    return _Source(text, heads, lambda delimiter: split_rows(text, delimiter))
-
-
-def _best_sheet(sheets: dict[str, str], layout: Layout[Any], report: Report) -> _Source:
-    sources = {name: _delimited(text, [TAB]) for name, text in (sheets or {"": ""}).items()}
-    best = max(sources, key=lambda name: _promise(sources[name].heads, layout))
-    if unread := ", ".join(quote(name) for name in sources if name != best):
-        report.caveat(Row(1, "", []), f"The sheet {quote(best)} was read. Left unread: {unread}.")
-    return sources[best]
-
-
-def _promise(heads: Heads, layout: Layout[Any]) -> Fit:
-    """How well a sheet fits. A header with nothing below it is an unused template."""
-    shape = find_shape(heads, layout)
-    return Fit.NONE if shape.header and shape.header.row is heads[TAB][-1] else shape.fit
-
-
 def _document(
-    source: _Source, layout: Layout[Any], others: Sequence[Layout[Any]], report: Report
+    source: Source, layout: Layout[Any], others: Sequence[Layout[Any]], report: Report
 ) -> Document:
     if not any(source.heads.values()):
         raise Unreadable(f"This is empty: there are no {layout.holds} to import.")
@@ -152,7 +103,7 @@ def _outdoes(theirs: Shape, ours: Shape) -> bool:
 
 def _watched(rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:
     for count, row in enumerate(rows):
-        if count == _MAX_ROWS:
+        if count == MAX_ROWS:
             raise Unreadable(TOO_MANY, row.line)
         if '"' in row.text and _spans_whole_rows(row, delimiter):
             report.caveat(
