@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Row
@@ -18,6 +18,8 @@ FORMULA = re.compile(r"'*[-=+@]")
 
 _MARKDOWN_RULE = re.compile(r"[-:| ]+\n?")
 
+_Split = tuple[int, str, list[str]]
+
 csv.field_size_limit(MAX_BYTES)
 
 
@@ -30,7 +32,8 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
             if cell := tidy(line.rstrip()):
                 yield Row(number, line, [cell])
         return
-    for number, written, raw in _records(lines, first, delimiter):
+    split = _quoted if '"' in text else _unquoted
+    for number, written, raw in split(lines, first, delimiter):
         cells = list(map(str.strip if is_plain("".join(raw)) else tidy, raw))
         while cells and not cells[-1]:
             cells.pop()
@@ -40,9 +43,12 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
             yield Row(number, written, cells)
 
 
-def _records(
-    lines: Iterator[str], first: int, delimiter: str
-) -> Iterator[tuple[int, str, list[str]]]:
+def _unquoted(lines: Iterable[str], first: int, delimiter: str) -> Iterator[_Split]:
+    for number, line in enumerate(lines, first):
+        yield number, line, line.rstrip("\n").split(delimiter)
+
+
+def _quoted(lines: Iterable[str], first: int, delimiter: str) -> Iterator[_Split]:
     taken: list[str] = []
 
     def remember() -> Iterator[str]:
@@ -60,7 +66,6 @@ def _records(
             return
         except csv.Error:
             # A quote that encloses no cell is part of the text, and must not swallow later lines.
-            for offset, line in enumerate(taken):
-                yield number + offset, line, line.split(delimiter)
+            yield from _unquoted(taken, number, delimiter)
         else:
             yield number, "".join(taken), cells
