@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +29,11 @@ def insert_rows(
     insert = f"INSERT INTO {table} ({', '.join(map(quote, fields))}) VALUES "
     one_row = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
-        for batch in batched(rows, _MAX_PARAMETERS // len(fields)):
-            cursor.execute(
-                insert + ", ".join([one_row] * len(batch)), [*chain.from_iterable(batch)]
-            )
-            count += len(batch)
+        # Many rows to a statement, and one statement for all the batches of a size.
+        for size, batches in groupby(batched(rows, _MAX_PARAMETERS // len(fields)), len):
+            values = [tuple(chain.from_iterable(batch)) for batch in batches]
+            cursor.executemany(insert + ", ".join([one_row] * size), values)
+            count += size * len(values)
         if connection.vendor == "postgresql" and count >= 1000:
             # Until autovacuum comes round, the planner would expect one row and loop over them all.
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
