@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth import get_permission_codename
 from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -70,9 +69,7 @@ class ResultAdmin(JobAdmin):
         forbidden = {
             str(opts.verbose_name)
             for opts in +counts
-            if not request.user.has_perm(
-                f"{opts.app_label}.{get_permission_codename('delete', opts)}"
-            )
+            if not request.user.has_perm(f"{opts.app_label}.delete_{opts.model_name}")
         }
         summary = {str(opts.verbose_name_plural): count for opts, count in counts.items()}
         return [str(result) for result in objs], summary, forbidden, []
