@@ -21,7 +21,7 @@ def test_users_text_stays_text(producer, job):
     data = {"file": upload(text, f"{tag}.txt")}
     url = producer.post(f"/{job.label}/import/", data).url
     admin = f"/admin/{job.label}/{job.result_name.lower()}/{url.split('/')[-2]}/change/"
-    for each in ["/", url, f"{url}?q={tag}", url + "delete/", admin]:
+    for each in ["/", url, f"{url}?q={tag}", f'{url}?x="><img src=x>', url + "delete/", admin]:
         page = producer.get(each).text
         assert "&lt;img src=x&gt;" in page
         assert tag not in page
