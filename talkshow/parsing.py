@@ -1,5 +1,6 @@
 """START/END sets, bare guest lines or a table, to episodes of guests."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -13,7 +14,7 @@ from config.formats.tables import Column
 from config.formats.text import BadValue, as_name, fold, quote, read_name
 from talkshow import rules
 
-_NEARLY_THE_SAME = "its date or spelling differs from an earlier one of that name."
+_NEARLY_THE_SAME = "its number, date or spelling differs from an earlier one of that name."
 
 
 class ParsedGuest(NamedTuple):
@@ -77,10 +78,11 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
     """An episode's rows belong together wherever they stand, unless their dates differ."""
     dates = DateColumn(row.cells[-1] for row in rows)
     episodes: dict[tuple[str, str, date | None], ParsedEpisode] = {}
-    spellings: set[tuple[str, str]] = set()
+    numbers: defaultdict[str, set[str]] = defaultdict(set)
     above: tuple[str, str, date | None] = "", "", None
     for row in rows:
-        *guest, number, title, day = row.cells
+        *guest, label, title, day = row.cells
+        number = fold(label).lstrip("0") or label
         try:
             title = title and read_name(title, "episode")
             show_date = dates.read(day) if day else None
@@ -100,12 +102,14 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
             episode = episodes[key] = episodes[any_date]
             episode.show_date = show_date
         else:
-            episode = ParsedEpisode(title or (number and as_name(f"Episode {number}")), show_date)
+            episode = ParsedEpisode(title or (label and as_name(f"Episode {label}")), show_date)
             episodes[key] = episodes[any_date] = episode
-            spelling = number, "".join(filter(str.isalnum, fold(title)))
-            if title and spelling in spellings:
+            # Only two numbers that differ tell episodes of one name apart beyond doubt.
+            taken = numbers["".join(filter(str.isalnum, fold(title)))]
+            digits = "".join(filter(str.isdecimal, number))
+            if title and taken and (not digits or taken & {digits, ""}):
                 report.warn(row, f"{quote(title)} starts a new episode: {_NEARLY_THE_SAME}")
-            spellings.add(spelling)
+            taken.add(digits)
             yield episode
         episode.rows.append(Row(row.line, row.text, guest))
 

@@ -66,6 +66,22 @@ def test_episodes_that_nearly_match_are_queried():
     assert "f:3: “mon.” starts a new episode" in said(read("talkshow", text))
 
 
+@pytest.mark.parametrize("number", ["１", "01"])
+def test_an_episode_number_is_the_same_however_its_digits_are_typed(number):
+    text = f"episode no,name,days,weight\n1,Al,1,9\n{number},Bo,1,8"
+    assert episodes(text) == [("Episode 1", ["Al", "Bo"])]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "queried"),
+    [("1", "", True), ("n/a", "1", True), ("1", "about 1", True), ("1", "2", False)],
+)
+def test_an_unclear_number_never_splits_an_episode_silently(first, second, queried):
+    text = f"episode no,episode,name,days,weight\n{first},Mon,Al,1,9\n{second},Mon,Bo,1,8"
+    assert episodes(text) == [("Mon", ["Al"]), ("Mon", ["Bo"])]
+    assert ("f:3: “Mon” starts a new episode" in said(read("talkshow", text))) == queried
+
+
 @pytest.mark.parametrize("column", ["date", "episode no"])
 def test_a_merged_title_carries_down_beside_a_repeated_column(column):
     value = "2027-01-02" if column == "date" else "1"
