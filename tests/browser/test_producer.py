@@ -26,6 +26,11 @@ def test_a_producers_day(page, new_page, audit):
     page.locator("#guests-0").get_by_label("Starting weight").fill("250")
     press(page, "Save")
     expect(page.locator(".running-order tbody tr").first).to_have_text("1Alder250 − 30 = 220 lb")
+    page.set_viewport_size({"width": 360, "height": 720})
+    for box in page.locator("#guests-0").get_by_role("spinbutton").all():
+        box.fill("9999")
+        assert box.evaluate("box => box.scrollWidth <= box.clientWidth"), "digits are cut off"
+    page.reload()
     audit(page)
 
     press(page, "View on site")
