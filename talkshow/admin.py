@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils import timezone
 
 from config.formats.text import counted
@@ -60,7 +59,7 @@ class EpisodeAdmin(ResultAdmin):
         """A plain Save stays on the screen, where the running order is."""
         if {"_addanother", "_popup"}.intersection(request.POST):
             return response
-        return HttpResponseRedirect(reverse("admin:talkshow_episode_change", args=[episode.pk]))
+        return HttpResponseRedirect(self.admin_url("episode", "change", episode.pk))
 
 
 @admin.register(Guest)

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth import get_permission_codename
 from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -41,8 +42,8 @@ class JobAdmin(admin.ModelAdmin[Any]):
             return self.add_view(request, self.admin_url(self.opts.model_name, "add"))
         return super().change_view(request, object_id, form_url, extra_context)
 
-    def admin_url(self, model_name: str | None, page: str) -> str:
-        return reverse(f"admin:{self.opts.app_label}_{model_name}_{page}")
+    def admin_url(self, model_name: str | None, page: str, *args: object) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{model_name}_{page}", args=args)
 
 
 class MemberAdmin(JobAdmin):
@@ -69,7 +70,9 @@ class ResultAdmin(JobAdmin):
         forbidden = {
             str(opts.verbose_name)
             for opts in +counts
-            if not request.user.has_perm(f"{opts.app_label}.delete_{opts.model_name}")
+            if not request.user.has_perm(
+                f"{opts.app_label}.{get_permission_codename('delete', opts)}"
+            )
         }
         summary = {str(opts.verbose_name_plural): count for opts, count in counts.items()}
         return [str(result) for result in objs], summary, forbidden, []
