@@ -74,11 +74,26 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         report.error(start, "This START has no END. The file may be cut off.")
 
 
+class _Lookalikes:
+    """Warns of a new episode that may be an earlier one, mistyped."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, set[str]] = defaultdict(set)
+
+    def check(self, row: Row, title: str, number: str, report: Report) -> None:
+        # Only two numbers that differ tell episodes of one name apart beyond doubt.
+        taken = self._numbers["".join(filter(str.isalnum, fold(title)))]
+        digits = "".join(filter(str.isdecimal, number))
+        if title and taken and (not digits or taken & {digits, ""}):
+            report.warn(row, f"{quote(title)} starts a new episode: {_NEARLY_THE_SAME}")
+        taken.add(digits)
+
+
 def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
     """An episode's rows belong together wherever they stand, unless their dates differ."""
     dates = DateColumn(row.cells[-1] for row in rows)
     episodes: dict[tuple[str, str, date | None], ParsedEpisode] = {}
-    numbers: defaultdict[str, set[str]] = defaultdict(set)
+    lookalikes = _Lookalikes()
     above: tuple[str, str, date | None] = "", "", None
     for row in rows:
         *guest, label, title, day = row.cells
@@ -104,12 +119,7 @@ def _table(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         else:
             episode = ParsedEpisode(title or (label and as_name(f"Episode {label}")), show_date)
             episodes[key] = episodes[any_date] = episode
-            # Only two numbers that differ tell episodes of one name apart beyond doubt.
-            taken = numbers["".join(filter(str.isalnum, fold(title)))]
-            digits = "".join(filter(str.isdecimal, number))
-            if title and taken and (not digits or taken & {digits, ""}):
-                report.warn(row, f"{quote(title)} starts a new episode: {_NEARLY_THE_SAME}")
-            taken.add(digits)
+            lookalikes.check(row, title, number, report)
             yield episode
         episode.rows.append(Row(row.line, row.text, guest))
 
