@@ -34,3 +34,6 @@ def notes_text(count):
     comments = ["under construction", "busy at noon", "quiet", "nice view", "repainted"]
     entries = [f"Hall {rng.randrange(count // 5)}x: {rng.choice(comments)}" for _ in range(count)]
     return "\n".join(", ".join(entries[at : at + 5]) for at in range(0, count, 5)).encode()
+
+
+BY_JOB = {"inventory": pokemon_csv, "campus": notes_text, "talkshow": guests_text}

@@ -27,11 +27,14 @@ def free_port():
 
 
 def wait_until(condition, seconds=60):
+    """A server that isn't listening yet counts as not ready."""
     deadline = time.monotonic() + seconds
-    while not (found := condition()):
+    while True:
+        with suppress(OSError):
+            if condition():
+                return
         assert time.monotonic() < deadline, f"gave up waiting for {condition}"
         time.sleep(0.02)
-    return found
 
 
 class Site:
@@ -80,8 +83,7 @@ class Site:
     def ready(self):
         def answers():
             assert self.server.poll() is None, self.log
-            with suppress(OSError):
-                return Visitor(self).get("/healthz").status == 200
+            return Visitor(self).get("/healthz").status == 200
 
         wait_until(answers)
         return self
@@ -133,6 +135,10 @@ class Visitor:
 
     def cookie(self, name):
         return next(cookie.value for cookie in self.cookies if cookie.name == name)
+
+    @property
+    def cookie_header(self):
+        return "; ".join(f"{each.name}={each.value}" for each in self.cookies)
 
     def get(self, path, body=None, headers=None):
         try:

@@ -4,7 +4,7 @@ import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from statistics import quantiles
 
@@ -14,11 +14,6 @@ from tests.benchmarks.timing import faster, fetcher, medians, row, timed, within
 from tests.site import free_port, wait_until
 
 SIZES = [100_000, 10_000]
-SAMPLES = {
-    "inventory": samples.pokemon_csv,
-    "campus": samples.notes_text,
-    "talkshow": samples.guests_text,
-}
 VIEWS = {
     "inventory": {
         "first": "",
@@ -34,11 +29,12 @@ class Served:
     def __init__(self, site):
         self.site = site
         self.owner = site.owner()
-        self.cookie = "; ".join(f"{each.name}={each.value}" for each in self.owner.cookies)
         self.paths = {}
 
     def fetcher(self, job, size, suffix="", expect=""):
-        return fetcher(self.site.port, self.paths[job, size] + suffix, self.cookie, expect)
+        return fetcher(
+            self.site.port, self.paths[job, size] + suffix, self.owner.cookie_header, expect
+        )
 
     def upload(self, job, size, data):
         answer = self.owner.post(f"/{job}/import/", file=data)
@@ -47,7 +43,7 @@ class Served:
         self.paths[job, size] = answer.path
 
     def imports_and_downloads(self):
-        for job, sample in SAMPLES.items():
+        for job, sample in samples.BY_JOB.items():
             uploads = [partial(self.upload, job, size, sample(size)) for size in SIZES]
             within(f"Import, {job}, 100,000 against 10,000", *medians(*uploads, rounds=3), 12)
             for ending in ["txt", "csv", "json", "xlsx"]:
@@ -76,14 +72,10 @@ class Served:
         command += ["--setting", "suggest_facets", "off"]
         path = "/peer/pokemon?_sort=sort_key&_size=100&_nocount=1&_nofacet=1"
 
-        def is_up():
-            with suppress(OSError):
-                return fetcher(port, path)() is None
-
         quiet = subprocess.DEVNULL
         with subprocess.Popen(command, stdout=quiet, stderr=quiet) as peer:
             try:
-                wait_until(is_up)
+                wait_until(lambda: fetcher(port, path)() is None)
                 ours = self.fetcher("inventory", 10_000, expect='id="row-100"')
                 times = medians(ours, fetcher(port, path, expect="Unown"), rounds=300)
             finally:

@@ -106,7 +106,7 @@ def test_sigterm_lets_a_running_request_finish(site):
     owner = site.start("--workers", 1).owner()
     body, headers = owner.encode({"file": samples.pokemon_csv(20_000)})
     headers |= {"Content-Length": len(body), "Host": "127.0.0.1", "Expect": "100-continue"}
-    headers["Cookie"] = "; ".join(f"{each.name}={each.value}" for each in owner.cookies)
+    headers["Cookie"] = owner.cookie_header
     head = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
     with socket.create_connection(("127.0.0.1", site.port), timeout=60) as client:
         client.sendall(f"POST {IMPORT} HTTP/1.1\r\n{head}\r\n".encode())

@@ -1,11 +1,11 @@
 import pytest
 
-from config.web.jobs import all_jobs
+from config.web.jobs import get_job
 
 
 @pytest.fixture(params=["talkshow", "inventory", "campus"])
 def job(request):
-    return next(job for job in all_jobs() if job.label == request.param)
+    return get_job(request.param)
 
 
 @pytest.fixture

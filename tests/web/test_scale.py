@@ -12,15 +12,9 @@ from inventory.models import Pokemon
 from tests import samples
 from tests.helpers import upload, words
 
-SAMPLES = {
-    "talkshow": samples.guests_text,
-    "inventory": samples.pokemon_csv,
-    "campus": samples.notes_text,
-}
-
 
 def load(client, job, size):
-    return client.post(f"/{job}/import/", {"file": upload(SAMPLES[job](size))}).url
+    return client.post(f"/{job}/import/", {"file": upload(samples.BY_JOB[job](size))}).url
 
 
 def queries(client, url):
