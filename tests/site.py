@@ -120,6 +120,12 @@ class Site:
         assert (made.status, made.path) == (200, "/")
         return visitor
 
+    def sign_in(self, name):
+        visitor = Visitor(self)
+        visitor.get("/")
+        assert visitor.post("/accounts/login/", username=name, password=PASSWORD).path == "/"
+        return visitor
+
 
 class Answer(NamedTuple):
     status: int

@@ -1,0 +1,51 @@
+"""The first release's data and Python names, as `record.py` found them at commit da3deca."""
+
+import importlib
+import json
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.released.state import downloads, tables
+from tests.site import Visitor
+
+V1 = Path(__file__).parent / "v1"
+
+
+@pytest.fixture
+def before(site):
+    """Gives the site the release's database, and returns what the release said of it."""
+    if url := site.env.get("DATABASE_URL"):
+        with psycopg.connect(url) as database:
+            database.execute((V1 / "postgresql.sql").read_text())
+    else:
+        site.data.mkdir()
+        (site.data / "lineup.sqlite3").write_bytes((V1 / "backup.sqlite3").read_bytes())
+    site.start()
+    return json.loads((V1 / ("postgresql.json" if url else "sqlite.json")).read_text())
+
+
+def test_every_record_address_and_download_is_unchanged(site, before):
+    now = tables(site)
+    for table, rows in before["tables"].items():
+        kept = {row["id"]: row for row in now[table]}
+        assert [{key: kept[row["id"]][key] for key in row} for row in rows] == rows
+    for path, files in before["downloads"].items():
+        visitor = Visitor(site) if "shared" in path else site.sign_in("viewer")
+        assert visitor.get(path)[:2] == (200, path)
+        assert downloads(visitor, [path]) == {path: files}
+
+
+def test_its_backup_restores(sqlite_site):
+    assert sqlite_site.run("restore", V1 / "backup.sqlite3").returncode == 0
+    assert sqlite_site.ask("Pokemon.objects.count(), Guest.objects.get(withdrawn=True)") == "4 Elm"
+
+
+@pytest.mark.parametrize(
+    "line", (V1 / "names.txt").read_text().splitlines(), ids=lambda line: line.split()[0]
+)
+def test_its_import_paths_work(line):
+    path, *names = line.split()
+    module = importlib.import_module(path)
+    assert [name for name in names if not hasattr(module, name)] == []
