@@ -8,7 +8,7 @@ from campus.models import Flag, Mention, Notebook, NoteFile
 from campus.parsing import ParsedFile
 from config.formats.reading import Reading
 from config.formats.text import printable
-from config.web.database import insert_rows
+from config.web.bulk import insert_rows
 from config.web.fields import searchable
 from config.web.models import as_json
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
-from config.web.failures import explain
+from config.ops.failures import explain
 
 
 def main() -> None:

@@ -67,11 +67,19 @@ def database(folder: Path) -> dict[str, Any]:
     url = _get("DATABASE_URL")
     if not url:
         return {
-            "ENGINE": "config.web.sqlite",
+            "ENGINE": "config.ops.sqlite",
             "NAME": folder / "lineup.sqlite3",
             "CONN_MAX_AGE": None,
-            # A writer queues for the lock up front, for longer than the largest import takes.
-            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 120},
+            "OPTIONS": {
+                # A writer queues for the lock up front, for longer than the largest import takes.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 120,
+                "init_command": (
+                    "PRAGMA journal_mode = WAL;"  # Readers go on while an import writes.
+                    "PRAGMA cache_size = -16000;"  # 16 MB: room for a large inventory's index.
+                    "PRAGMA temp_store = MEMORY;"  # Halves the time of a many-row INSERT.
+                ),
+            },
         }
     config = None
     if url.startswith(("postgres://", "postgresql://")):

@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "inventory.apps.InventoryConfig",
     "campus.apps.CampusConfig",
     "config.web",
+    "config.accounts",
+    "config.ops",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -49,20 +51,20 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "config.web.middleware.health_check",
+    "config.ops.middleware.health_check",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "config.web.middleware.limit_size",
+    "config.ops.middleware.limit_size",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "config.web.middleware.StorageFailureMiddleware",
+    "config.ops.middleware.StorageFailureMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -117,7 +119,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
-AXES_CLIENT_IP_CALLABLE = "config.web.accounts.client_address"
+AXES_CLIENT_IP_CALLABLE = "config.accounts.signing_in.client_address"
 AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 
 CONTENT_SECURITY_POLICY = {
@@ -135,7 +137,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "discreet": {
-            "class": "config.web.logs.DiscreetFormatter",
+            "class": "config.ops.logs.DiscreetFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         },
     },

@@ -1,7 +1,7 @@
 from django.db import transaction
 
 from config.formats.reading import Reading
-from config.web.database import insert_rows
+from config.web.bulk import insert_rows
 from config.web.fields import searchable
 from config.web.models import as_json
 from inventory.models import Inventory, Pokemon

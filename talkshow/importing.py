@@ -3,7 +3,7 @@ from django.db import transaction
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.reading import Reading
 from config.formats.text import shorten
-from config.web.database import insert_rows
+from config.web.bulk import insert_rows
 from config.web.fields import searchable
 from config.web.models import as_json
 from talkshow.models import Batch, Episode, Guest

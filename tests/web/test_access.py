@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from campus.models import NoteFile
-from config.web.accounts import welcome_link
+from config.accounts.signing_in import welcome_link
 from config.web.jobs import all_jobs
 from inventory.models import Pokemon
 from talkshow.models import Batch, Guest

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.test import Client
 
-from config.web.accounts import welcome_link
+from config.accounts.signing_in import welcome_link
 from tests.factories import UserFactory
 from tests.helpers import words
 from tests.site import PASSWORD

@@ -3,7 +3,7 @@ import logging
 import pytest
 from django.db import IntegrityError
 
-from config.web.logs import DiscreetFormatter
+from config.ops.logs import DiscreetFormatter
 from config.web.views.home import HomeView
 from tests.helpers import upload, words
 

@@ -16,7 +16,8 @@ from config.formats.limits import MAX_BYTES
 from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading, Upload
 from config.formats.writers import WRITERS, Export
-from config.web.database import migrate_safely, scratch_database
+from config.ops.migrating import migrate_safely
+from config.web.bulk import scratch_database
 from config.web.jobs import get_job
 from config.web.models import Result
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.web import backups
-from config.web.database import migrate_safely
-from config.web.failures import explain
+from config.ops import backups
+from config.ops.failures import explain
+from config.ops.migrating import migrate_safely
 
 
 class Command(BaseCommand):

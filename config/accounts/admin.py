@@ -9,7 +9,7 @@ from django.db.models import ManyToManyField
 from django.forms import CheckboxSelectMultiple, ModelForm
 from django.http import HttpRequest, HttpResponse
 
-from config.web.accounts import PRODUCERS
+from config.accounts.roles import PRODUCERS
 
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"

@@ -11,8 +11,8 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import Server
 
-from config.web.accounts import welcome_link
-from config.web.database import migrate_safely
+from config.accounts.signing_in import welcome_link
+from config.ops.migrating import migrate_safely
 
 # Writers wait out an import on a thread each, and pages must still find one free.
 THREADS = 16

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.web import backups
+from config.ops import backups
 
 
 class Command(BaseCommand):

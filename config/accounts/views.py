@@ -13,8 +13,8 @@ from django.urls import reverse_lazy
 from django.utils.decorators import method_decorator
 from django.views.generic import FormView
 
+from config.ops.errors import error_page
 from config.web.models import WelcomeLink
-from config.web.views.errors import error_page
 
 
 class PasswordView(SuccessMessageMixin[Any], PasswordChangeView):

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.utils.deprecation import MiddlewareMixin
 
 from config.formats.limits import MEGABYTE, TOO_LARGE
-from config.web.failures import explain
-from config.web.views.errors import error_page
+from config.ops.errors import error_page
+from config.ops.failures import explain
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,12 @@
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
+
+
+class AccountsConfig(AppConfig):
+    name = "config.accounts"
+
+    def ready(self) -> None:
+        from config.accounts.roles import create_groups
+
+        # Only apps with models get the signal. The jobs' permissions exist by this one's turn.
+        post_migrate.connect(create_groups, sender=apps.get_app_config("web"))

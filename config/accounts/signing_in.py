@@ -1,0 +1,27 @@
+"""The first account's link, and where a sign-in comes from."""
+
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+
+from config.web.models import WelcomeLink
+
+
+def welcome_link() -> str | None:
+    """The path that makes the first account, while there is none."""
+    if User.objects.exists():
+        WelcomeLink.objects.all().delete()
+        return None
+    link, _ = WelcomeLink.objects.get_or_create(pk=1)
+    return link.get_absolute_url()
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """Behind the proxy, the address that it appended. Earlier ones are the client's own claims."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
+    try:
+        return str(ip_address(forwarded.rpartition(",")[2].strip()))
+    except ValueError:
+        return request.META.get("REMOTE_ADDR")

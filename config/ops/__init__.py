@@ -1,0 +1,1 @@
+"""Running a site: serving, backups, migrating, health, the size guard and logs."""
