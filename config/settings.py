@@ -92,6 +92,8 @@ TEMPLATES = [
     },
 ]
 
+FORM_RENDERER = "config.web.forms._Renderer"
+
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
 

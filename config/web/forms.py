@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ObjectDoesNotExist
+from django.forms.renderers import DjangoTemplates
 from django.http import Http404
 
 from config.web.models import Editable
@@ -14,6 +15,11 @@ _DELETED = (
     "Someone else deleted this while you were editing. "
     "What you typed is still here. Send it again to add it anew."
 )
+
+
+class _Renderer(DjangoTemplates):
+    form_template_name = "web/form.html"
+    field_template_name = "web/field.html"
 
 
 def revision_of(description: str) -> str:

@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from codecs import BOM_UTF8
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
@@ -84,6 +85,10 @@ class ImportForm(forms.Form):
             ]
         except signing.BadSignature:
             raise ValidationError("The file didn't come back whole. Choose it again.") from None
+
+    @cached_property
+    def names_sent(self) -> str:
+        return ", ".join(name for name, _ in self.files_sent)
 
     def files_to_keep(self) -> str:
         files = [(name, b64encode(data).decode()) for name, data in self.files_sent]
