@@ -9,4 +9,7 @@ class CampusConfig(JobConfig):
     shares = "the listed places and the comment that lists each"
     layout = LAYOUT
     result_name = "Notebook"
+    row_name = "NoteFile"
+    stores_with = "campus.importing.store"
+    exports_with = "campus.exports.export"
     many_files = True

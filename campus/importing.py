@@ -1,57 +1,48 @@
 from collections import Counter
-from collections.abc import Iterator
-
-from django.db import transaction
+from operator import attrgetter
 
 from campus.flags import review
-from campus.models import Flag, Mention, Notebook, NoteFile
-from campus.parsing import ParsedFile
+from campus.models import Flag, Mention, Notebook
+from campus.parsing import ParsedEntry, ParsedFile
 from config.formats.reading import Reading
 from config.formats.text import printable
 from config.web.bulk import insert_rows
-from config.web.fields import searchable
+from config.web.history.recording import changing
 from config.web.models import as_json
 
-_AT_LINE = ["notebook_id", "file_id", "line", "place", "search_text"]
 
-
-@transaction.atomic
 def store(reading: Reading[ParsedFile], name: str = "") -> Notebook:
-    notebook = Notebook.objects.create(
-        title=name or reading.title, caveats=as_json(reading.caveats)
-    )
-    seen = Counter[str]()
+    with changing() as change:
+        notebook: Notebook = Notebook.objects.create(
+            title=name or reading.title, caveats=as_json(reading.caveats)
+        )
+        seen = Counter[str]()
 
-    def rows(file: NoteFile, parsed: ParsedFile) -> Iterator[tuple[object, ...]]:
-        for line, place, comment in parsed.entries:
-            seen[place] += 1
-            yield (
-                notebook.pk,
-                file.pk,
-                line,
-                place,
-                searchable(place, comment),
-                comment,
-                seen[place],
-            )
+        def numbered(entry: ParsedEntry) -> tuple[object, ...]:
+            seen[entry.place] += 1
+            return *entry, seen[entry.place]
 
-    for parsed in reading.records:
-        file = notebook.files.create(name=parsed.name, text=printable(parsed.text))
-        insert_rows(Mention, [*_AT_LINE, "comment", "ordinal"], rows(file, parsed))
+        for parsed in reading.records:
+            file = notebook.files.create(name=parsed.name, text=printable(parsed.text))
+            fields, rows = [*ParsedEntry._fields, "ordinal"], map(numbered, parsed.entries)
+            insert_rows(Mention, fields, rows, notebook_id=notebook.pk, file_id=file.pk)
 
-    sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
-    _flag(notebook, sites)
-    notebook.entry_count, notebook.place_count = seen.total(), len(seen)
-    notebook.site_count = len(sites)
-    notebook.save()
+        sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
+        _flag(notebook, sites)
+        notebook.entry_count, notebook.place_count = seen.total(), len(seen)
+        notebook.site_count = len(sites)
+        notebook.save()
+        change.summary = f"Imported {notebook.tally}"
     return notebook
 
 
 def _flag(notebook: Notebook, sites: dict[str, int]) -> None:
-    fields = ["pk", "file_id", "line", "place", "comment", "matches"]
-    mentions = notebook.mentions.order_by("pk").values_list(*fields, named=True)
+    where = ["file_id", "line", "place"]
+    mentions = notebook.mentions.order_by("pk").values_list(
+        "pk", *where, "comment", "matches", named=True
+    )
     flags = [
-        (notebook.pk, at.file_id, at.line, at.place, searchable(at.place), at.place in sites, cause)
+        (*attrgetter(*where)(at), at.place in sites, cause)
         for at, cause in review(mentions.iterator(), sites)
     ]
-    insert_rows(Flag, [*_AT_LINE, "listed", "cause"], flags)
+    insert_rows(Flag, [*where, "listed", "cause"], flags, notebook_id=notebook.pk)

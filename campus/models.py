@@ -9,7 +9,9 @@ from django.urls import reverse
 from campus.rules import PHRASE
 from config.formats.text import counted
 from config.web.fields import NameField, SearchField
-from config.web.models import Result, SearchQuerySet
+from config.web.models import Editable, Result, SearchQuerySet, _Untrashed
+
+_Results = _Untrashed.from_queryset(SearchQuerySet)
 
 
 def line_url(notebook_id: int, file_id: int, line: int) -> str:
@@ -23,7 +25,7 @@ class Notebook(Result):
     place_count = models.PositiveIntegerField("places seen", default=0, editable=False)
     site_count = models.PositiveIntegerField("sites found", default=0, editable=False)
 
-    objects = SearchQuerySet.as_manager()
+    objects = _Results()
 
     def contents(self) -> list[models.QuerySet[Any]]:
         return [self.files.all(), self.mentions.all()]
@@ -36,7 +38,9 @@ class Notebook(Result):
         return f"{read}, {places} seen, {sites} found"
 
 
-class NoteFile(models.Model):
+class NoteFile(Editable):
+    result_field = "notebook"
+
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="files")
     name = models.TextField()
     search_text = SearchField("name")
@@ -67,18 +71,21 @@ class MentionQuerySet(SearchQuerySet):
         # SQLite can seek in an index for IN, but not for a bare boolean.
         return self.filter(matches__in=[True])
 
-    def construction_sites(self) -> "MentionQuerySet":
+    def construction_sites(self) -> Self:
         """Of these mentions, the first that matches for each place, in reading order."""
         firsts = self.matching().order_by().values("notebook", "place").annotate(first=Min("pk"))
-        return Mention.objects.filter(pk__in=firsts.values("first")).order_by("pk")
+        # The union keeps annotations but sheds filters, which would draw SQLite to a slower index.
+        return (self | Mention.objects.all()).filter(pk__in=firsts.values("first")).order_by("pk")
 
     def name_same_place(self) -> Exists:
         """Whether any of these mentions names the place of an outer query's row."""
         return Exists(self.filter(place=OuterRef("place")))
 
 
-class AtLine(models.Model):
+class AtLine(Editable):
     """Something said of a place on one line of a notebook's file."""
+
+    result_field = "notebook"
 
     # Each subclass's indexes serve look-ups by notebook.
     notebook = models.ForeignKey(

@@ -1,18 +1,13 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.views.generic import DetailView
 
-from campus import exports, importing
 from campus.evidence import cited, with_evidence
 from campus.forms import CompareForm
 from campus.models import Notebook
-from campus.parsing import ParsedFile
-from config.formats.reading import Reading
 from config.formats.writers import Export
-from config.web.import_form import ImportForm
 from config.web.views.base import PAGE_SIZE, JobView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
@@ -24,22 +19,16 @@ LINES_PER_PAGE = 500
 class NotebookListView(ResultListView):
     model = Notebook
 
-    def get_queryset(self) -> QuerySet[Notebook]:
-        return Notebook.objects.search(self.query)
-
 
 class NotebookImportView(ImportView):
     model = Notebook
-
-    def store(self, reading: Reading[ParsedFile], form: ImportForm) -> Notebook:
-        return importing.store(reading, form.cleaned_data["name"])
 
 
 class NotebookView(ResultView):
     model = Notebook
 
     def get_export(self) -> Export:
-        return exports.export(self.object, self.query)
+        return self.job.export(self.object, self.query)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         notebook = self.object

@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "config.ops.middleware.health_check",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.accounts.middleware._never_cache",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -61,7 +62,7 @@ MIDDLEWARE = [
     "config.ops.middleware.limit_size",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "config.accounts.middleware._SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "config.ops.middleware.StorageFailureMiddleware",
@@ -100,7 +101,7 @@ WHITENOISE_USE_FINDERS = True
 # Uploads stay in memory. The margin is for the form's other fields.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES + MEGABYTE // 4
-# A full episode in the admin sends seven fields for each of 200 guests.
+# A full episode in the admin sends eleven fields for each of 200 guests.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"

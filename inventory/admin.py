@@ -31,5 +31,6 @@ class PokemonAdmin(MemberAdmin):
     list_filter = ["status", "inventory"]
     fields = ["inventory", "name", "current_hp", "max_hp"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Pokemon]:
-        return Pokemon.objects.in_display_order().select_related("inventory")
+    def get_queryset(self, request: HttpRequest) -> Any:
+        pokemon: Any = super().get_queryset(request)
+        return pokemon.in_display_order().select_related("inventory")

@@ -9,3 +9,6 @@ class InventoryConfig(JobConfig):
     shares = "this inventory"
     layout = LAYOUT
     result_name = "Inventory"
+    row_name = "Pokemon"
+    stores_with = "inventory.importing.store"
+    exports_with = "inventory.exports.export"

@@ -1,5 +1,5 @@
 from collections import Counter
-from typing import Any, Self
+from typing import Self
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -7,7 +7,7 @@ from django.db.models import Case, Count, F, Q, When
 
 from config.formats.text import BadValue
 from config.web.fields import NameField, SearchField, range_constraint, within
-from config.web.models import Member, Result, SearchQuerySet
+from config.web.models import Member, Result, SearchQuerySet, _Untrashed
 from inventory import rules
 
 
@@ -16,14 +16,14 @@ class InventoryQuerySet(SearchQuerySet):
         return self.annotate(size=Count("pokemon")).order_by(*Inventory._meta.ordering or ())
 
 
+_Inventories = _Untrashed.from_queryset(InventoryQuerySet)
+
+
 class Inventory(Result):
-    objects = InventoryQuerySet.as_manager()
+    objects = _Inventories()
 
     class Meta(Result.Meta):
         verbose_name_plural = "inventories"
-
-    def contents(self) -> list[models.QuerySet[Any]]:
-        return [self.pokemon.all()]
 
 
 class Status(models.IntegerChoices):
@@ -50,6 +50,8 @@ class PokemonQuerySet(SearchQuerySet):
 
 
 class Pokemon(Member):
+    result_field = "inventory"
+
     # The display-order index serves look-ups by inventory.
     inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="pokemon", db_index=False)
     name = NameField()
@@ -89,10 +91,6 @@ class Pokemon(Member):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def result(self) -> Inventory:
-        return self.inventory
 
     def describe(self) -> str:
         return f"{self.name} ({self.current_hp}/{self.max_hp} HP)"

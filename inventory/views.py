@@ -1,23 +1,30 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
-from django.views.generic import DetailView
+from django.views.generic import DetailView, UpdateView
+from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.reading import Reading
 from config.formats.text import quote
 from config.formats.writers import Export
-from config.web.views.base import EditView
+from config.web.forms import revision_of
+from config.web.history.recording import changing
+from config.web.models import Result
+from config.web.views.base import EditView, JobView
 from config.web.views.imports import ImportView, Question
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
-from inventory import exports, importing
+from inventory import importing
 from inventory.forms import InventoryImportForm, PokemonForm
 from inventory.listing import Listing, explained
 from inventory.models import Inventory, Pokemon
 from inventory.parsing import ParsedPokemon
+
+_REMOVED = "That Pokémon has been removed."
 
 
 class InventoryListView(ResultListView):
@@ -40,8 +47,9 @@ class InventoryImportView(ImportView):
         return {"into": self.request.GET.get("into")}
 
     def has_permission(self) -> bool:
-        return super().has_permission() and (
-            not self.request.POST.get("into") or self.may("change")
+        sent = self.request.POST
+        return self.may(
+            ("replace" if sent.get("replace") else "add_to") if sent.get("into") else "add"
         )
 
     def question(
@@ -54,93 +62,134 @@ class InventoryImportView(ImportView):
         text = f"Replace the {old:,} Pokémon in {quote(into.title)} with the {new:,} just read?"
         return Question(text, str(into.pk))
 
-    def store(self, reading: Reading[ParsedPokemon], form: InventoryImportForm) -> Inventory:
+    def store(self, reading: Reading[ParsedPokemon], form: InventoryImportForm) -> Result:
         if into := form.cleaned_data["into"]:
             return importing.add_to(into, reading, replace=form.cleaned_data["replace"])
-        return importing.store(reading, form.cleaned_data["name"])
+        return super().store(reading, form)
 
 
 class InventoryView(ResultView):
     model = Inventory
 
     def get_export(self) -> Export:
-        return exports.export(self.object, Listing(self.object, self.request.GET).chosen)
+        return self.job.export(self.object, Listing(self.object, self.request.GET).chosen)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        listing = Listing(self.object, self.request.GET)
-        counts = listing.counts()
-        page = self.paginate(listing.rows(), counts[listing.status])
-        rows = list(explained(page, page.start_index()))
-        healable = sum(counts[name] for name in ("fainted", "hurt") if listing.status in ("", name))
+        return super().get_context_data(**_listed(self, self.object), **kwargs)
+
+
+def _listed(view: JobView, inventory: Inventory) -> dict[str, Any]:
+    listing = Listing(inventory, view.request.GET)
+    counts = listing.counts()
+    page = view.paginate(listing.rows(), counts[listing.status])
+    return {
+        "page": page,
+        "rows": list(explained(page, page.start_index())),
+        "counts": counts,
+        "status": listing.status,
+        "healable": sum(
+            counts[name] for name in ("fainted", "hurt") if listing.status in ("", name)
+        ),
+    }
+
+
+class PokemonView(EditView, UpdateView[Any, PokemonForm]):
+    """The inventory's page with one row open for editing, or a new row above the list."""
+
+    model = Inventory
+    action = "change_row"
+    form_class = PokemonForm
+    template_name = "inventory/inventory.html"
+
+    def get_object(self, queryset: object = None) -> Pokemon:
+        """Typing for a Pokémon that was removed meanwhile comes back as a new one."""
+        inventory = self.inventory = get_object_or_404(Inventory, pk=self.kwargs["pk"])
+        if self.request.method == "POST":
+            inventory.lock()
+        stored = inventory.pokemon.filter(pk=self.kwargs.get("pokemon")).first()
+        return stored or Pokemon(inventory=inventory)
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "pokemon" in kwargs and not self.get_object().pk:
+            messages.info(request, _REMOVED)
+            return back_to(self.inventory, request)
+        return super().get(request, *args, **kwargs)
+
+    def form_valid(self, form: PokemonForm) -> HttpResponse:
+        if not (form.instance.pk or self.may("add_row")):
+            raise PermissionDenied
+        form.save()
+        return back_to(self.inventory, self.request)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        listed = _listed(self, self.inventory)
+        anchor = next((row.position for row in listed["rows"] if row.pk == self.object.pk), None)
         return super().get_context_data(
-            page=page, rows=rows, counts=counts, status=listing.status, healable=healable, **kwargs
+            result=self.inventory, here=self.inventory.url(), anchor=anchor, **listed, **kwargs
         )
 
 
-class PokemonView(EditView, InventoryView):
-    """The inventory's page with one row open for editing, or a new row above the list."""
+class _RemovePokemonView(EditView, SingleObjectMixin[Inventory]):
+    model = Inventory
+    action = "delete_row"
 
-    def has_permission(self) -> bool:
-        action = "change" if "pokemon" in self.kwargs else "add"
-        action = "delete" if "remove" in self.request.POST else action
-        return self.may("view") and self.request.user.has_perm(Pokemon.permission(action))
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        self.object = self.get_object()
-        pokemon = None
-        if "pokemon" in kwargs:
-            pokemon = get_object_or_404(self.object.pokemon, pk=kwargs["pokemon"])
-        return self.show(PokemonForm(instance=pokemon))
-
-    def post(self, request: HttpRequest, pk: int, pokemon: int | None = None) -> HttpResponse:
-        self.object = self.get_object(Inventory.objects.select_for_update())
-        stored = self.object.pokemon.filter(pk=pokemon).first()
-        if "remove" in request.POST:
-            if stored:
-                messages.success(request, f"Removed {stored.describe()}.")
+    def post(self, request: HttpRequest, pk: int, pokemon: int) -> HttpResponse:
+        with changing(inventory := self.get_object()) as change:
+            change.remark = _REMOVED
+            if stored := inventory.pokemon.filter(pk=pokemon).first():
                 stored.delete()
-            return back_to(self.object, request)
-        form = PokemonForm(request.POST, instance=stored or Pokemon(inventory=self.object))
-        if not form.is_valid():
-            return self.show(form)
-        messages.success(request, f"{'Saved' if stored else 'Added'} {form.save().describe()}.")
-        return back_to(self.object, request)
+        return back_to(inventory, request)
 
-    def show(self, form: PokemonForm) -> HttpResponse:
-        context = self.get_context_data(form=form)
-        positions = {row.pk: row.position for row in context["rows"]}
-        context["anchor"] = positions.get(form.instance.pk)
-        return self.render_to_response(context)
+
+class _HealOneView(EditView, SingleObjectMixin[Inventory]):
+    model = Inventory
+    action = "change_row"
+
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        number = request.POST.get("pokemon", "")[:18]
+        with changing(inventory := self.get_object()) as change:
+            one = inventory.pokemon.filter(pk=number if number.isdecimal() else 0)
+            change.watch(one)
+            one.heal()
+            change.remark = _REMOVED
+            if pokemon := one.first():
+                change.summary = f"Healed {pokemon.describe()}"
+                change.remark = f"{pokemon} is already at full HP."
+        return back_to(inventory, request)
 
 
 class HealView(EditView, DetailView[Inventory]):
-    """Heals one Pokémon, or all that the URL's search and filter choose, after asking."""
+    """Heals all that the URL's search and filter choose, if they are the ones asked about."""
 
     model = Inventory
+    action = "change_row"
     template_name = "inventory/heal.html"
-
-    def has_permission(self) -> bool:
-        return self.request.user.has_perm(Pokemon.permission("change"))
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         listing = Listing(self.object, self.request.GET)
-        count = listing.chosen.needing_healing().count()
-        return super().get_context_data(count=count, status=listing.status, **kwargs)
+        hurt = listing.chosen.needing_healing()
+        pks = sorted(hurt.values_list("pk", flat=True))
+        return super().get_context_data(
+            hurt=hurt,
+            count=len(pks),
+            revision=revision_of(repr(pks)),
+            status=listing.status,
+            **kwargs,
+        )
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        inventory = self.get_object()
-        inventory.touch()
-        if "all" in request.POST:
-            healed = Listing(inventory, request.GET).chosen.heal()
-            messages.success(request, f"Healed {healed:,} Pokémon.")
-        else:
-            number = request.POST.get("pokemon", "")[:18]
-            one = inventory.pokemon.filter(pk=number if number.isdecimal() else 0)
-            one.heal()
-            pokemon = one.first()
-            said = f"Healed {pokemon.describe()}." if pokemon else "That Pokémon has been removed."
-            messages.success(request, said)
-        return back_to(inventory, request)
+        self.object = self.get_object()
+        with changing(self.object) as change:
+            question = self.get_context_data()
+            answered = request.POST.get("revision", question["revision"])
+            if "all" not in request.POST or (
+                question["count"] and answered != question["revision"]
+            ):
+                return self.render_to_response(question | {"asking_again": True})
+            change.watch(question["hurt"])
+            change.summary = f"Healed {question['hurt'].heal():,} Pokémon"
+            change.remark = "They are all at full HP already."
+        return back_to(self.object, request)
 
 
 def back_to(inventory: Inventory, request: HttpRequest) -> HttpResponseRedirect:

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
+from config.web.forms import GuardedForm
 from talkshow import rules
 from talkshow.forms import GuestForm, GuestFormSet
 from talkshow.models import Batch, Episode, Guest
@@ -15,6 +16,7 @@ from talkshow.models import Batch, Episode, Guest
 
 class GuestInline(admin.TabularInline[Guest, Episode]):
     model = Guest
+    form = GuardedForm
     formset = GuestFormSet
     fields = ["name", "days", "starting_weight", "withdrawn"]
     max_num = rules.MAX_GUESTS
@@ -70,8 +72,9 @@ class GuestAdmin(MemberAdmin):
     fields = ["episode", "name", "days", "starting_weight", "withdrawn"]
     autocomplete_fields = ["episode"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Guest]:
-        return Guest.objects.heaviest_first().select_related("episode")
+    def get_queryset(self, request: HttpRequest) -> Any:
+        guests: Any = super().get_queryset(request)
+        return guests.heaviest_first().select_related("episode")
 
 
 @admin.register(Batch)
@@ -81,8 +84,10 @@ class BatchAdmin(ResultAdmin):
     fields = ["title", "episode_list"]
     readonly_fields = ["episode_list"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
-        return Batch.objects.annotate(episode_count=Count("episodes"))
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return Batch.objects.annotate(
+            episode_count=Count("episodes", filter=Q(episodes__deleted_at=None))
+        )
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

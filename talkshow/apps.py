@@ -11,3 +11,6 @@ class TalkshowConfig(JobConfig):
     shares = "the guests' names and order, never their weights"
     layout = LAYOUT
     result_name = "Episode"
+    row_name = "Guest"
+    stores_with = "talkshow.importing.store"
+    exports_with = "talkshow.exports.export"

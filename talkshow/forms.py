@@ -1,15 +1,18 @@
+import re
+from collections import defaultdict
 from datetime import date
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.forms.models import BaseInlineFormSet
+from django.forms.models import BaseInlineFormSet, model_to_dict
 
 from config.formats.text import BadValue, tidy
-from config.web.forms import GuardedForm
+from config.web.forms import GuardedForm, revision_of
+from config.web.history.recording import changing
 from talkshow import rules
 from talkshow.models import Episode, Guest
+from talkshow.parsing import ParsedGuest
 
 
 class GuestForm(GuardedForm):
@@ -18,70 +21,106 @@ class GuestForm(GuardedForm):
     def clean(self) -> dict[str, Any] | None:
         if episode := self.cleaned_data.get("episode"):
             episode.lock()
-            others = episode.guests.exclude(pk=self.instance.pk)
-            name = tidy(self.cleaned_data.get("name", ""))
-            if others.filter(name=name).exists():
-                self.add_error("name", rules.name_taken(name))
-            if others.count() >= rules.MAX_GUESTS:
-                self.add_error("episode", rules.EPISODE_FULL)
+            others = episode.guests.exclude(pk=self.instance.pk).values_list("name", flat=True)
+            _admit(self, tidy(self.cleaned_data.get("name", "")), set(others))
         return super().clean()
+
+
+def _admit(form: forms.BaseForm, name: str, others: set[str]) -> None:
+    try:
+        rules._check_joining(name, others)
+    except BadValue as error:
+        form.add_error("name", str(error))
 
 
 class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
     """An episode's guests, which someone else may have added to or removed from meanwhile."""
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.is_bound:
+            self.data = self._in_step_with_stored()
+
+    def _in_step_with_stored(self) -> dict[str, Any]:
+        """What was sent, as the rows of today's guests and then the new ones."""
+        sent = self._rows_sent()
+        stored = [
+            sent.pop(str(guest.pk), {}) or model_to_dict(guest) for guest in self.get_queryset()
+        ]
+        new = [row for row in map(self._as_new, sent.values()) if row]
+        data = {
+            f"{self.add_prefix(number)}-{name}": value
+            for number, row in enumerate(stored + new)
+            for name, value in row.items()
+        }
+        # Django wants `initial-` ahead of the prefix.
+        data = {re.sub(r"(.*-)initial-", r"initial-\1", name): data[name] for name in data}
+        counts = {"TOTAL_FORMS": len(stored + new), "INITIAL_FORMS": len(stored)}
+        data |= {self.add_prefix(name): count for name, count in counts.items()}
+        return data | {self.add_prefix("MAX_NUM_FORMS"): self.max_num}
+
+    def _rows_sent(self) -> dict[str, dict[str, Any]]:
+        """In order, each under its guest's id if it has one."""
+        rows: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        for name, value in self.data.items():
+            if found := re.fullmatch(rf"(initial-|){self.prefix}-(\d{{1,4}})-(\w+)", name):
+                rows[int(found[2])][found[1] + found[3]] = value
+        return {row.get("id") or f"new {at}": row for at, row in sorted(rows.items())}
+
+    def _as_new(self, row: dict[str, Any]) -> dict[str, Any] | None:
+        """A guest who has gone stays gone, unless this user typed something for them."""
+        if row.pop("id", None):
+            typed = any(row.get(f) != row.get(f"initial-{f}") for f in ParsedGuest._fields)
+            if row.get("DELETE") or (self.instance.pk and not typed):
+                return None
+        # With the whole episode gone, it is the episode's form that says so.
+        kept = (name for name in row if self.instance.pk or not name.startswith("initial-"))
+        return {name: row[name] for name in kept} | {"episode": ""}
+
     def add_fields(self, form: forms.ModelForm[Guest], index: int | None) -> None:
         super().add_fields(form, index)
-        # Django's own field would refuse the row of a removed guest, with nothing to correct.
-        form.fields["id"] = forms.IntegerField(
-            widget=forms.HiddenInput, required=False, initial=form.instance.pk
-        )
-        form.fields["episode"].disabled = True  # The page may name one that was deleted.
-        if form.is_bound and form.add_prefix("id") not in form.data:
-            form.empty_permitted = True  # A row that extra_forms left out.
         for field in form.fields.values():
             if not field.widget.is_hidden:
-                field.widget.attrs["aria-label"] = field.label
-
-    @cached_property
-    def initial_forms(self) -> list[Any]:
-        return [form for form in self.forms if form.instance.pk]
-
-    @cached_property
-    def extra_forms(self) -> list[Any]:
-        """A guest who was removed meanwhile counts as new, unless this user removes them too."""
-        return [
-            form
-            for form in self.forms
-            if form not in self.initial_forms and not self.data.get(form.add_prefix("DELETE"))
-        ]
+                field.widget.attrs |= {"aria-label": field.label, "autocomplete": "off"}
 
     def clean(self) -> None:
-        shown = {form.instance.pk for form in self.initial_forms}
-        names = {guest.name for guest in self.get_queryset() if guest.pk not in shown}
-        for form in self.forms:
+        names: set[str] = set()
+        # The rows that were left alone claim their names first, so that errors land on typed ones.
+        for form in sorted(self.forms, key=lambda form: "name" in form.changed_data):
             if "name" in form.cleaned_data and not form.cleaned_data.get("DELETE"):
-                if form.instance.name in names:
-                    form.add_error("name", rules.name_taken(form.instance.name))
+                _admit(form, form.instance.name, names)
                 names.add(form.instance.name)
-        if len(names) > rules.MAX_GUESTS:
-            raise ValidationError(rules.EPISODE_FULL)
 
-    def save_existing_objects(self, commit: bool = True) -> list[Guest]:
-        # Free the names that change hands first: SQLite checks uniqueness row by row.
-        for form in self.initial_forms:
-            if {"name", "DELETE"}.intersection(form.changed_data):
-                Guest.objects.filter(pk=form.instance.pk).update(name=f"\t{form.instance.pk}")
-        return super().save_existing_objects(commit)
+    def save(self, commit: bool = True) -> list[Guest]:
+        guests = super().save(commit=False)
+        if commit:
+            with changing(self.instance) as change:
+                # Out and in again under the same ids, since two guests may be swapping names.
+                pks = [guest.pk for guest in [*guests, *self.deleted_objects]]
+                change.watch(leaving := self.instance.guests.filter(pk__in=pks))
+                leaving.delete()
+                for guest in guests:
+                    guest.save(force_insert=True)
+        return guests
 
 
 class RescheduleForm(GuardedForm):
     day = forms.DateField(label="New show date", widget=forms.DateInput({"type": "date"}))
-    conflict = "Someone else changed this episode after the preview. Check it again."
+    revision = forms.CharField(widget=forms.HiddenInput, required=False)
 
     class Meta:
         model = Episode
         fields: list[str] = []
+
+    def clean(self) -> dict[str, Any] | None:
+        """A preview carries the episode as it showed it, and counts only while that holds."""
+        current = revision_of(self.instance.describe())
+        if "confirm" in self.data and self.cleaned_data.get("revision") not in (current, "", None):
+            self.add_error(
+                None, "Someone else changed this episode after the preview. Check it again."
+            )
+        self.data = dict(self.data.items()) | {"revision": current}
+        return super().clean()
 
     def clean_day(self) -> date:
         day: date = self.cleaned_data["day"]

@@ -2,29 +2,33 @@ from datetime import date
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 
 from config.formats.text import BadValue
 from config.web.fields import NameField, SearchField, range_constraint, within
-from config.web.models import Member, Result, SearchQuerySet
+from config.web.history.recording import changing
+from config.web.history.wording import _shown
+from config.web.models import Member, Result, SearchQuerySet, _Untrashed
 from talkshow import rules
+
+_Batches = _Untrashed.from_queryset(SearchQuerySet)
 
 
 class Batch(Result):
     """Episodes that were imported together."""
 
-    objects = SearchQuerySet.as_manager()
+    objects = _Batches()
 
     class Meta(Result.Meta):
         verbose_name_plural = "batches"
 
     def contents(self) -> list[models.QuerySet[Any]]:
-        return [self.episodes.all(), self.guests]
+        return [Episode._base_manager.filter(batch=self, deleted_at=self.deleted_at), self.guests]
 
     @property
     def guests(self) -> "GuestQuerySet":
-        return Guest.objects.filter(episode__batch=self)
+        return Guest.objects.filter(episode__batch=self, episode__deleted_at=self.deleted_at)
 
 
 class EpisodeQuerySet(SearchQuerySet):
@@ -46,7 +50,12 @@ class EpisodeQuerySet(SearchQuerySet):
         return self.annotate(guest_count=models.Count("guests", filter=Q(guests__withdrawn=False)))
 
 
+_Episodes = _Untrashed.from_queryset(EpisodeQuerySet)
+
+
 class Episode(Result):
+    whole_field = "batch"
+
     show_date = models.DateField(
         null=True,
         blank=True,
@@ -57,10 +66,11 @@ class Episode(Result):
         Batch, models.CASCADE, related_name="episodes", null=True, editable=False
     )
 
-    objects = EpisodeQuerySet.as_manager()
+    objects = _Episodes()
 
-    def contents(self) -> list[models.QuerySet[Any]]:
-        return [self.guests.all()]
+    def check_contents(self) -> None:
+        if names := list(self.guests.values_list("name", flat=True)):
+            rules._check_joining(names.pop(), names)
 
     def describe(self) -> str:
         guests = "; ".join(guest.describe() for guest in self.guests.order_by("pk"))
@@ -74,11 +84,15 @@ class Episode(Result):
             guest.days += (day - self.show_date).days
         return guests
 
-    @transaction.atomic
     def reschedule(self, day: date) -> None:
-        Guest.objects.bulk_update(self.guests_moved_to(day), ["days"])
-        self.show_date = day
-        self.save()
+        with changing(self) as change:
+            change.summary = f"Rescheduled from {_shown(self.show_date)} to {_shown(day)}"
+            change.sweeping = True
+            guests = self.guests_moved_to(day)
+            self.show_date = day
+            self.save()
+            change.watch(self.guests.all())
+            Guest.objects.bulk_update(guests, ["days"])
 
 
 class GuestQuerySet(SearchQuerySet):
@@ -91,6 +105,8 @@ class GuestQuerySet(SearchQuerySet):
 
 
 class Guest(Member):
+    result_field = "episode"
+
     # The unique constraint's index serves look-ups by episode.
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="guests", db_index=False)
     name = NameField()
@@ -122,10 +138,6 @@ class Guest(Member):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def result(self) -> Episode:
-        return self.episode
 
     def describe(self) -> str:
         state = ", withdrawn" if self.withdrawn else ""

@@ -131,10 +131,7 @@ def _guests(rows: list[Row], report: Report) -> Iterator[ParsedGuest]:
         report.count_record(row)
         try:
             guest = _guest(row)
-            if guest.name in names:
-                raise BadValue(rules.name_taken(guest.name))
-            if len(names) == rules.MAX_GUESTS:
-                raise BadValue(rules.EPISODE_FULL)
+            rules._check_joining(guest.name, names)
         except BadValue as error:
             report.bad_line(row, error)
             continue

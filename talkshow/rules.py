@@ -1,5 +1,7 @@
 """The values that a guest may have, whether imported or typed."""
 
+from collections.abc import Collection
+
 from config.formats import numbers
 from config.formats.numbers import Quantity
 from config.formats.text import BadValue, quote
@@ -20,3 +22,11 @@ def check_show_day_weight(days: int, starting_weight: int) -> None:
 
 def name_taken(name: str) -> str:
     return f"{quote(name)} is already in this episode. Add an initial to tell the two apart."
+
+
+def _check_joining(name: str, others: Collection[str]) -> None:
+    """Whether an episode with these guests can take one more."""
+    if name in others:
+        raise BadValue(name_taken(name))
+    if len(others) >= MAX_GUESTS:
+        raise BadValue(EPISODE_FULL)

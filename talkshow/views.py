@@ -3,49 +3,42 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.generic import DetailView, UpdateView
+from django.views.generic.detail import SingleObjectMixin
 
-from config.formats.reading import Reading
 from config.formats.writers import Export
-from config.web.import_form import ImportForm
+from config.web.history.recording import changing
 from config.web.views.base import EditView, JobView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
-from talkshow import exports, importing
 from talkshow.forms import RescheduleForm
 from talkshow.models import Batch, Episode, Guest
-from talkshow.parsing import ParsedEpisode
 
 
 class EpisodeListView(ResultListView):
     model = Episode
 
-    def get_queryset(self) -> QuerySet[Episode]:
-        return Episode.objects.search(self.query).with_guest_count().upcoming_first(self.today)
+    def get_queryset(self) -> Any:
+        episodes = Episode.objects.search(self.query)
+        return episodes.with_guest_count().upcoming_first(timezone.localdate())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        self.today = timezone.localdate()
-        return super().get_context_data(today=self.today, **kwargs)
+        return super().get_context_data(today=timezone.localdate(), **kwargs)
 
 
 class EpisodeImportView(ImportView):
     model = Episode
-
-    def store(self, reading: Reading[ParsedEpisode], form: ImportForm) -> Episode | Batch:
-        return importing.store(reading, form.cleaned_data["name"])
 
 
 class RunningOrderView(ResultView):
     """A shared running order has names alone: its page is never given the numbers."""
 
     def get_export(self) -> Export:
-        return exports.export(self.object, weights=not self.shared)
+        return self.job.export(self.object, weights=not self.shared)
 
     def running_order(self, guests: Any) -> Any:
         numbers = [] if self.shared else ["days", "starting_weight", "show_day_weight"]
@@ -93,21 +86,26 @@ class HostSheetView(JobView, DetailView[Episode]):
         )
 
 
-class WithdrawView(EditView):
-    model = Guest
+class WithdrawView(EditView, SingleObjectMixin[Episode]):
+    model = Episode
+    action = "change_row"
 
     def post(self, request: HttpRequest, pk: int, guest: int) -> HttpResponse:
-        episode = get_object_or_404(Episode.objects.select_for_update(), pk=pk)
-        member = get_object_or_404(episode.guests, pk=guest)
-        member.withdrawn = "back" not in request.POST
-        member.save(update_fields=["withdrawn"])
-        state = "withdrawn" if member.withdrawn else "back in the running order"
-        messages.success(request, f"{member.name} is {state}.")
+        with changing(episode := self.get_object()) as change:
+            change.remark = "Someone else has deleted that guest, or moved them to another episode."
+            if member := episode.guests.filter(pk=guest).first():
+                member.withdrawn = "back" not in request.POST
+                member.save(update_fields=["withdrawn"])
+                change.summary = f"{'Withdrew' if member.withdrawn else 'Brought back'} {member}"
+                change.remark = (
+                    f"{member} is {'withdrawn' if member.withdrawn else 'back'} already."
+                )
         return redirect(episode)
 
 
 class RescheduleView(EditView, UpdateView[Episode, RescheduleForm]):
     model = Episode
+    action = "change_all"
     form_class = RescheduleForm
     template_name = "talkshow/reschedule.html"
 
@@ -116,9 +114,6 @@ class RescheduleView(EditView, UpdateView[Episode, RescheduleForm]):
         # The button names the date that was previewed, in case the field has changed since.
         if self.request.POST.get("confirm") == day.isoformat():
             episode.reschedule(day)
-            messages.success(
-                self.request, "The show is rescheduled, and every guest's days with it."
-            )
             return redirect(episode)
         moves = [
             (before, after.days, after.starting_weight - after.days)

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from config.formats.problems import Refused
 from config.formats.reading import Upload
-from config.web.jobs import get_job
+from config.web.jobs import all_jobs, get_job
 
 
 def read(job, data, *, encoding=None, skip=False):
@@ -84,3 +84,20 @@ def fields(response):
     parser = _Fields()
     parser.feed(response.text)
     return parser.found
+
+
+def records():
+    """Every row of every job, less the time of the last change."""
+    found = {}
+    for model in (model for job in all_jobs() for model in job.get_models()):
+        rows = model._base_manager.order_by("pk").values()
+        found[model] = [
+            row | {"changed_at": 0, "deleted_at": bool(row.get("deleted_at"))} for row in rows
+        ]
+    return found
+
+
+def toast(client, response):
+    """What the page that a press leads to says of it."""
+    page = client.get(response.url, follow=True)
+    return " ".join(str(message) for message in page.context["messages"])

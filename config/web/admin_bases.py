@@ -1,65 +1,145 @@
 """What the jobs' admin classes share."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
-from django.contrib import admin
-from django.contrib.auth import get_permission_codename
-from django.db import transaction
+from django.contrib import admin, messages
+from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from config.web.forms import GuardedForm
+from config.web.forms import GuardedForm, revision_of
+from config.web.history.recording import changing
+from config.web.history.wording import _count_of
 from config.web.models import Result
+from config.web.presses import _once
+from config.web.trash import _move_to_trash
+
+_NAMES_SHOWN = 20
 
 
 class JobAdmin(admin.ModelAdmin[Any]):
-    """Searches as the site does, links to the import page, and guards against lost edits."""
+    """Searches, writes and keeps history as the site does, and leaves the trash out."""
 
     form: type[ModelForm[Any]] = GuardedForm
+    actions = ["delete_selected"]
     change_list_template = "admin/job_change_list.html"
+    change_form_template = "admin/job_change_form.html"
+    delete_confirmation_template = "admin/job_delete.html"
     search_fields = ["search_text"]
     show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = super().get_queryset(request)
+        field = self.model.result_field
+        return rows.filter(**{f"{field}__deleted_at": None}) if field else rows
 
     def get_search_results(
         self, request: HttpRequest, queryset: Any, search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         return queryset.search(search_term), False
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        guarded = obj and self.has_change_permission(request, obj)
-        return [*super().get_fields(request, obj), *(["revision"] if guarded else [])]
-
-    def change_view(
-        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
-        """Typing for a record that was deleted meanwhile comes back as a new one."""
-        deleted = request.method == "POST" and not self.get_object(request, object_id)
-        if deleted and "revision" in request.POST and self.has_add_permission(request):
-            return self.add_view(request, self.admin_url(self.opts.model_name, "add"))
-        return super().change_view(request, object_id, form_url, extra_context)
-
     def admin_url(self, model_name: str | None, page: str, *args: object) -> str:
         return reverse(f"admin:{self.opts.app_label}_{model_name}_{page}", args=args)
 
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _once(request, partial(self._edit, request, *args, **kwargs))
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        handle = partial(super().changelist_view, request, *args, **kwargs)
+        return _once(request, handle) if "post" in request.POST else handle()
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return _once(request, partial(super().delete_view, request, *args, **kwargs))
+
+    def history_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        if record := self.get_object(request, object_id):
+            return redirect(record.result.url("history"))
+        return super().history_view(request, object_id, extra_context)
+
+    def _edit(
+        self, request: HttpRequest, object_id: str | None, form_url: str, extra_context: Any
+    ) -> HttpResponse:
+        """Typing for a record that was deleted meanwhile comes back as a new one."""
+        if request.method == "POST" and object_id and not self._lock(request, object_id):
+            from_a_page = any(name.startswith("initial-") for name in request.POST)
+            if from_a_page and self.has_add_permission(request):
+                object_id, form_url = None, self.admin_url(self.opts.model_name, "add")
+        return super().changeform_view(request, object_id, form_url, extra_context)
+
+    def _lock(self, request: HttpRequest, object_id: str) -> bool:
+        """Whether the record is still there. A row that is moving needs both results' locks."""
+        if not (record := self.get_object(request, object_id)):
+            return False
+        target = request.POST.get(record.result_field, "")[:18] if record.result_field else ""
+        others = record.result_model.objects.filter(pk=target) if target.isdecimal() else []
+        try:
+            with changing(record.result, *others):
+                record.lock()
+        except ObjectDoesNotExist:
+            return False
+        return True
+
+    @admin.action(permissions=["delete"], description="Delete selected %(verbose_name_plural)s")
+    def delete_selected(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
+        """Django's own action would load every row, and send each one's id back and forth."""
+        pks = sorted(queryset.values_list("pk", flat=True))
+        revision = revision_of(repr(pks))
+        if "post" in request.POST and request.POST.get("revision", revision) == revision:
+            self.delete_queryset(request, queryset)
+            return None
+        context = {
+            **self.admin_site.each_context(request),
+            "title": f"Delete {_count_of(self.model, len(pks))}?",
+            "opts": self.opts,
+            "deleted_objects": [str(record) for record in queryset[:_NAMES_SHOWN]],
+            "more": max(len(pks) - _NAMES_SHOWN, 0),
+            "selected": request.POST.getlist("_selected_action"),
+            "revision": revision,
+        }
+        return TemplateResponse(request, self.delete_confirmation_template, context)
+
+    def message_user(
+        self,
+        request: HttpRequest,
+        message: Any,
+        level: int | str = messages.INFO,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        if level != messages.SUCCESS:  # The change announces itself, with its Undo.
+            super().message_user(request, message, level, *args, **kwargs)
+
+    def log_addition(self, *args: Any, **kwargs: Any) -> Any:
+        """The result's history takes the place of Django's log."""
+
+    log_change = log_deletions = log_addition
+
 
 class MemberAdmin(JobAdmin):
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        if change:  # The row may be leaving this result for another.
-            self.get_queryset(request).get(pk=obj.pk).result.touch()
-        super().save_model(request, obj, form, change)
-
-    @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        for result in {member.result for member in queryset}:
-            result.touch()
-        queryset.delete()
+        owners = queryset.order_by().values(self.model.result_field)
+        with changing(*self.model.result_model.objects.filter(pk__in=owners)) as change:
+            change.watch(queryset)
+            queryset.delete()
 
 
 class ResultAdmin(JobAdmin):
+    def delete_model(self, request: HttpRequest, obj: Result) -> None:
+        _move_to_trash(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        if results := list(queryset):
+            _move_to_trash(*results)
+
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
@@ -67,15 +147,8 @@ class ResultAdmin(JobAdmin):
         counts = Counter({self.opts: len(objs)})
         for result in objs:
             counts.update({rows.model._meta: rows.count() for rows in result.contents()})
-        forbidden = {
-            str(opts.verbose_name)
-            for opts in +counts
-            if not request.user.has_perm(
-                f"{opts.app_label}.{get_permission_codename('delete', opts)}"
-            )
-        }
         summary = {str(opts.verbose_name_plural): count for opts, count in counts.items()}
-        return [str(result) for result in objs], summary, forbidden, []
+        return [str(result) for result in objs], summary, set(), []
 
     def link_to_rows(self, result: Result, model_name: str, text: str, query: str = "") -> str:
         url = self.admin_url(model_name, "changelist")

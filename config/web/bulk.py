@@ -3,20 +3,67 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.utils import ConnectionHandler
 
 from config.formats.writers import batched
+from config.web.fields import SearchField
 
 _MAX_PARAMETERS = 999  # The most that every SQLite build takes.
 
+_Rows = TypeVar("_Rows", bound=models.QuerySet[Any])
+
+
+def _in_batches(rows: _Rows, field: str, values: Iterable[object]) -> Iterator[_Rows]:
+    """The rows whose field has one of these values, however many they are."""
+    for batch in batched(values, _MAX_PARAMETERS - 99):
+        yield rows.filter(**{f"{field}__in": batch})
+
+
+def _delete_rows(model: type[models.Model], pks: Iterable[int]) -> None:
+    """With no cascade, for rows that are about to be inserted again."""
+    table = connection.ops.quote_name(model._meta.db_table)
+    with connection.cursor() as cursor:
+        for batch in batched(pks, _MAX_PARAMETERS):
+            marks = ", ".join(["%s"] * len(batch))
+            cursor.execute(f"DELETE FROM {table} WHERE id IN ({marks})", batch)
+
+
+def _completed(
+    model: type[models.Model],
+    fields: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    shared: dict[str, Any],
+) -> tuple[list[str], Iterable[Sequence[Any]]]:
+    """Add what `save()` would: the model's defaults, and the text to search."""
+    lacking = [
+        each
+        for each in model._meta.concrete_fields
+        if each.attname not in {*fields, *shared} and not (each.primary_key or each.generated)
+    ]
+    search = next((each for each in lacking if isinstance(each, SearchField)), None)
+    shared = shared | {
+        each.attname: each.get_db_prep_save(each.get_default(), connection)
+        for each in lacking
+        if each is not search
+    }
+    rest = tuple(shared.values())
+    if not search:
+        return [*fields, *shared], ((*row, *rest) for row in rows)
+    text_of = search.reader(fields)
+    return [*fields, *shared, search.attname], ((*row, *rest, text_of(row)) for row in rows)
+
 
 def insert_rows(
-    model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]
+    model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]], **shared: Any
 ) -> None:
-    """Insert checked values in order. bulk_create spends most of its time on model instances."""
+    """Insert checked values in order. bulk_create spends most of its time on model instances.
+
+    `shared` gives the values that all the rows have.
+    """
+    fields, rows = _completed(model, fields, rows, shared)
     quote = connection.ops.quote_name
     table, count = quote(model._meta.db_table), 0
     insert = f"INSERT INTO {table} ({', '.join(map(quote, fields))}) VALUES "

@@ -1,5 +1,7 @@
 """Model fields that hold typed values to the same rules as imported ones."""
 
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -17,9 +19,12 @@ class NameField(models.CharField[str, str]):
 
     def clean(self, value: Any, model_instance: models.Model | None) -> str:
         try:
-            return read_name(tidy(value or ""), str(self.verbose_name))
+            name = tidy(self.to_python(value) or "")
+            if name or not self.blank:
+                read_name(name, str(self.verbose_name))
         except BadValue as error:
             raise ValidationError(str(error), code="invalid") from error
+        return str(super().clean(name, model_instance))
 
 
 class SearchField(models.TextField[str, str]):
@@ -37,6 +42,13 @@ class SearchField(models.TextField[str, str]):
         value = searchable(*(getattr(model_instance, source) for source in self.sources))
         setattr(model_instance, self.attname, value)
         return value
+
+    def reader(self, fields: Sequence[str]) -> Callable[[Sequence[Any]], str]:
+        """Gives this field's value for a row that has these fields."""
+        sources = itemgetter(*map(fields.index, self.sources))
+        if len(self.sources) == 1:
+            return lambda row: searchable(sources(row))
+        return lambda row: searchable(*sources(row))
 
 
 def searchable(*texts: str) -> str:

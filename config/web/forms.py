@@ -5,14 +5,15 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.forms.renderers import DjangoTemplates
 from django.http import Http404
 
+from config.web.history.wording import _shown
 from config.web.models import Editable
 
 _DELETED = (
-    "Someone else deleted this while you were editing. "
+    "Someone else deleted or moved this while you were editing. "
     "What you typed is still here. Send it again to add it anew."
 )
 
@@ -23,38 +24,65 @@ class _Renderer(DjangoTemplates):
 
 
 def revision_of(description: str) -> str:
+    """Travels with a question, so that the answer counts only while this still holds."""
     return sha256(description.encode()).hexdigest()
 
 
 class GuardedForm(forms.ModelForm[Any]):
-    """Stops once, keeping what was typed, if the record changed since the form was drawn.
+    """Saves only the fields that its user changed, and stops once at one that another did too.
 
     Bind it inside a transaction: it holds the record's lock until that ends.
     """
 
-    revision = forms.CharField(widget=forms.HiddenInput, required=False)
-    conflict = (
-        "Someone else saved this while you were editing. It now reads: {}. "
-        "What you typed is still here. Save again to replace their version."
-    )
+    conflict = "Someone else made this {theirs}, and you made it {mine}. Save again to keep yours."
 
     def __init__(self, *args: Any, instance: Editable | None = None, **kwargs: Any) -> None:
-        self.stored = ""
-        if instance and instance.pk:
-            if args or kwargs.get("data") is not None:
-                try:
-                    instance.lock()
-                except ObjectDoesNotExist as error:
-                    raise Http404 from error
-            self.stored = instance.describe()
+        # A formset's rows were read under their result's lock.
+        if instance and instance.pk and (args or kwargs.get("data")) and not kwargs.get("prefix"):
+            try:
+                instance.lock()
+            except ObjectDoesNotExist as error:
+                raise Http404 from error
         super().__init__(*args, instance=instance, **kwargs)  # type: ignore[misc]
-        self.initial["revision"] = revision_of(self.stored)
+        self._guarded = [self[name] for name in self.fields if name not in self.declared_fields]
+        self._conflicts: dict[str | None, str] = {}
+        for bound in self._guarded:
+            bound.field.show_hidden_initial = bool(self.instance.pk)
+            # On Back, a browser would type old values into whichever row now stands there.
+            bound.field.widget.attrs["autocomplete"] = "off"
+        if self.is_bound and self.instance.pk:
+            self._merge()
+        elif any(bound.html_initial_name in self.data for bound in self._guarded):
+            self._conflicts[None] = _DELETED
+
+    def _merge(self) -> None:
+        """Rewrite what was sent as if the form had been drawn from today's record."""
+        edited = self.changed_data
+        del self.changed_data
+        data: Any = copy(self.data)
+        for bound in self._guarded:
+            field, stored = bound.field, bound.initial
+            current = "" if stored is None else str(field.prepare_value(stored))
+            shown = data.get(bound.html_initial_name)  # A script sends none, and means each value.
+            if shown is not None and bound.name not in edited:
+                data[bound.html_name] = current
+            elif shown is not None and all(
+                field.has_changed(stored, v) for v in (shown, bound.data)
+            ):
+                self._conflicts[bound.name] = self.conflict.format(
+                    theirs=_in_words(field, current), mine=_in_words(field, bound.data)
+                )
+            data[bound.html_initial_name] = current
+        self.data = data
 
     def clean(self) -> dict[str, Any] | None:
-        current = self.initial["revision"]
-        if self.cleaned_data.get("revision") not in (current, "", None):
-            typed: Any = copy(self.data)
-            typed["revision"] = current
-            self.data = typed
-            self.add_error(None, self.conflict.format(self.stored) if self.stored else _DELETED)
+        for name, message in self._conflicts.items():
+            self.add_error(name, message)
         return super().clean()
+
+
+def _in_words(field: forms.Field, sent: Any) -> str:
+    try:
+        return _shown(field.to_python(sent))
+    except ValidationError:
+        return _shown(sent)

@@ -28,7 +28,7 @@ class ImportForm(forms.Form):
     # A browser won't refill a file input, so refused files travel in the page, not to a disk.
     kept = forms.CharField(required=False)
     text = forms.CharField(
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
+        widget=forms.Textarea({"rows": 8, "spellcheck": "false", "autocomplete": "off"}),
         required=False,
         strip=False,
         label="Or paste text or spreadsheet cells",

@@ -1,30 +1,61 @@
-"""A job is an installed app that describes itself with a JobConfig."""
+"""A job is an installed app that declares itself, once, with a JobConfig."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from django.apps import AppConfig, apps
+from django.utils.module_loading import import_string
 
 from config.formats.layouts import Layout
 from config.formats.reading import Reading, Upload, read
+from config.formats.writers import Export
 
 if TYPE_CHECKING:
-    from config.web.models import Result
+    from config.web.models import Editable, Result
 
 
 class JobConfig(AppConfig):
+    """Models and functions are given by name, since Django loads this class before them."""
+
     purpose: ClassVar[str]
     shares: ClassVar[str]
     """What a read-only link shows."""
     layout: ClassVar[Layout[Any]]
     result_name: ClassVar[str]
+    row_name: ClassVar[str]
+    """The model whose permissions guard a result's contents."""
+    stores_with: ClassVar[str]
+    """A function from a reading and a name to a new result."""
+    exports_with: ClassVar[str]
+    """A function from a result to its `Export`."""
     many_files: ClassVar[bool] = False
 
     @property
     def result_model(self) -> "type[Result]":
         return cast("type[Result]", self.get_model(self.result_name))
+
+    @cached_property
+    def result_models(self) -> "list[type[Result]]":
+        """The result's model, after that of any whole that it can be part of."""
+        model = self.result_model
+        whole = (
+            model._meta.get_field(model.whole_field).related_model if model.whole_field else None
+        )
+        return [cast("type[Result]", whole), model] if whole else [model]
+
+    @cached_property
+    def row_model(self) -> "type[Editable]":
+        return cast("type[Editable]", self.get_model(self.row_name))
+
+    @cached_property
+    def store(self) -> "Callable[..., Result]":
+        return cast("Callable[..., Result]", import_string(self.stores_with))
+
+    @cached_property
+    def export(self) -> Callable[..., Export]:
+        return cast(Callable[..., Export], import_string(self.exports_with))
 
     @cached_property
     def example(self) -> str:

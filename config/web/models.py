@@ -3,17 +3,21 @@
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, ClassVar, Self, cast
 
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import classproperty
 
 from config.formats.problems import Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
+from config.web.history.recording import changing
+from config.web.history.records import KEPT_FOR, Change, _key
+from config.web.history.wording import _count_of
 
 
 def new_token() -> str:
@@ -36,8 +40,18 @@ class SearchQuerySet(models.QuerySet[Any]):
         return self.filter(self.holding(text))
 
 
+class _Untrashed(models.Manager[Any]):
+    """As a result's default manager, keeps the trash out of every page, list and picker."""
+
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
 class Editable(models.Model):
     """A record that two people may have open at once."""
+
+    result_field: ClassVar[str] = ""
+    """For a row of a result, the foreign key to it."""
 
     class Meta:
         abstract = True
@@ -46,10 +60,14 @@ class Editable(models.Model):
     def permission(cls, action: str) -> str:
         return f"{cls._meta.app_label}.{action}_{cls._meta.model_name}"
 
+    @classproperty
+    def result_model(cls: Any) -> Any:
+        return cls._meta.get_field(cls.result_field).related_model if cls.result_field else cls
+
     @property
     def result(self) -> "Result":
         """The result that this record is, or is part of."""
-        raise NotImplementedError
+        return cast(Result, getattr(self, self.result_field) if self.result_field else self)
 
     def describe(self) -> str:
         """Every value that a form can overwrite, in words."""
@@ -57,12 +75,19 @@ class Editable(models.Model):
 
     def lock(self) -> None:
         """Hold off the result's other writers until the transaction ends, and reload."""
-        type(self.result)._default_manager.select_for_update().get(pk=self.result.pk)
-        self.refresh_from_db()
+        with changing() as change:
+            change.hold(self.result)
+            self.refresh_from_db()
+
+    def _stored(self) -> models.QuerySet[Self]:
+        return type(self)._base_manager.filter(pk=self.pk)
 
 
 class Result(Editable):
     """Something with an ordered page of its own: an episode, an inventory, a notebook."""
+
+    whole_field: ClassVar[str] = ""
+    """The foreign key to a result that this one can be part of, as an episode is of a batch."""
 
     title = NameField()
     search_text = SearchField("title")
@@ -70,6 +95,7 @@ class Result(Editable):
     caveats = models.JSONField(default=list, editable=False)
     # NULL while unshared, because empty strings would break uniqueness.
     share_token = models.CharField(max_length=32, null=True, unique=True, editable=False)  # noqa: DJ001
+    deleted_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         abstract = True
@@ -78,67 +104,132 @@ class Result(Editable):
     def __str__(self) -> str:
         return self.title
 
+    def save(self, **kwargs: Any) -> None:
+        with changing() as change:
+            adding = self._state.adding or self.pk is None
+            if not adding and not change.has_made(self):
+                change.hold(self)
+                change.watch(self._stored())
+            super().save(**kwargs)
+            if adding:
+                change.make(self)
+
     def get_absolute_url(self) -> str:
         return self.url()
 
-    @property
-    def result(self) -> "Result":
-        return self
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        """For good, with its history."""
+        with changing(self, trashed=True):
+            keys = [_key(rows.model, pk) for rows in self.parts for (pk,) in rows.values_list("pk")]
+            Change.objects.forget([self.key, *keys])
+            return super().delete(*args, **kwargs)
+
+    @classmethod
+    def in_trash(cls) -> models.QuerySet[Self]:
+        return cls._base_manager.filter(deleted_at__gt=timezone.now() - KEPT_FOR)
 
     def url(self, action: str = "", *args: object) -> str:
+        """One of the routes that every result has: see `routes.py`."""
         name = f"{self._meta.app_label}:{self._meta.model_name}"
         return reverse(f"{name}-{action}" if action else name, args=args or [self.pk])
 
+    @property
+    def key(self) -> str:
+        return _key(type(self), self.pk)
+
+    @property
+    def whole(self) -> "Result | None":
+        return getattr(self, self.whole_field) if self.whole_field else None
+
+    @property
+    def parts(self) -> list[models.QuerySet[Any]]:
+        """The results that this one is made of, in the trash or not."""
+        return [rows for rows in self._related() if issubclass(rows.model, Result)]
+
     def contents(self) -> list[models.QuerySet[Any]]:
         """The records that are deleted along with this one."""
-        raise NotImplementedError
+        return self._related()
+
+    @property
+    def tally(self) -> str:
+        counts = [_count_of(rows.model, rows.count()) for rows in self.contents()]
+        return " and ".join(counts)
+
+    def check_contents(self) -> None:
+        """Raise BadValue if the rows together break a rule that the database doesn't hold."""
 
     def touch(self) -> None:
-        """Note a change to the contents. Call it first, since it also takes the result's lock."""
-        type(self)._default_manager.filter(pk=self.pk).update(changed_at=timezone.now())
+        self._stored().update(changed_at=timezone.now())
+
+    def _related(self) -> list[models.QuerySet[Any]]:
+        relations: Any = self._meta.related_objects
+        return [r.related_model._base_manager.filter(**{r.field.name: self}) for r in relations]
 
 
 class Member(Editable):
-    """A row of a result, which counts as changed whenever the row is."""
+    """A row of a result. Saving or deleting it is a change to that result."""
 
     class Meta:
         abstract = True
 
-    @transaction.atomic
     def save(self, **kwargs: Any) -> None:
-        self.result.touch()
-        super().save(**kwargs)
+        with changing() as change:
+            change.hold(self.result)
+            recorded = not change.has_made(self.result)
+            if recorded and self.pk:
+                change.watch(self._stored())
+            super().save(**kwargs)
+            if recorded:
+                change.found(type(self), {self.pk: None})
 
     def get_absolute_url(self) -> str:
         return self.result.get_absolute_url()
 
-    @transaction.atomic
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        self.result.touch()
-        return super().delete(*args, **kwargs)
+        with changing() as change:
+            change.hold(self.result)
+            change.watch(self._stored())
+            return super().delete(*args, **kwargs)
 
 
 class Receipt(models.Model):
-    """Remembers what a form imported, so that sending it again leads to the same result."""
+    """Remembers what a form did, so that sending it again does nothing more."""
 
     key = models.CharField(max_length=64, primary_key=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    address = models.TextField(default="")
+    change = models.ForeignKey(Change, models.CASCADE, null=True)
     content_type = models.ForeignKey(ContentType, models.CASCADE, null=True)
     object_id = models.BigIntegerField(null=True)
     result = GenericForeignKey()
+    """The result that it made, if any."""
 
     def __str__(self) -> str:
         return self.key
 
     @classmethod
+    def claim(cls, key: str) -> Self:
+        """A twin request waits here until the first has committed."""
+        return cls.objects.select_for_update().get_or_create(key=key)[0]
+
+    @property
+    def destination(self) -> str:
+        """Where the form led. Nowhere, if it is unsent or what it made has been deleted."""
+        if self.object_id is None:
+            return self.address
+        made = self.result
+        return (self.address or made.url()) if made and not made.deleted_at else ""
+
+    def settle(self, address: str, change: Change | None, made: Result | None) -> None:
+        self.address, self.change, self.result = address, change, made
+        self.save()
+
+    @classmethod
     @transaction.atomic
     def once(cls, key: str, store: Callable[[], Result]) -> Result:
-        # A twin request waits here until the first has committed.
-        receipt, _ = cls.objects.select_for_update().get_or_create(key=key)
-        if isinstance(receipt.result, Result):
-            return receipt.result
-        result = receipt.result = store()
-        receipt.save()
-        return result
+        if not (receipt := cls.claim(key)).destination:
+            receipt.settle("", None, store())
+        return cast(Result, receipt.result)
 
 
 class WelcomeLink(models.Model):

@@ -1,12 +1,20 @@
 """The routes that every job, and every kind of result, has."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
 
+from config.web.views.history import _HistoryView, _UndoView
 from config.web.views.imports import ImportView, TemplateDownloadView
 from config.web.views.lists import ResultListView
 from config.web.views.manage import RemoveView, RenameView, ShareView
 from config.web.views.results import ResultView
+from config.web.views.trash import _DeleteForGoodView, _RestoreView
+
+_View = Callable[..., HttpResponseBase]
 
 
 def job_routes(listing: type[ResultListView], importing: type[ImportView]) -> list[URLPattern]:
@@ -20,17 +28,30 @@ def job_routes(listing: type[ResultListView], importing: type[ImportView]) -> li
 
 def result_routes(view: type[ResultView], prefix: str = "") -> list[URLPattern]:
     model, page = view.model, view.as_view()
+    name, one, link = model._meta.model_name, f"{prefix}<int:pk>", f"{prefix}shared/<slug:slug>"
     shared = login_not_required(view.as_view(shared=True))
-    routes = {
-        "": ("<int:pk>/", page),
-        "-export": ("<int:pk>/export.<str:format>", page),
-        "-rename": ("<int:pk>/rename/", RenameView.as_view(model=model)),
-        "-delete": ("<int:pk>/delete/", RemoveView.as_view(model=model)),
-        "-share": ("<int:pk>/share/", ShareView.as_view(model=model)),
-        "-shared": ("shared/<slug:slug>/", shared),
-        "-shared-export": ("shared/<slug:slug>/export.<str:format>", shared),
-    }
+    delete = _unless(
+        "for_good", RemoveView.as_view(model=model), _DeleteForGoodView.as_view(model=model)
+    )
     return [
-        path(prefix + route, handler, name=f"{model._meta.model_name}{suffix}")
-        for suffix, (route, handler) in routes.items()
+        path(f"{one}/", page, name=name),
+        path(f"{one}/export.<str:format>", page, name=f"{name}-export"),
+        path(f"{one}/rename/", RenameView.as_view(model=model), name=f"{name}-rename"),
+        path(f"{one}/delete/", delete, name=f"{name}-delete"),
+        path(f"{one}/restore/", _RestoreView.as_view(model=model), name=f"{name}-restore"),
+        path(f"{one}/history/", _HistoryView.as_view(model=model), name=f"{name}-history"),
+        path(f"{one}/undo/", _UndoView.as_view(model=model), name=f"{name}-undo"),
+        path(f"{one}/share/", ShareView.as_view(model=model), name=f"{name}-share"),
+        path(f"{link}/", shared, name=f"{name}-shared"),
+        path(f"{link}/export.<str:format>", shared, name=f"{name}-shared-export"),
     ]
+
+
+def _unless(field: str, usual: _View, other: _View) -> _View:
+    """Two views at one address. A request that has this field goes to the other."""
+
+    def view(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+        chosen = other if field in request.POST or field in request.GET else usual
+        return chosen(request, **kwargs)
+
+    return view

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -8,6 +9,15 @@ from tests.browser.driver import CHROMIUM, chromium, make_first_account
 TRANSITIONS_OVER = """Promise.allSettled(
     document.getAnimations().filter(each => each.transitionProperty).map(each => each.finished)
 )"""
+
+
+def is_fault(said):
+    """Some tests mean to meet a refusal or a lost answer, and check what the page makes of it."""
+    meant = said.text.startswith(("htmx:afterRequest", "htmx:sendError")) or (
+        re.search("status of 40[34]|ERR_FAILED", said.text)
+        and "/static/" not in said.location["url"]
+    )
+    return said.type == "error" and not meant
 
 
 # Not for the whole session: Django refuses queries while Playwright's event loop runs.
@@ -28,7 +38,7 @@ def new_page(browser, site):
     def make(**options):
         page = browser.new_page(base_url=site.url, **options)
         page.on("pageerror", faults.append)
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        page.on("console", lambda said: is_fault(said) and faults.append(said.text))
         page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
         return page
 

@@ -1,6 +1,7 @@
 """The system's Chromium, driven by Playwright."""
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -15,7 +16,11 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAM
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM,
+            # Playwright turns it off; users have it on.
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
 
 
 def press(scope, name):
@@ -30,3 +35,16 @@ def make_first_account(page, site):
     page.get_by_label("Password confirmation").fill(PASSWORD)
     press(page, "Make the account")
     page.wait_for_url("/")
+
+
+def paste(page, job, text):
+    page.goto(f"/{job}/import/")
+    page.get_by_label("Or paste text").fill(text)
+    press(page, "Import")
+    page.wait_for_url(re.compile(r"/\d+/$"))
+
+
+def sign_in(page):
+    page.get_by_label("Username").fill("owner")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")

@@ -41,7 +41,7 @@ def test_a_players_day(new_page, site, audit, javascript):
     expect(page).to_have_url(re.compile(r"\?status=hurt&page=2"))
     expect(row).to_be_in_viewport()
     if javascript:
-        expect(row.get_by_role("button")).to_be_focused()
+        expect(row).to_be_focused()
 
     row.get_by_role("link").click()
     page.get_by_label("Current HP").fill("999")
@@ -54,7 +54,7 @@ def test_a_players_day(new_page, site, audit, javascript):
         page.locator("#row-120").get_by_role("button").click()
         page.get_by_label("Current HP").focus()
     page.keyboard.press("Enter")
-    expect(status).to_contain_text("Saved")
+    expect(status).to_contain_text("→ 1.")
     expect(row).to_be_in_viewport()
     row.get_by_role("link").click()
     press(page, "Remove")

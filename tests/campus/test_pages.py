@@ -1,4 +1,5 @@
 import pytest
+from django.db.models import F
 
 from campus.models import Notebook
 from tests.factories import make_notebook
@@ -71,6 +72,11 @@ def test_renaming_and_deleting(producer, notebook):
     assert "1 file and 5 mentions" in words(producer.get(notebook.url("delete")))
     producer.post(notebook.url("delete"))
     assert not Notebook.objects.exists()
+
+
+def test_the_list_of_sites_keeps_annotations(notebook):
+    sites = notebook.mentions.annotate(twice=F("line") * 2).construction_sites()
+    assert list(sites.values_list("place", "twice")) == [("Café", 2), ("Gym", 4)]
 
 
 def test_the_admin_shows_the_same_list(producer, notebook):

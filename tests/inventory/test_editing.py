@@ -1,6 +1,6 @@
 import pytest
 
-from inventory import views
+from config.web.history import recording
 from inventory.models import Inventory
 from tests.helpers import fields, words
 
@@ -51,7 +51,7 @@ def test_the_second_to_save_is_told_and_keeps_their_typing(producer, box, mew, i
     opened = fields(producer.get(url))
     producer.post(box.url("heal"), {"pokemon": pk})
     told = producer.post(url, opened | {"current_hp": 2})
-    assert "It now reads: Mew (6/6 HP)" in words(told)
+    assert "Someone else made this 6, and you made it 2" in words(told)
     assert hp(box, "Mew") == (6, 6)
     producer.post(url, fields(told))
     assert hp(box, "Mew") == (2, 6)
@@ -82,10 +82,10 @@ def test_replacing_asks_first(producer, box):
 
 
 def test_replacing_is_all_or_nothing(producer, box, monkeypatch):
-    def fail(*args):
+    def fail(*args, **kwargs):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(views.importing, "insert_rows", fail)
+    monkeypatch.setattr(recording, "insert_rows", fail)
     data = {"text": "Abra 1 2", "into": box.pk, "replace": "on", "confirm": box.pk}
     assert producer.post("/inventory/import/", data).status_code == 503
     assert box.pokemon.count() == 6

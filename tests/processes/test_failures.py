@@ -13,14 +13,14 @@ COUNTS = "Inventory.objects.count(), Pokemon.objects.count()"
 PAUSED_IMPORT = """
 import time
 from django.core.management import call_command
-from inventory import importing
+from config.web.history import recording
 
-def insert_and_pause(*args, insert=importing.insert_rows):
-    insert(*args)
+def insert_and_pause(*args, insert=recording.insert_rows, **shared):
+    insert(*args, **shared)
     print(Pokemon.objects.count(), flush=True)
     time.sleep(120)
 
-importing.insert_rows = insert_and_pause
+recording.insert_rows = insert_and_pause
 call_command("sort_inventory", "--save", "big.csv")
 """
 

@@ -9,14 +9,9 @@ from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
 from tests import samples
-from tests.site import PASSWORD, Visitor
+from tests.site import PASSWORD, Visitor, wait_until
 
 IMPORT = "/inventory/import/"
-
-
-def together(*works):
-    with ThreadPoolExecutor(len(works)) as pool:
-        return [future.result() for future in [pool.submit(work) for work in works]]
 
 
 def test_a_first_start(sqlite_site):
@@ -28,44 +23,11 @@ def test_a_first_start(sqlite_site):
     assert "already in use" in site.run("serve", "--port", site.port).stderr
 
     owner, link = site.owner(), site.welcome_path
-    assert owner.get(link).status == 404
+    assert Visitor(site).get(link).status == 404
     assert "Not Found: /accounts/welcome/…" in site.log
     site.stop()
     assert "welcome" not in site.start().printed
     assert owner.get("/").path == "/"
-
-
-def test_only_one_of_a_race_makes_the_first_account(site):
-    link = site.start().welcome_path
-
-    def racer(name):
-        visitor = Visitor(site)
-        visitor.get(link)
-        return lambda: (
-            visitor.post(link, username=name, password1=PASSWORD, password2=PASSWORD).status
-        )
-
-    assert sorted(together(*map(racer, "abcd"))) == [200, 404, 404, 404]
-    assert site.ask("User.objects.count()") == "1"
-
-
-def test_a_double_click_imports_once(site):
-    owner, data = site.start().owner(), samples.pokemon_csv(5000)
-    answers = together(*[lambda: owner.post(IMPORT, token="t", file=data)] * 4)
-    assert {(each.status, each.path) for each in answers} == {(200, "/inventory/1/")}
-    assert site.ask("Pokemon.objects.count()") == "5000"
-
-
-def test_only_one_of_simultaneous_edits_is_saved(site):
-    owner, url = site.start().owner(), "/inventory/1/pokemon/1/"
-    owner.post(IMPORT, text="Mew 0 9")
-    revision = owner.get(url).text.partition('name="revision" value="')[2][:64]
-
-    def editor(hp):
-        return lambda: owner.post(url, name="Mew", current_hp=hp, max_hp=9, revision=revision)
-
-    told = ["Someone else saved" in each.text for each in together(*map(editor, range(1, 7)))]
-    assert sorted(told) == [False] + [True] * 5
 
 
 def test_eight_clients_write_during_a_large_import(site):
@@ -137,3 +99,11 @@ def test_signing_in_behind_a_proxy(site):
     data = {"username": "owner", "password": PASSWORD, "csrfmiddlewaretoken": token}
     response, cookies = send("POST", proxied | form, urlencode(data))
     assert (response.status, cookies["sessionid"]["secure"]) == (302, True)
+
+
+def test_a_served_site_clears_expired_trash_by_itself(site):
+    site.run("sort_inventory", "--save", stdin="Mew 1 2")
+    site.ask("Inventory.objects.update(deleted_at='2020-01-01T00:00Z')")
+    assert site.ask("Pokemon.objects.count()") == "1"
+    site.start()
+    wait_until(lambda: site.ask("Pokemon.objects.count(), Change.objects.count()") == "0 0")

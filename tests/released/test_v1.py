@@ -49,3 +49,15 @@ def test_its_import_paths_work(line):
     path, *names = line.split()
     module = importlib.import_module(path)
     assert [name for name in names if not hasattr(module, name)] == []
+
+
+def test_its_accounts_get_the_new_features_of_their_role(site, before):
+    producer, viewer = site.sign_in("producer"), site.sign_in("viewer")
+    assert "Edited “Mew” in the admin" in viewer.get("/inventory/1/history/").text
+    assert [each.get("/trash/").status for each in (producer, viewer)] == [200, 403]
+    producer.post("/inventory/1/heal/", all="")
+    producer.post("/inventory/1/delete/")
+    assert viewer.post("/inventory/1/undo/").status == 403
+    for _ in range(2):
+        producer.post("/inventory/1/undo/")
+    assert downloads(viewer, ["/inventory/1/"]).items() <= before["downloads"].items()

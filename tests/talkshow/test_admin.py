@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from talkshow.models import Episode, Guest
-from tests.factories import GuestFactory
+from tests.factories import EpisodeFactory, GuestFactory
 from tests.helpers import fields, words
 
 ADD = "/admin/talkshow/episode/add/"
@@ -73,7 +73,6 @@ def test_two_guests_can_swap_names(producer, url):
 def test_a_deleted_guests_name_can_be_taken(producer, url):
     producer.post(url, fields(producer.get(url)) | {"guests-0-name": "Bo", "guests-1-DELETE": "on"})
     assert stored() == [("Bo", 30, 250)]
-    assert "\\t" not in producer.get(url.replace("change", "history")).text
 
 
 def test_correcting_the_date_changes_nothing_else(producer, url):
@@ -83,31 +82,67 @@ def test_correcting_the_date_changes_nothing_else(producer, url):
     assert (Episode.objects.get().show_date, stored()) == (date(2027, 2, 1), before)
 
 
-def test_the_second_to_save_is_told_and_keeps_their_typing(producer, url):
+def test_two_peoples_changes_to_different_guests_and_fields_are_both_kept(producer, url):
+    GuestFactory(episode=Episode.objects.get(), name="Di")
     opened = fields(producer.get(url))
-    producer.post(url, opened | {"guests-0-days": 31})
-    told = producer.post(url, opened | {"guests-1-days": 6} | rows(("Cy", 1, 99), start=2))
-    assert "Someone else saved this" in words(told)
-    assert "Al (31 days from 250 lb)" in words(told)
-    assert stored() == [("Al", 31, 250), ("Bo", 5, 240)]
+    first = {"guests-0-days": 31, "guests-1-withdrawn": "on", "guests-2-DELETE": "on"}
+    producer.post(url, opened | first | rows(("Ed", 2, 88), start=3) | {"title": "May"})
+    second = {"guests-0-starting_weight": 208, "guests-1-days": 6} | rows(("Cy", 1, 99), start=3)
+    assert producer.post(url, opened | second | {"show_date": "2027-01-01"}).status_code == 302
+    assert stored() == [("Al", 31, 208), ("Bo", 6, 240), ("Ed", 2, 88), ("Cy", 1, 99)]
+    assert Guest.objects.get(withdrawn=True).name == "Bo"
+    assert Episode.objects.values_list("title", "show_date").get() == ("May", date(2027, 1, 1))
+
+
+def test_a_field_that_both_changed_shows_both_values_and_all_typing_stays(producer, url):
+    opened = fields(producer.get(url))
+    producer.post(url, opened | {"guests-0-days": 31, "guests-1-name": "Bob"})
+    typed = {"guests-0-days": 32, "guests-1-days": 6} | rows(("Cy", 1, 99), start=2)
+    told = producer.post(url, opened | typed)
+    errors = told.context["inline_admin_formsets"][0].formset.errors
+    message = "Someone else made this 31, and you made it 32. Save again to keep yours."
+    assert [each for each in errors if each] == [{"days": [message]}]
+    assert stored() == [("Al", 31, 250), ("Bob", 5, 240)]
     producer.post(url, fields(told))
-    assert stored() == [("Al", 30, 250), ("Bo", 6, 240), ("Cy", 1, 99)]
+    assert stored() == [("Al", 32, 250), ("Bob", 6, 240), ("Cy", 1, 99)]
 
 
-def test_typing_survives_a_guest_removed_meanwhile(producer, url):
+def test_the_same_correction_by_both_is_no_conflict(producer, url):
+    opened = fields(producer.get(url)) | {"guests-0-days": 31}
+    assert [producer.post(url, opened | {"token": n}).status_code for n in "ab"] == [302, 302]
+
+
+def test_a_move_and_a_correction_of_one_guest_are_both_kept(producer, url):
+    other, guest = (
+        EpisodeFactory(),
+        f"/admin/talkshow/guest/{Guest.objects.earliest('pk').pk}/change/",
+    )
+    opened = fields(producer.get(guest))
+    producer.post(guest, opened | {"episode": other.pk})
+    producer.post(guest, opened | {"starting_weight": 208})
+    assert other.guests.values_list("name", "starting_weight").get() == ("Al", 208)
+
+
+@pytest.mark.parametrize(
+    ("then", "left"),
+    [({}, [("Bo", 5, 240), ("Al", 29, 250)]), ({"guests-1-DELETE": "on"}, [("Bo", 5, 240)])],
+)
+def test_typing_for_a_guest_removed_meanwhile_is_kept_or_dropped_as_asked(
+    producer, url, then, left
+):
     opened = fields(producer.get(url))
     Guest.objects.get(name="Al").delete()
-    told = producer.post(url, opened | {"guests-1-days": 6})
-    assert "Someone else saved this" in words(told)
-    producer.post(url, fields(told))
-    assert stored() == [("Bo", 6, 240), ("Al", 30, 250)]
+    told = producer.post(url, opened | {"guests-0-days": 29})
+    assert "Someone else deleted or moved this" in words(told)
+    assert producer.post(url, fields(told) | then).status_code == 302
+    assert stored() == left
 
 
 def test_a_name_added_meanwhile_is_refused_at_its_field(producer, url):
     opened = fields(producer.get(url))
     GuestFactory(episode=Episode.objects.get(), name="Cy")
     told = producer.post(url, opened | rows(("Cy", 1, 99), start=2))
-    assert "Add an initial" in words(producer.post(url, fields(told)))
+    assert "Add an initial" in words(told)
 
 
 def test_a_guest_on_their_own_screen_has_the_same_rules(producer, url):
@@ -121,16 +156,15 @@ def test_a_guest_on_their_own_screen_has_the_same_rules(producer, url):
 def test_a_guest_whom_both_delete_stays_deleted(producer, url):
     deleting = fields(producer.get(url)) | {"guests-0-DELETE": "on"}
     producer.post(url, deleting)
-    told = producer.post(url, deleting | {"guests-1-days": 6})
-    producer.post(url, fields(told))
+    producer.post(url, deleting | {"guests-1-days": 6})
     assert stored() == [("Bo", 6, 240)]
 
 
 def test_typing_survives_the_episode_being_deleted(producer, url):
     opened = fields(producer.get(url))
-    Episode.objects.all().delete()
+    Episode.objects.get().delete()
     told = producer.post(url, opened | {"guests-1-days": 6})
-    assert "Someone else deleted this" in words(told)
+    assert words(told).count("Someone else deleted") == 1
     assert f'action="{ADD}"' in told.text
     producer.post(ADD, fields(told))
     assert stored() == [("Al", 30, 250), ("Bo", 6, 240)]

@@ -1,6 +1,7 @@
 import pytest
 
 from config.web.jobs import get_job
+from tests.routes import filler
 
 
 @pytest.fixture(params=["talkshow", "inventory", "campus"])
@@ -13,3 +14,8 @@ def result(producer, job):
     """The job's example, imported as its button does."""
     producer.post(f"/{job.label}/import/", {"text": job.example})
     return job.result_model.objects.get()
+
+
+@pytest.fixture
+def fill(db):
+    return filler()

@@ -3,69 +3,22 @@
 import re
 
 import pytest
-from django.contrib import admin
-from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.contrib.auth.models import Permission
+from django.db.models import Q
 
-from campus.models import NoteFile
-from config.accounts.signing_in import welcome_link
 from config.web.jobs import all_jobs
-from inventory.models import Pokemon
-from talkshow.models import Batch, Guest
 from tests.factories import UserFactory
+from tests.routes import routes
 
-PUBLIC = r"accounts/login/|accounts/welcome/.*|admin/login/|\w+/(batch/)?shared/.*"
-OWN_ACCOUNT = r"|accounts/(logout|password)/"
+PUBLIC = r"accounts/log(in|out)/|accounts/welcome/.*|admin/login/|\w+/(batch/)?shared/.*"
+OWN_ACCOUNT = r"|accounts/password/"
 READING = (
-    r"\w+/(import/template.csv)?"
-    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|sheet/|compare/|place/|files/<int:file>/)?"
+    r"(?!trash)\w+/(import/template.csv)?"
+    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|sheet/|compare/|place/|files/<int:file>/)?"
 )
+POST_ONLY = r"/(undo|restore|withdraw)/|admin/logout/"
 # The admin sends these on to a guarded page.
 ALIASES = r"admin/(r/.*|autocomplete/|\(\?P<url>.*|.*<path:object_id>/)"
-
-
-def routes(patterns=None, prefix=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield prefix + str(each.pattern)
-
-
-@pytest.fixture
-def fill(db):
-    """Turns a route into the address of a record that exists."""
-    link = welcome_link()
-    maker = Client()
-    maker.force_login(user := UserFactory(role="Producers"))
-    for job in all_jobs():
-        maker.post(f"/{job.label}/import/", {"text": job.example * (1 + (job.label == "talkshow"))})
-    guest = Guest.objects.earliest("pk")
-    results = {job.label: job.result_model.objects.earliest("pk") for job in all_jobs()}
-    results["talkshow/batch"] = Batch.objects.get()
-    for result in results.values():
-        maker.post(result.url("share"))
-        result.refresh_from_db()
-    admins = {f"{m._meta.app_label}/{m._meta.model_name}": m for m in admin.site._registry}
-
-    def address(route):
-        result = next((r for key, r in reversed(results.items()) if route.startswith(key)), None)
-        model = admins.get("/".join(route.split("/")[1:3]))
-        values = {
-            "pk": result and result.pk,
-            "slug": result and result.share_token,
-            "format": "csv",
-            "guest": guest.pk,
-            "pokemon": Pokemon.objects.earliest("pk").pk,
-            "file": NoteFile.objects.get().pk,
-            "token": link.split("/")[-2],
-            "id": user.pk,
-            "object_id": getattr(model and model.objects.order_by("pk").first(), "pk", 1),
-        }
-        route = re.sub(r"\^?\(\?P<\w+>[^)]*\)(/?)\$?", r"campus\1", route)
-        return "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(values.get(found[1], 1)), route)
-
-    return address
 
 
 def outcome(client, method, url):
@@ -74,7 +27,9 @@ def outcome(client, method, url):
         response.getvalue()
     if response.status_code == 302 and "login/" in response.url:
         return "sign in"
-    return {200: "in", 302: "in", 405: "in", 403: "refused", 404: "missing"}[response.status_code]
+    return {200: "in", 302: "in", 403: "refused", 404: "missing", 405: "wrong method"}[
+        response.status_code
+    ]
 
 
 def walk(client, fill, methods, skip=r"$^"):
@@ -87,7 +42,7 @@ def walk(client, fill, methods, skip=r"$^"):
 
 
 def test_a_stranger_reaches_only_the_public_routes(client, fill):
-    seen = walk(client, fill, ["get", "post"], skip=r"admin/logout/")
+    seen = walk(client, fill, ["get", "post"], skip=r".*logout/")
     assert len(seen) > 200
     for (route, _), got in seen.items():
         assert (got == "sign in") != bool(re.fullmatch(PUBLIC, route)), route
@@ -95,13 +50,14 @@ def test_a_stranger_reaches_only_the_public_routes(client, fill):
 
 def test_a_viewer_only_reads(client, fill):
     client.force_login(UserFactory(role="Viewers"))
-    for (route, _), got in walk(client, fill, ["get", "post"], rf"{PUBLIC}|.*logout/").items():
+    seen = walk(client, fill, ["get", "post"], rf"{PUBLIC}|.*logout/|accounts/password/")
+    for (route, method), got in seen.items():
         if route.startswith("admin/"):
             assert got == "sign in", route
+        elif re.fullmatch(f"|{READING}", route):
+            assert got == {"get": "in", "post": "wrong method"}[method], route
         else:
-            assert got == (
-                "in" if re.fullmatch(f"{OWN_ACCOUNT}|{READING}", route) else "refused"
-            ), route
+            assert got == "refused", route
 
 
 def test_an_account_with_no_role_reads_nothing(client, fill):
@@ -118,7 +74,10 @@ def test_a_producer_edits_everything_but_accounts(fill, producer):
     for (route, _), got in walk(
         producer, fill, ["get"], f"{PUBLIC}|{ALIASES}|.*axes.*history/"
     ).items():
-        assert got == ("refused" if re.fullmatch(closed, route) else "in"), route
+        if re.fullmatch(closed, route):
+            assert got == "refused", route
+        else:
+            assert got == ("wrong method" if re.search(POST_ONLY, route) else "in"), route
 
 
 def test_a_viewer_is_offered_no_changes(client, fill):
@@ -126,4 +85,31 @@ def test_a_viewer_is_offered_no_changes(client, fill):
     for job in all_jobs():
         page = client.get(fill(f"{job.label}/<int:pk>/")).text
         assert page.count('method="post"') == 1  # Signing out.
-        assert not re.search(r"/(import|rename|delete|share|reschedule|pokemon)/", page)
+        assert not re.search(r"/(import|rename|delete|share|reschedule|pokemon|trash|undo)/", page)
+        assert "/undo/" not in client.get(fill(f"{job.label}/<int:pk>/history/")).text
+
+
+@pytest.mark.parametrize("granted", ["inventory", "pokemon", "episode", "guest", "notebook"])
+def test_whatever_an_account_is_offered_is_let_through(client, fill, granted):
+    user = UserFactory()
+    names = Q(codename__endswith=granted) | Q(codename__startswith="view_")
+    user.user_permissions.set(Permission.objects.filter(names))
+    client.force_login(user)
+    pages = ["", *(f"{job.label}/<int:pk>/{end}" for job in all_jobs() for end in ["", "history/"])]
+    for page in [client.get(fill(route)).text for route in pages]:
+        for url in set(re.findall(r'href="(/[^"#]*)', page)):
+            assert client.get(url).status_code in (200, 302), url
+        for url, change in re.findall(r'action="([^"]*undo/)".*?"change" value="(\d+)', page, re.S):
+            assert client.post(url, {"change": change}).status_code == 302
+
+
+def test_the_inventorys_own_permissions_do_not_reach_its_pokemon(client, fill):
+    user = UserFactory()
+    user.user_permissions.set(Permission.objects.filter(codename__endswith="_inventory"))
+    client.force_login(user)
+    url = fill("inventory/<int:pk>/")
+    assert not re.search("Add a Pokémon|Import more|Heal", client.get(url).text)
+    pk = url.split("/")[-2]
+    for more in [{}, {"replace": "on", "confirm": pk}]:
+        sent = {"text": "Mew 1 2", "into": pk} | more
+        assert client.post("/inventory/import/", sent).status_code == 403

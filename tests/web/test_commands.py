@@ -33,7 +33,9 @@ def test_case(db, case):
         int(case["exit"]),
         answer.read_bytes() if answer.exists() else b"",
     )
-    assert re.search(case["stderr"], err.replace(str(source), "FILE"), re.IGNORECASE | re.DOTALL)
+    said = err.replace(str(source), "FILE")
+    # With no pattern, the command must say nothing.
+    assert re.search(case["stderr"] or r"\A\Z", said, re.IGNORECASE | re.DOTALL)
 
 
 def test_stored_data_is_left_alone(db):

@@ -39,4 +39,5 @@ def test_file_names(producer, title, header):
 
 
 def test_an_unknown_format(producer, result):
-    assert "There is nothing here" in producer.get(result.url() + "export.pdf").text
+    response = producer.get(result.url() + "export.pdf")
+    assert (response.status_code, "There is nothing here" in response.text) == (404, True)

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from campus.models import Mention
 from inventory.models import Pokemon
 from tests import samples
-from tests.helpers import upload, words
+from tests.helpers import fields, upload, words
 
 
 def load(client, job, size):
@@ -86,16 +86,20 @@ def test_the_admin_opens_and_deletes_100000_rows_without_loading_them(
     url = f"/admin/{job}/{name}/{load(producer, job, 100_000).split('/')[-2]}/"
     monkeypatch.setattr(rows, "from_db", lambda *args: pytest.fail("a row was loaded"))
     assert len(producer.get(url + "change/").text) < 30_000
-    assert ": 100000" in words(producer.get(url + "delete/"))
+    assert "100,000" in words(producer.get(url + "delete/"))
     producer.post(url + "delete/", {"post": "yes"})
+    producer.post(url.replace(f"/admin/{job}/{name}", f"/{job}") + "delete/", {"for_good": ""})
     assert not rows.objects.exists()
 
 
-def test_deleting_selected_rows_in_the_admin_takes_no_query_per_row(producer):
-    load(producer, "inventory", 2000)
-    data = {"action": "delete_selected", "select_across": 1, "_selected_action": [1], "post": "yes"}
+def test_the_admin_deletes_thousands_of_selected_rows_as_a_browser_asks(producer):
+    load(producer, "inventory", 3100)
+    url = "/admin/inventory/pokemon/"
+    data = {"action": "delete_selected", "select_across": 1, "_selected_action": [1], "index": 0}
+    asked = producer.post(url, data)
+    assert "Delete 3,100 Pokémon?" in words(asked)
     with CaptureQueriesContext(connection) as captured:
-        producer.post("/admin/inventory/pokemon/", data)
+        producer.post(url, fields(asked) | {"action": "delete_selected"})
     assert (Pokemon.objects.count(), len(captured) < 50) == (0, True)
 
 

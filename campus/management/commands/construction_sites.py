@@ -1,4 +1,3 @@
-from campus import exports, importing
 from campus.models import Notebook
 from config.formats.problems import Problem, ProblemList, Row
 from config.web.management.base import ResultCommand
@@ -7,8 +6,6 @@ from config.web.management.base import ResultCommand
 class Command(ResultCommand):
     help = "Print the places that the notes say are under construction, each once, in order."
     app_label = "campus"
-    store = staticmethod(importing.store)
-    export = staticmethod(exports.export)
 
     def remarks(self, result: Notebook) -> list[Problem]:
         problems = ProblemList()

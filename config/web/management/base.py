@@ -10,14 +10,16 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
+from django.utils.functional import classproperty
 
 from config.formats.decoding import is_encoding
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Problem, Refused
-from config.formats.reading import Reading, Upload
+from config.formats.reading import Upload
 from config.formats.writers import WRITERS, Export
 from config.ops.migrating import migrate_safely
 from config.web.bulk import scratch_database
+from config.web.history.records import Change, Entry
 from config.web.jobs import get_job
 from config.web.models import Result
 
@@ -41,10 +43,15 @@ def load(name: str) -> Upload:
 
 class ResultCommand(BaseCommand):
     app_label: ClassVar[str]
-    store: Callable[[Reading[Any]], Result]
-    export: Callable[[Any], Export]
-
     requires_system_checks = []
+
+    @classproperty
+    def store(cls) -> Callable[..., Result]:
+        return get_job(cls.app_label).store
+
+    @classproperty
+    def export(cls) -> Callable[..., Export]:
+        return get_job(cls.app_label).export
 
     def remarks(self, result: Any) -> Iterable[Problem]:
         """Warnings that only the stored records can give."""
@@ -76,7 +83,8 @@ class ResultCommand(BaseCommand):
             sys.exit(1)
         if options["save"]:
             migrate_safely()
-        with nullcontext() if options["save"] else scratch_database(job.get_models()):
+        tables: list[Any] = [*job.get_models(), Change, Entry]
+        with nullcontext() if options["save"] else scratch_database(tables):
             result = self.store(reading)
             for problem in [*reading.caveats, *reading.warnings, *self.remarks(result)]:
                 self.say(str(problem))

@@ -3,13 +3,21 @@ from typing import Any
 from django import template
 from django.contrib.auth.models import User
 from django.core.paginator import Page
+from django.middleware.csrf import get_token
+from django.template import RequestContext
+from django.utils.html import format_html
 
-from config.web.jobs import all_jobs
+from config.formats.writers import WRITERS
+from config.web.history.records import KEPT_FOR
+from config.web.jobs import all_jobs, get_job
 from config.web.models import new_token
+from config.web.permissions import _allowed, _trash_open_to
 
 register = template.Library()
 register.simple_tag(all_jobs)
 register.simple_tag(new_token)
+register.simple_tag(lambda: WRITERS, name="writers")
+register.filter("may_open_trash", _trash_open_to)
 
 
 @register.simple_tag
@@ -20,3 +28,35 @@ def has_accounts() -> bool:
 @register.filter
 def page_numbers(page: Page[Any]) -> list[int | str]:
     return list(page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))
+
+
+@register.simple_tag(name="days_kept")
+def _days_kept() -> int:
+    return KEPT_FOR.days
+
+
+@register.simple_tag(name="form_tokens", takes_context=True)
+def _form_tokens(context: RequestContext) -> str:
+    """For a form that changes records: Django's CSRF token, and one that tells a second press."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="token" value="{}">',
+        get_token(context.request),
+        new_token(),
+    )
+
+
+@register.filter("may_import")
+def _may_import(user: User, label: str) -> bool:
+    return _allowed(user, get_job(label).result_model)["add"]
+
+
+@register.filter("url")
+def _url(result: Any, action: str) -> str:
+    return str(result.url(action))
+
+
+@register.filter("distinct")
+def _distinct(messages: Any) -> list[Any]:
+    """A double click tells of one change twice."""
+    return list({each.extra_tags or each.message: each for each in messages}.values())

@@ -1,24 +1,27 @@
 """What every view of a job's records starts from."""
 
 from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from django.contrib.auth.mixins import PermissionRequiredMixin
 from django.core.paginator import Page, Paginator
-from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.views.generic.base import ContextMixin, View
 
 from config.web.jobs import JobConfig, get_job
+from config.web.permissions import _allowed
+from config.web.presses import _once
 
 PAGE_SIZE = 100
 
 
 class JobView(PermissionRequiredMixin, ContextMixin, View):
-    """Needs Django's permission for `action` on `model`."""
+    """Lets in those who may do `action` to a result of `model`: see `permissions.py`."""
 
-    model: Any = None
+    model: Any = None  # Django's generic views each declare a type of their own for it.
     action = "view"
 
     @property
@@ -29,14 +32,33 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
     def query(self) -> str:
         return self.request.GET.get("q", "").strip()
 
+    @property
+    def place(self) -> str:
+        """The search, filter and page, for links that keep them."""
+        return f"?{self.request.GET.urlencode()}".rstrip("?")
+
+    @cached_property
+    def allowed(self) -> dict[str, bool]:
+        return _allowed(self.request.user, self.model)
+
     def may(self, action: str) -> bool:
-        return self.request.user.has_perm(self.model.permission(action))
+        return self.allowed.get(action, False)
 
     def has_permission(self) -> bool:
         return self.may(self.action)
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        try:
+            return super().dispatch(request, *args, **kwargs)
+        except Http404:
+            if not (result := self.model.in_trash().filter(pk=kwargs.get("pk")).first()):
+                raise
+        context = {"result": result, "job": self.job, "may": self.allowed}
+        return render(request, "web/in_trash.html", context, status=404)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(job=self.job, query=self.query, **kwargs)
+        common = {"job": self.job, "query": self.query, "place": self.place, "may": self.allowed}
+        return super().get_context_data(**common | kwargs)
 
     def paginate(
         self,
@@ -53,12 +75,9 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
 
 
 class EditView(JobView):
-    """Handles a POST in one transaction, so that what it checked still holds when it writes."""
+    """Handles a POST as one change by its user, once, however often it is sent."""
 
     action = "change"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        handle = super().dispatch
-        if request.method == "POST":
-            handle = transaction.atomic(handle)
-        return handle(request, *args, **kwargs)
+        return _once(request, partial(super().dispatch, request, *args, **kwargs))

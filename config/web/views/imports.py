@@ -1,8 +1,10 @@
 """The import page, the same for every job."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.contrib import messages
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import content_disposition_header
 from django.views.generic import FormView
@@ -13,7 +15,8 @@ from config.formats.problems import Refused
 from config.formats.reading import Reading
 from config.formats.writers import WRITERS
 from config.web.import_form import ImportForm
-from config.web.models import Receipt, Result
+from config.web.models import Result
+from config.web.presses import _once
 from config.web.views.base import JobView
 
 
@@ -31,7 +34,7 @@ class ImportView(JobView, FormView[Any]):
     extra_context = {"max_bytes": MAX_BYTES, "max_records": MAX_RECORDS, "too_large": TOO_LARGE}
 
     def store(self, reading: Reading[Any], form: Any) -> Result:
-        raise NotImplementedError
+        return self.job.store(reading, form.cleaned_data["name"])
 
     def question(self, reading: Reading[Any], form: Any) -> Question | None:
         return None
@@ -57,12 +60,21 @@ class ImportView(JobView, FormView[Any]):
             return self.render_to_response(
                 self.get_context_data(form=form, question=question, reading=reading)
             )
-        result = Receipt.once(form.receipt_key(), lambda: self.store(reading, form))
+        try:
+            done = _once(self.request, partial(self._save, reading, form), form.receipt_key())
+        except ObjectDoesNotExist:
+            form.add_error(None, "Someone has just deleted what this was to go into. Choose again.")
+            return self.form_invalid(form)
+        return (
+            HttpResponseClientRedirect(done.url) if getattr(self.request, "htmx", False) else done
+        )
+
+    def _save(self, reading: Reading[Any], form: ImportForm) -> HttpResponseRedirect:
+        result = self.store(reading, form)
         for warning in reading.warnings:
             where = f"{warning.source}, line {warning.line}: " if warning.line else ""
             messages.warning(self.request, where + warning.cause)
-        htmx = getattr(self.request, "htmx", False)
-        return (HttpResponseClientRedirect if htmx else HttpResponseRedirect)(result.url())
+        return HttpResponseRedirect(result.url())
 
 
 class TemplateDownloadView(JobView):

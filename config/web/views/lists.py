@@ -1,18 +1,26 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.views.generic import TemplateView
+from django.views.generic import ListView
 
-from config.web.views.base import JobView
+from config.web.views.base import PAGE_SIZE, JobView
 
 
-class ResultListView(JobView, TemplateView):
+class ResultListView(JobView, ListView[Any]):
+    paginate_by = PAGE_SIZE
+
     def get_queryset(self) -> QuerySet[Any]:
-        raise NotImplementedError
+        results: QuerySet[Any] = self.model.objects.search(self.query)
+        return results
 
     def get_template_names(self) -> list[str]:
         return [f"{self.job.label}/list.html"]
 
+    def paginate_queryset(self, queryset: Any, page_size: int) -> Any:
+        """Django would answer 404 to a page that has emptied since."""
+        page = self.paginate(queryset.defer("caveats"), size=page_size)
+        return page.paginator, page, page.object_list, page.has_other_pages()
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = self.paginate(self.get_queryset().defer("caveats"))
-        return super().get_context_data(page=page, may_add=self.may("add"), **kwargs)
+        context = super().get_context_data(**kwargs)
+        return context | {"page": context["page_obj"]}

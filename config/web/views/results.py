@@ -1,10 +1,10 @@
 """A result's page and downloads, for people with an account or with its link."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
-from django.utils.cache import add_never_cache_headers
 from django.utils.http import content_disposition_header
 from django.views.generic import DetailView
 
@@ -21,7 +21,7 @@ class ResultView(JobView, DetailView[Any]):
     shared = False
 
     def get_export(self) -> Export:
-        raise NotImplementedError
+        return self.job.export(self.object)
 
     def has_permission(self) -> bool:
         return self.shared or super().has_permission()
@@ -33,7 +33,6 @@ class ResultView(JobView, DetailView[Any]):
             response = super().get(request, *args, **kwargs)
         if self.shared:
             response["X-Robots-Tag"] = "noindex, nofollow"
-            add_never_cache_headers(response)  # Revoking must take effect at once.
         return response
 
     def download(self, ending: str) -> HttpResponseBase:
@@ -47,18 +46,10 @@ class ResultView(JobView, DetailView[Any]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         result = self.object
-        actions = {"share": "change", "rename": "change", "delete": "delete"}
-        links = {name: result.url(name) for name, action in actions.items() if self.may(action)}
-        return super().get_context_data(
-            shared=self.shared,
-            here=result.url("shared", result.share_token) if self.shared else result.url(),
-            place=f"?{self.request.GET.urlencode()}".rstrip("?"),
-            writers=WRITERS,
-            links=links,
-            may_change=self.may("change"),
-            **kwargs,
-        )
+        here = result.url("shared", result.share_token) if self.shared else result.url()
+        return super().get_context_data(shared=self.shared, here=here, **kwargs)
 
-    def may(self, action: str) -> bool:
+    @cached_property
+    def allowed(self) -> dict[str, bool]:
         """A shared page looks the same to everyone."""
-        return not self.shared and super().may(action)
+        return {} if self.shared else super().allowed

@@ -1,25 +1,19 @@
 // Conveniences only: every page works without this file.
 
-function complain(text) {
-  const note = Object.assign(document.createElement("p"), {
-    className: "toast error",
-    textContent: text,
-  });
-  document.getElementById("messages").replaceChildren(note);
-}
+htmx.onLoad((content) => {
+  for (const button of content.querySelectorAll("[data-print]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => window.print());
+  }
 
-for (const button of document.querySelectorAll("[data-print]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => window.print());
-}
-
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.hidden = !navigator.clipboard;
-  button.addEventListener("click", async () => {
-    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).value);
-    button.textContent = "Copied";
-  });
-}
+  for (const button of content.querySelectorAll("[data-copy]")) {
+    button.hidden = !navigator.clipboard;
+    button.addEventListener("click", async () => {
+      await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).value);
+      button.textContent = "Copied";
+    });
+  }
+});
 
 // The import form
 
@@ -63,53 +57,10 @@ document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
   else bar.removeAttribute("value");
 });
 
-// Requests made in place
-
-let lastRow;
-
-document.addEventListener("htmx:confirm", (event) => {
-  const typed = [...document.querySelectorAll(".editor input")].some(
-    (input) => input.value !== input.defaultValue,
-  );
-  if (typed && !event.target.closest(".editor") && !confirm("Discard what you typed?")) {
-    event.preventDefault();
-  }
-});
-
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  // htmx overlooks a button that stands outside its form.
-  const button = detail.triggeringEvent?.submitter;
-  if (button?.name) detail.parameters[button.name] = button.value;
-});
-
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   target.querySelector("progress")?.removeAttribute("hidden");
-  lastRow = document.activeElement.closest("tr")?.id;
 });
 
 document.addEventListener("htmx:afterRequest", ({ target }) => {
   target.querySelector("progress")?.setAttribute("hidden", "");
-});
-
-document.addEventListener("htmx:afterSettle", () => {
-  // The control that had the focus is gone, so the keyboard carries on from the same row.
-  if (lastRow && document.activeElement === document.body) {
-    document.querySelector(`#${lastRow} :is(button, a)`)?.focus({ preventScroll: true });
-  }
-});
-
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (new URL(detail.xhr.responseURL).pathname === "/accounts/login/") {
-    detail.shouldSwap = false;
-    complain("You are signed out. Copy anything you typed, then reload the page to sign in.");
-  }
-});
-
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
-  complain(page.getElementById("explanation")?.textContent ?? "That didn't work. Try again.");
-});
-
-document.addEventListener("htmx:sendError", () => {
-  complain("Lineup can't be reached. What you typed is still here, so try again.");
 });

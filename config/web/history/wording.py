@@ -1,0 +1,83 @@
+"""A change in plain words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from django.utils.dateformat import format as format_date
+from django.utils.text import capfirst, get_text_list
+
+from config.formats.text import counted, quote
+from config.web.history.steps import Values, _Diff, _fields
+
+_MOST_LINES = 250  # A whole episode fits.
+
+
+def _count_of(model: Any, number: int) -> str:
+    return counted(number, model._meta.verbose_name, model._meta.verbose_name_plural)
+
+
+def _shown(value: object) -> str:
+    match value:
+        case None | "":
+            return "none"
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return str(value)
+        case date():
+            return format_date(value, "j F Y")
+        case _:
+            return f"“{value}”"
+
+
+def _lines(diffs: Sequence[_Diff]) -> list[str]:
+    """Each value before and after, a row to a line."""
+    every = (_line(diff, before, after) for diff in diffs for _, before, after in diff.rows)
+    lines = list(islice(filter(None, every), _MOST_LINES))
+    rest = sum(len(diff.rows) for diff in diffs if diff.model.result_field) - len(lines)
+    return [*lines, f"And {rest:,} more"] if rest > 0 else lines
+
+
+def _line(diff: _Diff, before: Values | None, after: Values | None) -> str:
+    old, new = diff.named(before or after or ()), diff.named(after or before or ())
+    if before is None or after is None:
+        return f"{'Added' if after else 'Removed'} {diff.model(**old).describe()}"
+    fields = [_fields(diff.model)[name] for name in diff.altered(before, after)]
+    moves = ", ".join(
+        f"{_label(each)} {_value(each, old)} → {_value(each, new)}"
+        for each in fields
+        if each.editable
+    )
+    return f"{diff.model(**old)}: {moves}" if diff.model.result_field else capfirst(moves)
+
+
+def _label(field: Any) -> str:
+    return re.sub(r" \(\w+\)$", "", str(field.verbose_name))
+
+
+def _value(field: Any, row: dict[str, Any]) -> str:
+    value = row[field.attname]
+    if field.is_relation:
+        return _shown(field.related_model._base_manager.filter(pk=value).first())
+    return _shown(field.to_python(value))
+
+
+def _summary(made: Sequence[Any], diffs: Sequence[_Diff], lines: Sequence[str]) -> str:
+    if made:
+        return f"Made {quote(made[0].title)}, with {made[0].tally}"
+    if len(lines) == 1:
+        return lines[0]
+    return capfirst(get_text_list(list(_deeds(diffs)), "and"))
+
+
+def _deeds(diffs: Sequence[_Diff]) -> Iterator[str]:
+    for diff in diffs:
+        if not diff.model.result_field:
+            yield f"changed the {diff.model._meta.verbose_name}"
+            continue
+        for verb, count in diff.counts().items():
+            if count:
+                yield f"{verb} {_count_of(diff.model, count)}"

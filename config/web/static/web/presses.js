@@ -1,0 +1,47 @@
+// One press, one action, and a Back button that tells the truth: for the site and the admin.
+// Conveniences only: every page works without this file.
+
+{
+  const GIVE_UP_MS = 5000;
+  let leaving = false;
+
+  window.hasTyping = (scope) =>
+    [...scope.querySelectorAll(":is(input, textarea)[autocomplete=off]")].some((box) =>
+      box.type === "checkbox" ? box.checked !== box.defaultChecked : box.value !== box.defaultValue,
+    );
+
+  addEventListener(
+    "submit",
+    ({ target }) => {
+      // Signing in again, in another tab, changes the token.
+      const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+      const field = target.elements.csrfmiddlewaretoken;
+      if (token && field) field.value = token[1];
+      leaving = true;
+    },
+    { capture: true },
+  );
+
+  addEventListener("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || form.getAttribute("method")?.toLowerCase() !== "post") return;
+    if (form.classList.contains("pressed")) return event.preventDefault();
+    form.classList.add("pressed");
+    setTimeout(() => form.classList.remove("pressed"), GIVE_UP_MS);
+  });
+
+  addEventListener("input", () => (leaving = false));
+  addEventListener("beforeunload", (event) => {
+    if (!leaving && hasTyping(document)) event.preventDefault();
+  });
+
+  // Back then fetches this address, where it would have asked to send the form again.
+  history.replaceState(history.state, "", location.href);
+
+  addEventListener("pagehide", ({ persisted }) => (document.body.hidden = persisted));
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    leaving = true;
+    location.reload();
+  });
+}

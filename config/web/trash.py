@@ -1,0 +1,55 @@
+"""The trash, and all else that expires."""
+
+from contextlib import suppress
+
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ObjectDoesNotExist
+from django.utils import timezone
+
+from config.formats.text import quote
+from config.web.history.recording import changing
+from config.web.history.records import KEPT_FOR, Change
+from config.web.history.wording import _count_of
+from config.web.jobs import all_jobs
+from config.web.models import Receipt, Result
+
+
+def _move_to_trash(*results: Result) -> None:
+    with changing(*results) as change:
+        for result in results:
+            _mark(result, timezone.now())
+        first = results[0]
+        what = _count_of(first, len(results)) if results[1:] else quote(first.title)
+        change.summary = f"Moved {what} to the trash"
+
+
+def _restore(result: Result) -> None:
+    with changing(result, trashed=True) as change:
+        if result.whole and result.whole.deleted_at:
+            change.remark = f"It is part of {quote(result.whole.title)}. Restore that first."
+        elif result.deleted_at:
+            _mark(result, None)
+            change.summary = f"Restored {quote(result.title)}"
+
+
+def _mark(result: Result, deleted_at: object) -> None:
+    """Parts go and come back with their whole, unless they were deleted on their own before."""
+    with changing() as change:
+        for rows in [*result.parts, type(result)._base_manager.filter(pk=result.pk)]:
+            moving = rows.filter(deleted_at=result.deleted_at)
+            change.watch(moving)
+            moving.update(deleted_at=deleted_at)
+
+
+def _clear_expired() -> None:
+    now = timezone.now()
+    cutoff = now - KEPT_FOR
+    for model in (model for job in all_jobs() for model in job.result_models):
+        for result in model._base_manager.filter(deleted_at__lte=cutoff):
+            # Another server may be clearing it too.
+            with suppress(ObjectDoesNotExist), changing(result, trashed=True):
+                if result.deleted_at and result.deleted_at <= cutoff:
+                    result.delete()
+    Change.objects.filter(when__lte=cutoff).make_final()
+    Receipt.objects.filter(created_at__lte=cutoff).delete()
+    Session.objects.filter(expire_date__lte=now).delete()

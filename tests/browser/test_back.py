@@ -1,0 +1,81 @@
+"""Back, with the back/forward cache on."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import paste, press
+
+
+def back(page):
+    # Playwright's own go_back() waits for a load that a cached page never fires.
+    page.evaluate("history.back()")
+
+
+def test_back_never_leads_to_an_editor_or_old_rows(page):
+    paste(page, "inventory", "Abra 1 9\nMew 2 9\nOnix 9 9")
+    page.locator("#filter-hurt").click()
+    names = page.locator("[scope=row]")
+    expect(names).to_have_text(["Abra", "Mew"])
+    press(page, "Edit Abra")
+    press(page, "Remove")
+    press(page, "Edit Mew")
+    page.get_by_label("Current HP").fill("3")
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("2 → 3")
+    back(page)
+    expect(names).to_have_text(["Mew", "Onix"])
+    page.evaluate("history.forward()")
+    expect(names).to_have_text(["Mew"])
+
+
+def test_back_shows_current_lists_and_a_working_import_page(page):
+    paste(page, "campus", "Gym: under construction")
+    back(page)
+    expect(page.get_by_role("button", name="Import")).to_be_enabled()
+    press(page, "Campus")
+    press(page, "Pasted text")
+    press(page, "Rename")
+    page.get_by_label("Title").fill("May")
+    press(page, "Save")
+    expect(page.get_by_role("heading", level=1)).to_have_text("May")
+    page.evaluate("history.go(-3)")
+    expect(page.locator(".rows .name")).to_have_text(["May"])
+
+    press(page, "May")
+    press(page, "Delete")
+    page.wait_for_url("**/delete/")
+    press(page, "Delete")
+    page.wait_for_url("/campus/")
+    back(page)
+    press(page, "Restore it")
+    expect(page.get_by_role("heading", level=1)).to_have_text("May")
+
+
+def test_nothing_private_shows_after_signing_out(page):
+    paste(page, "campus", "Gym: under construction")
+    press(page, "Pasted text, line 1")
+    expect(page.get_by_text("Gym:")).to_be_visible()
+    press(page, "Sign out")
+    page.wait_for_url("/accounts/login/")
+    back(page)
+    page.wait_for_url("**/login/?next=**")
+    expect(page.get_by_text("Gym")).to_have_count(0)
+
+
+def test_back_to_the_admin_never_undoes_what_was_done_since(page, site):
+    paste(page, "talkshow", "Al 1 300\nBo 1 290")
+    press(page, "Edit guests")
+    page.locator("#guests-1").get_by_label("Days on the diet").fill("0")
+    press(page, "Save")
+    page.locator("#guests-1").get_by_label("Days on the diet").fill("2")
+    press(page, "Save")
+    press(page, "View on site")
+    press(page, "Withdraw Al")
+    expect(page.get_by_role("status")).to_contain_text("Withdrew Al")
+    page.evaluate("history.go(-2)")  # To the page that answered a refused Save.
+    expect(page.locator("#guests-0").get_by_label("Withdrawn")).to_be_checked()
+    for label, value in {"Name": "Cy", "Days on the diet": "3", "Starting weight": "99"}.items():
+        page.locator("#guests-2").get_by_label(label).fill(value)
+    press(page, "Save")
+    expect(page.locator(".messagelist")).to_contain_text("Added Cy")
+    rows = site.ask("list(Guest.objects.order_by('pk').values_list('days', 'withdrawn'))")
+    assert rows == "[(1, True), (2, False), (3, False)]"

@@ -1,0 +1,84 @@
+"""Walks every route that takes a POST, so that a new one can't skip the history."""
+
+import re
+
+from django.db import transaction
+
+from config.web.history.records import Change
+from tests.helpers import fields, records
+from tests.routes import routes
+
+GUEST = {"name": "Zed", "days": 3, "starting_weight": 99}
+POKEMON = {"name": "Zed", "current_hp": 1, "max_hp": 2}
+SELECTED = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "post": "yes"}
+# For each route that writes, what to type over its form. A route that is missing fails the test.
+WRITES = {
+    r"(talkshow|inventory)/import/": [{"text": "Zed 3 99"}],
+    r"campus/import/": [{"text": "Zed: open"}],
+    r"\w+/(batch/)?<int:pk>/rename/": [{"title": "Zed"}],
+    r"\w+/(batch/)?<int:pk>/(delete|undo|restore)/": [{}],
+    r"\w+/(batch/)?<int:pk>/share/": [{"revoke": ""}],
+    r".*/reschedule/": [{"day": "2027-01-02", "confirm": "2027-01-02"}],
+    r".*/withdraw/.*": [{}],
+    r"inventory/.*/pokemon/": [POKEMON],
+    r"inventory/.*/pokemon/<int:pokemon>/": [POKEMON, {"remove": ""}],
+    r".*/heal/": [{"all": ""}, {"pokemon": "POKEMON"}],
+    r"admin/\w+/(episode|inventory)/add/": [{"title": "Zed"}],
+    r"admin/talkshow/guest/add/": [GUEST | {"episode": "EPISODE"}],
+    r"admin/inventory/pokemon/add/": [POKEMON | {"inventory": "INVENTORY"}],
+    r"admin/\w+/(batch|inventory|notebook)/.*/change/": [{"title": "Zed"}],
+    r"admin/\w+/episode/.*/change/": [{"guests-0-days": 9, "guests-1-DELETE": "on"}],
+    r"admin/\w+/(guest|pokemon)/.*/change/": [{"name": "Zed"}],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook)/.*/delete/": [{}],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook)/": [SELECTED],
+}
+# Accounts, and the admin's pages that answer a POST as they would a GET.
+NOT_RECORDS = (
+    r"accounts/.*|admin/(auth|axes)/.*|admin/(|log\w+/|password.*|jsi18n/|r/.*|.*\(\?P.*)"
+    r"|admin/.*(history/|<path:object_id>/)|admin/campus/(mention|flag|notefile)/"
+)
+
+
+def test_every_write_is_one_entry_by_its_user_and_can_be_undone(producer, fill):
+    producer.post(fill("admin/talkshow/episode/<path:object_id>/change/"), dated(producer, fill))
+    ids = {
+        "POKEMON": fill("<int:pokemon>"),
+        "EPISODE": fill("talkshow/<int:pk>"),
+        "INVENTORY": fill("inventory/<int:pk>"),
+    }
+    used = set()
+    for route in (route for route in routes() if not re.fullmatch(NOT_RECORDS, route)):
+        url = fill(route)
+        if not (pattern := next((each for each in WRITES if re.fullmatch(each, route)), None)):
+            assert producer.post(url).status_code in (403, 405), f"add {route} to WRITES"
+            continue
+        used.add(pattern)
+        for typed in WRITES[pattern]:
+            typed = {key: str(ids.get(value, value)).split("/")[-1] for key, value in typed.items()}
+            with transaction.atomic():
+                check_write(producer, url, typed)
+                transaction.set_rollback(True)
+    assert used == set(WRITES)
+
+
+def dated(client, fill):
+    form = client.get(fill("admin/talkshow/episode/<path:object_id>/change/"))
+    return fields(form) | {"show_date": "2027-01-01"}
+
+
+def check_write(client, url, typed):
+    if url.endswith("/restore/"):
+        client.post(url.replace("restore", "delete"))
+    before, last = records(), Change.objects.latest("pk").pk
+    form = fields(client.get(url))
+    # A press that reaches the server twice.
+    sent = {**form, "token": "once", **typed}
+    assert [client.post(url, sent).status_code for _ in range(2)] == [302, 302], url
+    assert records() != before, url
+    (change,) = Change.objects.filter(pk__gt=last)
+    assert change.who.startswith("user"), url
+    client.post(change.undo_url, {"change": change.pk})
+    for model, rows in records().items():
+        # Undoing a new result leaves it in the trash.
+        assert rows[: len(before[model])] == before[model], url
+        assert all(row["deleted_at"] or "title" not in row for row in rows[len(before[model]) :])

@@ -1,0 +1,96 @@
+"""One press, one action, on what was seen; and no typing lost on the way."""
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.core.validators import MinLengthValidator
+
+from config.web.fields import NameField
+from config.web.jobs import JobConfig
+from talkshow.models import Episode
+from tests.factories import GuestFactory, InventoryFactory, PokemonFactory, UserFactory
+from tests.helpers import fields, toast, upload, words
+from tests.site import PASSWORD
+
+BROWSER = {"Accept": "text/html"}
+
+
+def test_a_retry_adds_once_and_says_so_but_a_new_form_adds_again(producer):
+    box, typed = InventoryFactory(), {"name": "Mew", "current_hp": 1, "max_hp": 2}
+    sent = fields(producer.get(box.url("add"))) | typed
+    producer.post(box.url("add"), sent, follow=True)
+    assert (
+        toast(producer, producer.post(box.url("add"), sent)) == "Already done: Added Mew (1/2 HP)."
+    )
+    producer.post(box.url("add"), fields(producer.get(box.url("add"))) | typed)
+    assert box.pokemon.count() == 2
+
+
+def test_heal_all_asks_again_if_another_has_fainted(producer):
+    box = InventoryFactory()
+    PokemonFactory.create_batch(3, inventory=box)
+    asked = producer.get(box.url("heal"))
+    PokemonFactory(inventory=box, current_hp=0)
+    asked = producer.post(box.url("heal"), fields(asked) | {"all": ""})
+    assert "since you were asked. Heal 4 Pokémon?" in words(asked)
+    assert box.pokemon.needing_healing().count() == 4
+    producer.post(box.url("heal"), fields(asked) | {"all": ""})
+    assert not box.pokemon.needing_healing()
+
+
+def test_acting_on_a_row_that_has_gone_says_so(producer):
+    guest, mew = GuestFactory(), PokemonFactory()
+    withdraw = guest.episode.url("withdraw", guest.episode_id, guest.pk)
+    edit, pk = mew.inventory.url("edit", mew.inventory_id, mew.pk), mew.pk
+    guest.delete()
+    mew.delete()
+    assert "has deleted that guest" in toast(producer, producer.post(withdraw))
+    assert "has been removed" in toast(producer, producer.get(edit))
+    assert "has been removed" in toast(producer, producer.post(edit, {"remove": ""}))
+    heal = producer.post(mew.inventory.url("heal"), {"pokemon": pk})
+    assert "has been removed" in toast(producer, heal)
+
+
+def test_an_inventory_deleted_while_a_file_is_read_keeps_the_file(producer, monkeypatch):
+    box, read = InventoryFactory(), JobConfig.read
+
+    def delete_and_read(*args, **kwargs):
+        producer.post(box.url("delete"))
+        return read(*args, **kwargs)
+
+    monkeypatch.setattr(JobConfig, "read", delete_and_read)
+    sent = {"file": upload("Mew 1 2"), "into": box.pk, "replace": "on", "confirm": box.pk}
+    told = producer.post("/inventory/import/", sent)
+    assert ("has just deleted" in words(told), "kept" in fields(told)) == (True, True)
+
+
+def test_typing_outlives_the_session(db, client):
+    client.force_login(user := UserFactory(role="Producers", is_staff=True))
+    url = "/admin/talkshow/episode/add/"
+    guest = {"guests-0-name": '<"Zoë">', "guests-0-days": 1, "guests-0-starting_weight": 9}
+    sent = fields(client.get(url)) | {"title": "Pilot"} | guest
+    client.logout()
+    page = client.post(url, sent, headers=BROWSER)
+    for password in ["mistyped", PASSWORD]:
+        signing_in = fields(page) | {"username": user.username, "password": password}
+        page = client.post("/accounts/login/", signing_in)
+    assert f'action="{url}"' in page.text
+    client.post(url, fields(page))
+    assert Episode.objects.get().guests.get().name == '<"Zoë">'
+
+
+def test_a_password_never_waits_in_a_page(db, client):
+    assert (
+        client.post("/accounts/password/", {"old_password": "x"}, headers=BROWSER).status_code
+        == 302
+    )
+
+
+def test_no_page_or_download_is_stored_by_the_browser(producer, result):
+    for url in ["/", result.url(), result.url() + "export.csv"]:
+        assert "no-store" in producer.get(url)["Cache-Control"]
+
+
+def test_a_name_field_keeps_djangos_own_options():
+    assert NameField("note", blank=True).clean(" ", None) == ""
+    with pytest.raises(ValidationError, match="at least 3"):
+        NameField("note", validators=[MinLengthValidator(3)]).clean("Al ", None)

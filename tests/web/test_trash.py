@@ -1,0 +1,131 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from config.web.history.records import Change, Entry
+from config.web.jobs import all_jobs
+from config.web.models import Receipt
+from config.web.trash import _clear_expired
+from inventory.models import Inventory, Pokemon
+from talkshow.models import Batch, Episode, Guest
+from tests.factories import EpisodeFactory, make_notebook
+from tests.helpers import download, fields, records, toast, words
+from tests.routes import routes
+
+SETS = "START\nAl 777 8888\nEND\nSTART\nBo 1 9\nEND"
+
+
+@pytest.fixture
+def batch(producer):
+    producer.post("/talkshow/import/", {"text": SETS, "name": "Season"})
+    return Batch.objects.get()
+
+
+@pytest.mark.parametrize("in_admin", [False, True])
+def test_deleting_hides_it_and_restoring_brings_it_back_whole(producer, result, in_admin):
+    producer.post(result.url("share"))
+    result.refresh_from_db()
+    link, before = result.url("shared", result.share_token), records()
+    admin = f"/admin/{result._meta.app_label}/{result._meta.model_name}/{result.pk}/delete/"
+    producer.post(admin if in_admin else result.url("delete"), {"post": "yes"})
+    for url in [result.url(), link]:
+        assert [producer.get(url + end).status_code for end in ["", "export.csv"]] == [404, 404]
+    assert "Restore it" in words(producer.get(result.url()))
+    assert result.title in words(producer.get("/trash/"))
+    assert producer.post(result.url("restore")).url == result.url()
+    assert (records(), Client().get(link).status_code) == (before, 200)
+
+
+def test_the_trash_is_in_no_page_list_or_picker(producer, fill):
+    addresses = [fill(route) for route in routes() if route != "trash/"]
+    for job in all_jobs():
+        text = "Zzz: under construction" if job.many_files else "Zzz 1 9"
+        url = producer.post(f"/{job.label}/import/", {"text": text, "name": "Zzz"}).url
+        producer.post(url + "delete/")
+    producer.get("/")
+    picker = "/admin/autocomplete/?app_label=talkshow&model_name=guest&field_name=episode"
+    for url in [picker, *addresses, *(f"{url}?q=zzz" for url in addresses)]:
+        assert b"Zzz" not in producer.get(url).getvalue(), url
+
+
+def test_a_deleted_episode_leaves_its_batch_and_stays_deleted_when_that_returns(producer, batch):
+    first = batch.episodes.earliest("pk")
+    producer.post(first.url("delete"))
+    assert download(producer, batch.url() + "export.txt") == b"Bo\n"
+    producer.post(batch.url("delete"))
+    producer.get("/")
+    assert words(producer.get("/trash/")).count("Restore") == 1
+    assert "Restore that first" in toast(producer, producer.post(first.url("restore")))
+    assert "Restore it first" in toast(producer, producer.post(first.url("undo")))
+    producer.post(batch.url("restore"))
+    assert download(producer, batch.url() + "export.txt") == b"Bo\n"
+    producer.post(first.url("restore"))
+    assert download(producer, batch.url() + "export.txt") == b"Al\n\nBo\n"
+
+
+def test_a_second_press_of_delete_never_deletes_for_good(producer, result):
+    producer.post(result.url("delete"), {"for_good": ""})
+    for _ in range(2):
+        producer.post(result.url("delete"))
+    assert type(result).in_trash().get() == result
+
+
+def test_deleting_for_good_erases_the_history_too(producer, result):
+    producer.post(result.url("delete"))
+    assert "can't be undone" in words(producer.get(result.url("delete") + "?for_good"))
+    producer.post(result.url("delete") + "?for_good")
+    assert not any(records().values())
+    assert (Change.objects.count(), Entry.objects.count()) == (0, 0)
+
+
+def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer, batch):
+    al, other = Guest.objects.get(name="Al"), EpisodeFactory()
+    episode = al.episode
+    al.starting_weight = 8887
+    al.save()
+    al.episode, al.days = other, 778
+    al.save()
+    producer.post(episode.url("delete"))
+    producer.post(episode.url("delete"), {"for_good": ""})
+    assert "Imported 2 episodes" in words(producer.get(batch.url("history")))
+    assert "now deleted for good" in words(producer.get(other.url("history")))
+    assert not re.search("888|77", str(list(Change.objects.values_list("summary", "details"))))
+    assert not Change.objects.to(batch.key).exclude(steps=None)
+
+
+def test_what_has_expired_is_cleared_and_nothing_else(producer, batch):
+    month = timedelta(30)
+    producer.post("/inventory/import/", {"text": "Mew 1 2", "token": "t"})
+    box = Inventory.objects.get()
+    producer.post(box.url("delete"))
+    Inventory.in_trash().update(deleted_at=F("deleted_at") - month)
+    Change.objects.update(when=F("when") - month)
+    Receipt.objects.update(created_at=F("created_at") - month)
+    Session.objects.create(session_key="old", expire_date=timezone.now())
+    producer.post(make_notebook("A: b").url("delete"), {"token": "t"})
+    assert producer.post(box.url("restore")).status_code == 404
+
+    _clear_expired()
+    assert (Pokemon.objects.count(), Receipt.objects.count(), Session.objects.count()) == (0, 1, 1)
+    page = producer.get("/trash/")
+    assert "Walk" in words(page)
+    assert [each.steps is None for each in Change.objects.order_by("pk")] == [True, False, False]
+    assert "Undo" not in words(producer.get(batch.url("history")))
+
+
+def test_deleting_selected_results_is_one_change_and_asks_again_if_they_differ(producer):
+    EpisodeFactory.create_batch(2)
+    url, action = "/admin/talkshow/episode/", {"action": "delete_selected"}
+    asked = producer.post(url, action | {"select_across": 1, "_selected_action": 1, "index": 0})
+    EpisodeFactory()
+    asked = producer.post(url, fields(asked))
+    assert "Delete 3 episodes? Nothing was deleted" in words(asked)
+    page = producer.post(url, fields(asked), follow=True)
+    assert ("Moved 3 episodes to the trash" in words(page), Episode.objects.count()) == (True, 0)
+    producer.post(re.search(r'action="(.*undo/)', page.text)[1], fields(page))
+    assert Episode.objects.count() == 3

@@ -1,0 +1,126 @@
+"""Any series of changes, undone in reverse, restores every download byte for byte."""
+
+import io
+import random
+import zipfile
+from datetime import date, timedelta
+
+import pytest
+
+from campus.models import Notebook
+from config.web.history.records import Change
+from inventory.models import Inventory, Pokemon
+from talkshow.models import Batch, Episode, Guest
+from tests.helpers import fields
+
+NAMES = ["Al", "Bo", "Cy", "Di", "Zoë"]
+SEASON = "Episode,Date,Name,Days,Weight\n" + "\n".join(
+    f"{title},2027-03-01,{name},30,250" for title in "AB" for name in NAMES[:3]
+)
+
+
+class Colleague:
+    """Each `do_` method tries one change. Few names and values make for ties and clashes."""
+
+    def __init__(self, client, seed):
+        self.client, self.rng = client, random.Random(seed)
+
+    def pick(self, *models):
+        return self.rng.choice([each for m in models for each in m._base_manager.order_by("pk")])
+
+    def send(self, url, **typed):
+        self.client.post(url, fields(self.client.get(url)) | typed)
+
+    def pokemon(self):
+        hp = self.rng.randint(0, 2)
+        return {"name": self.rng.choice(NAMES), "current_hp": hp, "max_hp": self.rng.randint(2, 3)}
+
+    def do_rename(self):
+        self.send(self.result().url("rename"), title=self.rng.choice(NAMES))
+
+    def result(self):
+        return self.pick(Batch, Episode, Inventory, Notebook)
+
+    def do_delete_or_restore(self):
+        result = self.result()
+        self.client.post(result.url("restore" if result.deleted_at else "delete"))
+
+    def do_undo_any(self):
+        change = self.rng.choice(Change.objects.filter(pk__gt=self.start) or [None])
+        if change:
+            self.client.post(change.undo_url, {"change": change.pk})
+
+    def do_add_pokemon(self):
+        self.send(self.pick(Inventory).url("add"), **self.pokemon())
+
+    def do_edit_or_move_pokemon(self):
+        url = f"/admin/inventory/pokemon/{self.pick(Pokemon).pk}/change/"
+        self.send(url, inventory=self.pick(Inventory).pk, **self.pokemon())
+
+    def do_heal(self):
+        self.client.post(self.pick(Inventory).url("heal"), {"all": ""})
+
+    def do_import_into(self):
+        pk, text = self.pick(Inventory).pk, "Al 1 2\nBo 1 2\nbad"
+        more = self.rng.choice([{}, {"replace": "on", "confirm": pk}])
+        self.send("/inventory/import/", text=text, into=pk, skip_bad_lines="on", **more)
+
+    def do_withdraw(self):
+        guest = self.pick(Guest)
+        url = guest.episode.url("withdraw", guest.episode_id, guest.pk)
+        self.client.post(url, {"back": ""} if guest.withdrawn else {})
+
+    def do_reschedule(self):
+        day = date(2027, 3, 1) + timedelta(self.rng.randint(1, 9))
+        self.send(self.pick(Episode).url("reschedule"), day=day, confirm=day)
+
+    def do_move_guest(self):
+        url = f"/admin/talkshow/guest/{self.pick(Guest).pk}/change/"
+        self.send(url, episode=self.pick(Episode).pk, name=self.rng.choice(NAMES))
+
+    def do_edit_guests(self):
+        typed = {f"guests-{n}-name": name for n, name in enumerate(self.rng.sample(NAMES, 4))}
+        typed |= {
+            f"guests-{n}-{key}": 30 + len(key)
+            for n in range(4)
+            for key in ["days", "starting_weight"]
+        }
+        typed[f"guests-{self.rng.randint(0, 3)}-DELETE"] = "on"
+        self.send(f"/admin/talkshow/episode/{self.pick(Episode).pk}/change/", **typed)
+
+
+def downloads(client, endings):
+    found = {}
+    for result in (r for m in [Batch, Episode, Inventory, Notebook] for r in m.objects.all()):
+        for ending in endings:
+            data = client.get(f"{result.url()}export.{ending}").getvalue()
+            if ending == "xlsx":  # The archive also holds the time of its making.
+                data = zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
+            found[result.url(), ending] = data
+    return found
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_changes_undone_in_reverse_restore_every_download(producer, seed):
+    for job, text in [("talkshow", SEASON), ("campus", "A: under construction")]:
+        producer.post(f"/{job}/import/", {"text": text})
+    for _ in range(2):
+        producer.post("/inventory/import/", {"text": "Al 1 2\nBo 1 2\nCy 1 2"})
+    everything = ["txt", "csv", "json", "xlsx"]
+    first, colleague = downloads(producer, everything), Colleague(producer, seed)
+    colleague.start = Change.objects.latest("pk").pk
+    deeds = [name for name in dir(colleague) if name.startswith("do_")]
+    series = []
+    while len(series) < 15:
+        before, last = downloads(producer, ["json"]), Change.objects.latest("pk")
+        getattr(colleague, colleague.rng.choice(deeds))()
+        if (change := Change.objects.latest("pk")) == last:
+            assert downloads(producer, ["json"]) == before
+        else:
+            series.append((change, before))
+    for change, before in reversed(series):
+        while again := Change.objects.filter(undoes=change).first():
+            change = again  # Undone and redone since: the redoing now stands for it.
+        producer.post(change.undo_url, {"change": change.pk})
+        assert downloads(producer, ["json"]) == before, change
+    assert downloads(producer, everything) == first
