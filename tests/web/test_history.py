@@ -46,7 +46,7 @@ def test_the_history_says_who_changed_which_value(producer, episode):
     edit(colleague, episode.guests.get(name="Maple"), starting_weight=208)
     edit(colleague, episode, title="May", show_date="2027-03-02", **{"guests-1-DELETE": "on"})
     page = words(producer.get(episode.url("history"))).partition("Newest first")[2]
-    assert "Maple: starting weight 280 → 208 Sam ·" in page
+    assert "Maple: starting weight 280 → 208 By Sam ·" in page
     assert "Title “Pilot” → “May”, show date 1 March 2027 → 2 March 2027" in page
     assert "Removed Birch (10 days from 260 lb)" in page
     assert page.index("Removed Birch") < page.index("280 → 208") < page.index("Imported 2 guests")
@@ -70,8 +70,8 @@ def test_a_command_and_a_script_are_recorded(producer, tmp_path):
     mew.current_hp = 1
     mew.save()
     page = words(producer.get(mew.inventory.url("history")))
-    assert "Mew: current HP 5 → 1 A command or script" in page
-    assert "Imported 1 Pokémon A command or script" in page
+    assert "Mew: current HP 5 → 1 By a command or script" in page
+    assert "Imported 1 Pokémon By a command or script" in page
 
 
 def test_the_admins_history_button_leads_to_it(producer, episode):
