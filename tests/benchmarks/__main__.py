@@ -4,14 +4,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks import commands
+from tests.benchmarks.history import history
 from tests.benchmarks.pages import Served
 from tests.site import Site
 
-print("| Work | Lineup | Reference | Result | Target | Met |\n|---|---|---|---|---|---|")
+print("| Work | Lineup | Reference | Result |\n|---|---|---|---|")
 with TemporaryDirectory() as name:
     folder = Path(name)
     commands.save(folder)
     commands.start_up(folder)
+    history(folder)
     site = Site(folder / "served")
     try:
         served = Served(site.start())

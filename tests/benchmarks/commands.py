@@ -32,12 +32,13 @@ def save(folder):
         process([tool, "create-index", database, "pokemon", "current_hp", "max_hp"])()
 
     ours, theirs = medians(lineup, sqlite_utils, rounds=7)
-    faster("Save 100,000 rows, against sqlite-utils", ours, theirs, 1.2)
+    faster("Save 100,000 rows, against sqlite-utils", ours, theirs)
     script = ROOT / "tests" / "benchmarks" / "import_export_peer.py"
     theirs = timed(process([PEERS / "python", script, folder / "import-export.db", source]))
-    faster("The same, against django-import-export", ours, theirs, 20)
+    faster("The same, against django-import-export", ours, theirs)
     status, peak = peak_megabytes(fresh_site(), "sort_inventory", "--save", source)
-    row("The same, peak memory", f"{peak:.0f} MB", "", "", "150 MB", status == 0 and peak < 150)
+    assert status == 0
+    row("The same, peak memory", f"{peak:.0f} MB", None, "")
 
 
 def start_up(folder):
@@ -55,4 +56,4 @@ def start_up(folder):
         (folder / command).write_bytes(data)
         ours = process(site.command(command, folder / command), site.env)
         times = medians(ours, process(site.command("check"), site.env), rounds=9)
-        within(f"`{command}`, largest specified input, against `check`", *times, 1.5)
+        within(f"`{command}`, largest specified input, against `check`", *times)

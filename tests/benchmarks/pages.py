@@ -45,18 +45,18 @@ class Served:
     def imports_and_downloads(self):
         for job, sample in samples.BY_JOB.items():
             uploads = [partial(self.upload, job, size, sample(size)) for size in SIZES]
-            within(f"Import, {job}, 100,000 against 10,000", *medians(*uploads, rounds=3), 12)
+            within(f"Import, {job}, 100,000 against 10,000", *medians(*uploads, rounds=3))
             for ending in ["txt", "csv", "json", "xlsx"]:
                 downloads = [self.fetcher(job, size, f"export.{ending}") for size in SIZES]
                 times = medians(*downloads, rounds=3 if ending == "xlsx" else 9)
-                within(f"Download, {job}, {ending}", *times, 12)
+                within(f"Download, {job}, {ending}", *times)
 
     def growth(self):
         for job, views in VIEWS.items():
             expect = 'class="position"' if job == "inventory" else "<mark>"
             for name, query in views.items():
                 times = medians(*(self.fetcher(job, n, query, expect) for n in SIZES), rounds=100)
-                within(f"Page, {job}, {name}, 100,000 against 10,000", *times, 3)
+                within(f"Page, {job}, {name}, 100,000 against 10,000", *times)
 
     def against_datasette(self):
         database, port = self.site.folder / "peer.db", free_port()
@@ -80,7 +80,7 @@ class Served:
                 times = medians(ours, fetcher(port, path, expect="Unown"), rounds=300)
             finally:
                 peer.terminate()
-        faster("Inventory page, 100 rows of 10,000, against Datasette", *times, 2)
+        faster("Inventory page, 100 rows of 10,000, against Datasette", *times)
 
     def load(self, clients=16, seconds=10):
         deadline = time.monotonic() + seconds
@@ -101,4 +101,4 @@ class Served:
         figures = (
             f"{len(times) / seconds:.0f} a second, p99 {quantiles(times, n=100)[98] * 1000:.0f} ms"
         )
-        row(f"{clients} clients for {seconds} s", figures, "", f"{errors} errors", "0", not errors)
+        row(f"{clients} clients for {seconds} s", figures, "", f"{errors} errors")

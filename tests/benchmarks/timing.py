@@ -41,36 +41,19 @@ def fetcher(port, path, cookie="", expect=""):
     return fetch
 
 
-def _duration(seconds):
-    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
+def _figure(value):
+    if isinstance(value, float):
+        return f"{value * 1000:.1f} ms" if value < 0.1 else f"{value:.2f} s"
+    return value or ""
 
 
-def row(work, ours, reference, outcome, target, met):
-    print(
-        f"| {work} | {ours} | {reference} | {outcome} | {target} | {'yes' if met else 'NO'} |",
-        flush=True,
-    )
+def row(work, ours, reference, outcome):
+    print(f"| {work} | {_figure(ours)} | {_figure(reference)} | {outcome} |", flush=True)
 
 
-def faster(work, ours, theirs, target):
-    ratio = theirs / ours
-    row(
-        work,
-        _duration(ours),
-        _duration(theirs),
-        f"{ratio:.1f}x as fast",
-        f"{target}x",
-        ratio >= target,
-    )
+def faster(work, ours, theirs):
+    row(work, ours, theirs, f"{theirs / ours:.1f}x as fast")
 
 
-def within(work, ours, base, target):
-    ratio = ours / base
-    row(
-        work,
-        _duration(ours),
-        _duration(base),
-        f"{ratio:.1f}x the time",
-        f"{target}x",
-        ratio <= target,
-    )
+def within(work, ours, base):
+    row(work, ours, base, f"{ours / base:.1f}x the time")

@@ -34,6 +34,7 @@ def test_moving_from_sqlite_as_the_manual_says(new_postgres, new_site):
     old.ask("Group.objects.get(name='Viewers').user_set.add(User.objects.get())")
     pages = [path + end for path in paths for end in ["export.json", "export.txt?q=LA"]]
     before = [owner.get(page).text for page in pages]
+    owner.post(owner.post("/campus/import/", text="Old: notes").path + "delete/")
     old.stop()
 
     manual = (ROOT / "docs" / "deploy.md").read_text()
@@ -48,3 +49,4 @@ def test_moving_from_sqlite_as_the_manual_says(new_postgres, new_site):
     assert [visitor.get(page).text for page in pages] == before
     assert new.ask("User.objects.get().groups.get().permissions.count() > 0") == "True"
     assert visitor.post("/inventory/import/", text="Abra 1 2").path == "/inventory/2/"
+    assert visitor.post("/campus/2/undo/").path == "/campus/2/"

@@ -1,0 +1,62 @@
+"""What the history costs. Each step runs in a process of its own, which reports on itself."""
+
+import json
+
+from tests import samples
+from tests.benchmarks.timing import row
+from tests.site import Site
+
+PRELUDE = """
+import json, resource, time
+from config.formats.reading import Upload
+from config.web.history.recording import _Draft, changing
+from config.web.history.undoing import _undo
+from config.web.jobs import get_job
+from inventory.importing import add_to
+
+def read(job):
+    upload = Upload(job, open(job, "rb").read())
+    return get_job(job).read([upload], encoding=None, skip_bad_lines=False)
+
+def record(draft, real=_Draft._record):
+    global recording
+    start = time.perf_counter()
+    real(draft)
+    recording = time.perf_counter() - start
+
+_Draft._record, start = record, time.perf_counter()
+"""
+REPORT = """
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+print(json.dumps([time.perf_counter() - start, recording, peak]))
+"""
+HEAL = """
+with changing(box := Inventory.objects.get()) as change:
+    change.watch(box.pokemon.all())
+    box.pokemon.heal()
+"""
+
+
+def history(folder):
+    site = Site(folder / "history")
+    site.run("migrate")
+
+    def run(code):
+        done = site.run("shell", "-v0", "-c", PRELUDE + code + REPORT)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    for job, sample in samples.BY_JOB.items():
+        (site.folder / job).write_bytes(sample(100_000))
+        whole, recording, _ = run(f"get_job('{job}').store(read('{job}'))")
+        share = f"{recording / (whole - recording):.1%} more"
+        row(f"Recording a new import of 100,000, {job}", recording, whole - recording, share)
+    site.ask("Pokemon.objects.update(current_hp=0)")
+    replace = "add_to(Inventory.objects.get(), read('inventory'), replace=True)"
+    for name, code in {"Heal": HEAL, "Replace": replace}.items():
+        for work, step in {
+            f"{name} 100,000": code,
+            "Undo that": "_undo(Change.objects.last())",
+        }.items():
+            seconds, _, peak = run(step)
+            row(work, seconds, None, f"{peak:.0f} MB")
