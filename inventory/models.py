@@ -7,6 +7,7 @@ from django.db.models import Case, Count, F, Q, When
 
 from config.formats.text import BadValue
 from config.web.fields import NameField, SearchField, range_constraint, within
+from config.web.history.recording import changing
 from config.web.models import Member, Result, SearchQuerySet, _Untrashed
 from inventory import rules
 
@@ -46,7 +47,11 @@ class PokemonQuerySet(SearchQuerySet):
         return self.filter(status__lt=Status.FULL)
 
     def heal(self) -> int:
-        return self.needing_healing().update(current_hp=F("max_hp"))
+        hurt = self.needing_healing()
+        with changing() as change:
+            change.hold_owners(hurt)
+            change.watch(hurt)
+            return hurt.update(current_hp=F("max_hp"))
 
 
 class Pokemon(Member):

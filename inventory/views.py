@@ -149,7 +149,6 @@ class _HealOneView(EditView, SingleObjectMixin[Inventory]):
         number = request.POST.get("pokemon", "")[:18]
         with changing(inventory := self.get_object()) as change:
             one = inventory.pokemon.filter(pk=number if number.isdecimal() else 0)
-            change.watch(one)
             one.heal()
             change.remark = _REMOVED
             if pokemon := one.first():
@@ -186,7 +185,6 @@ class HealView(EditView, DetailView[Inventory]):
                 question["count"] and answered != question["revision"]
             ):
                 return self.render_to_response(question | {"asking_again": True})
-            change.watch(question["hurt"])
             change.summary = f"Healed {question['hurt'].heal():,} Pokémon"
             change.remark = "They are all at full HP already."
         return back_to(self.object, request)

@@ -90,6 +90,12 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
             if "name" in form.cleaned_data and not form.cleaned_data.get("DELETE"):
                 _admit(form, form.instance.name, names)
                 names.add(form.instance.name)
+        if changed := [
+            f"Someone else has just changed {form.instance.describe()}. Save again to delete them."
+            for form in self.forms
+            if form.cleaned_data.get("DELETE") and form._overtaken
+        ]:
+            raise ValidationError(changed)
 
     def save(self, commit: bool = True) -> list[Guest]:
         guests = super().save(commit=False)

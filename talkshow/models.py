@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 
-from config.formats.text import BadValue
+from config.formats.text import BadValue, counted
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.history.wording import _shown
@@ -85,7 +85,8 @@ class Episode(Result):
         return guests
 
     def reschedule(self, day: date) -> None:
-        with changing(self) as change:
+        with changing() as change:
+            change.hold(self)
             change.summary = f"Rescheduled from {_shown(self.show_date)} to {_shown(day)}"
             change.sweeping = True
             guests = self.guests_moved_to(day)
@@ -141,7 +142,7 @@ class Guest(Member):
 
     def describe(self) -> str:
         state = ", withdrawn" if self.withdrawn else ""
-        return f"{self.name} ({self.days} days from {self.starting_weight} lb{state})"
+        return f"{self.name} ({counted(self.days, 'day')} from {self.starting_weight} lb{state})"
 
     def clean(self) -> None:
         # A value that failed its own check is missing or out of range, and has its message.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import ObjectDoesNotExist
@@ -18,8 +18,9 @@ from config.web.forms import GuardedForm, revision_of
 from config.web.history.recording import changing
 from config.web.history.wording import _count_of
 from config.web.models import Result
+from config.web.permissions import _allowed
 from config.web.presses import _once
-from config.web.trash import _move_to_trash
+from config.web.trash import _move_to_trash, _restore
 
 _NAMES_SHOWN = 20
 
@@ -58,6 +59,10 @@ class JobAdmin(admin.ModelAdmin[Any]):
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return _once(request, partial(super().delete_view, request, *args, **kwargs))
 
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        if not change or form is None or form.has_changed():
+            super().save_model(request, obj, form, change)
+
     def history_view(
         self, request: HttpRequest, object_id: str, extra_context: Any = None
     ) -> HttpResponse:
@@ -68,12 +73,27 @@ class JobAdmin(admin.ModelAdmin[Any]):
     def _edit(
         self, request: HttpRequest, object_id: str | None, form_url: str, extra_context: Any
     ) -> HttpResponse:
-        """Typing for a record that was deleted meanwhile comes back as a new one."""
+        """Typing for what is in the trash waits for its restoring; for what is gone, it is new."""
         if request.method == "POST" and object_id and not self._lock(request, object_id):
             from_a_page = any(name.startswith("initial-") for name in request.POST)
-            if from_a_page and self.has_add_permission(request):
+            trashed = self._restorable(request, object_id)
+            if trashed and "_restore" in request.POST:
+                _restore(
+                    trashed._whole if trashed._whole and trashed._whole.deleted_at else trashed
+                )
+            elif trashed and from_a_page:
+                return TemplateResponse(request, "web/restore_and_save.html")
+            elif from_a_page and self.has_add_permission(request):
                 object_id, form_url = None, self.admin_url(self.opts.model_name, "add")
         return super().changeform_view(request, object_id, form_url, extra_context)
+
+    def _restorable(self, request: HttpRequest, object_id: str) -> Result | None:
+        record = object_id.isdecimal() and self.model._base_manager.filter(pk=object_id).first()
+        if record and _allowed(request.user, record.result_model)["delete"]:
+            return cast(
+                Result | None, record.result_model._in_trash().filter(pk=record.result.pk).first()
+            )
+        return None
 
     def _lock(self, request: HttpRequest, object_id: str) -> bool:
         """Whether the record is still there. A row that is moving needs both results' locks."""
@@ -91,6 +111,9 @@ class JobAdmin(admin.ModelAdmin[Any]):
     @admin.action(permissions=["delete"], description="Delete selected %(verbose_name_plural)s")
     def delete_selected(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse | None:
         """Django's own action would load every row, and send each one's id back and forth."""
+        if "post" in request.POST:
+            with changing() as change:  # Joins the request's change, so the locks last.
+                change.hold_owners(queryset)
         pks = sorted(queryset.values_list("pk", flat=True))
         revision = revision_of(repr(pks))
         if "post" in request.POST and request.POST.get("revision", revision) == revision:
@@ -126,8 +149,8 @@ class JobAdmin(admin.ModelAdmin[Any]):
 
 class MemberAdmin(JobAdmin):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
-        owners = queryset.order_by().values(self.model.result_field)
-        with changing(*self.model.result_model.objects.filter(pk__in=owners)) as change:
+        with changing() as change:
+            change.hold_owners(queryset)
             change.watch(queryset)
             queryset.delete()
 

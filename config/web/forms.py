@@ -46,6 +46,7 @@ class GuardedForm(forms.ModelForm[Any]):
         super().__init__(*args, instance=instance, **kwargs)  # type: ignore[misc]
         self._guarded = [self[name] for name in self.fields if name not in self.declared_fields]
         self._conflicts: dict[str | None, str] = {}
+        self._overtaken = False
         for bound in self._guarded:
             bound.field.show_hidden_initial = bool(self.instance.pk)
             # On Back, a browser would type old values into whichever row now stands there.
@@ -64,11 +65,11 @@ class GuardedForm(forms.ModelForm[Any]):
             field, stored = bound.field, bound.initial
             current = "" if stored is None else str(field.prepare_value(stored))
             shown = data.get(bound.html_initial_name)  # A script sends none, and means each value.
-            if shown is not None and bound.name not in edited:
+            theirs = shown is not None and field.has_changed(stored, shown)
+            self._overtaken |= theirs
+            if shown is not None and (bound.name not in edited or shown == bound.data):
                 data[bound.html_name] = current
-            elif shown is not None and all(
-                field.has_changed(stored, v) for v in (shown, bound.data)
-            ):
+            elif theirs and field.has_changed(stored, bound.data):
                 self._conflicts[bound.name] = self.conflict.format(
                     theirs=_in_words(field, current), mine=_in_words(field, bound.data)
                 )

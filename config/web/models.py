@@ -16,7 +16,7 @@ from config.formats.problems import Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
-from config.web.history.records import KEPT_FOR, Change, _key
+from config.web.history.records import KEPT_FOR, Change, _key_of
 from config.web.history.wording import _count_of
 
 
@@ -120,12 +120,14 @@ class Result(Editable):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         """For good, with its history."""
         with changing(self, trashed=True):
-            keys = [_key(rows.model, pk) for rows in self.parts for (pk,) in rows.values_list("pk")]
-            Change.objects.forget([self.key, *keys])
+            keys = [
+                _key_of(rows.model, pk) for rows in self._parts for (pk,) in rows.values_list("pk")
+            ]
+            Change.objects.forget([self._key, *keys])
             return super().delete(*args, **kwargs)
 
     @classmethod
-    def in_trash(cls) -> models.QuerySet[Self]:
+    def _in_trash(cls) -> models.QuerySet[Self]:
         return cls._base_manager.filter(deleted_at__gt=timezone.now() - KEPT_FOR)
 
     def url(self, action: str = "", *args: object) -> str:
@@ -134,15 +136,21 @@ class Result(Editable):
         return reverse(f"{name}-{action}" if action else name, args=args or [self.pk])
 
     @property
-    def key(self) -> str:
-        return _key(type(self), self.pk)
+    def _key(self) -> str:
+        return _key_of(type(self), self.pk)
 
     @property
-    def whole(self) -> "Result | None":
+    def _whole(self) -> "Result | None":
         return getattr(self, self.whole_field) if self.whole_field else None
 
     @property
-    def parts(self) -> list[models.QuerySet[Any]]:
+    def _whole_key(self) -> str | None:
+        field: Any = self.whole_field and self._meta.get_field(self.whole_field)
+        pk = field and getattr(self, field.attname)
+        return _key_of(field.related_model, pk) if pk else None
+
+    @property
+    def _parts(self) -> list[models.QuerySet[Any]]:
         """The results that this one is made of, in the trash or not."""
         return [rows for rows in self._related() if issubclass(rows.model, Result)]
 
@@ -174,8 +182,12 @@ class Member(Editable):
 
     def save(self, **kwargs: Any) -> None:
         with changing() as change:
-            change.hold(self.result)
             recorded = not change.has_made(self.result)
+            # It may be leaving another result.
+            old = self.result_model._base_manager.filter(
+                pk__in=self._stored().values(self.result_field)
+            )
+            change.hold(self.result, *(old if self.pk else []))
             if recorded and self.pk:
                 change.watch(self._stored())
             super().save(**kwargs)
@@ -208,27 +220,27 @@ class Receipt(models.Model):
         return self.key
 
     @classmethod
-    def claim(cls, key: str) -> Self:
+    def _claim(cls, key: str) -> Self:
         """A twin request waits here until the first has committed."""
         return cls.objects.select_for_update().get_or_create(key=key)[0]
 
     @property
-    def destination(self) -> str:
+    def _destination(self) -> str:
         """Where the form led. Nowhere, if it is unsent or what it made has been deleted."""
         if self.object_id is None:
             return self.address
         made = self.result
         return (self.address or made.url()) if made and not made.deleted_at else ""
 
-    def settle(self, address: str, change: Change | None, made: Result | None) -> None:
+    def _settle(self, address: str, change: Change | None, made: Result | None) -> None:
         self.address, self.change, self.result = address, change, made
         self.save()
 
     @classmethod
     @transaction.atomic
     def once(cls, key: str, store: Callable[[], Result]) -> Result:
-        if not (receipt := cls.claim(key)).destination:
-            receipt.settle("", None, store())
+        if not (receipt := cls._claim(key))._destination:
+            receipt._settle("", None, store())
         return cast(Result, receipt.result)
 
 

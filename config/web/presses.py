@@ -23,19 +23,23 @@ def _once(
         return handle()
     key = key or _key(request)
     with transaction.atomic():
-        receipt = Receipt.claim(key) if key else None
-        if receipt and (address := receipt.destination):
-            _announce(request, receipt.change, "Already done: ")
+        receipt = Receipt._claim(key) if key else None
+        if receipt and (address := receipt._destination):
+            undone = Change.objects.filter(undoes=receipt.change_id or 0).exists()
+            _announce(
+                request,
+                receipt.change,
+                "Already done, then undone: " if undone else "Already done: ",
+            )
             return HttpResponseRedirect(address)
         with changing(who=request.user.get_username()) as draft:
             response = handle()
-        if not isinstance(response, HttpResponseRedirect):
-            return response
+        moved_on = response.get("Location")
         if receipt and draft.recorded:
-            receipt.settle(response.url, draft.recorded, draft.first_made)
+            receipt._settle(moved_on or request.path, draft.recorded, draft.first_made)
     if draft.recorded:
         _announce(request, draft.recorded)
-    elif draft.remark:
+    elif moved_on and draft.remark:
         messages.info(request, draft.remark)
     return response
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from config.formats.text import quote
 from config.web.history.recording import changing
-from config.web.history.records import KEPT_FOR, Change
+from config.web.history.records import KEPT_FOR, Change, Entry, _key_of, _named
 from config.web.history.wording import _count_of
 from config.web.jobs import all_jobs
 from config.web.models import Receipt, Result
@@ -25,8 +25,8 @@ def _move_to_trash(*results: Result) -> None:
 
 def _restore(result: Result) -> None:
     with changing(result, trashed=True) as change:
-        if result.whole and result.whole.deleted_at:
-            change.remark = f"It is part of {quote(result.whole.title)}. Restore that first."
+        if result._whole and result._whole.deleted_at:
+            change.remark = f"It is part of {quote(result._whole.title)}. Restore that first."
         elif result.deleted_at:
             _mark(result, None)
             change.summary = f"Restored {quote(result.title)}"
@@ -35,7 +35,7 @@ def _restore(result: Result) -> None:
 def _mark(result: Result, deleted_at: object) -> None:
     """Parts go and come back with their whole, unless they were deleted on their own before."""
     with changing() as change:
-        for rows in [*result.parts, type(result)._base_manager.filter(pk=result.pk)]:
+        for rows in [*result._parts, type(result)._base_manager.filter(pk=result.pk)]:
             moving = rows.filter(deleted_at=result.deleted_at)
             change.watch(moving)
             moving.update(deleted_at=deleted_at)
@@ -50,6 +50,10 @@ def _clear_expired() -> None:
             with suppress(ObjectDoesNotExist), changing(result, trashed=True):
                 if result.deleted_at and result.deleted_at <= cutoff:
                     result.delete()
+    # What a script deletes in bulk leaves its history behind.
+    known = set(Entry.objects.values_list("result", flat=True).distinct())
+    stored = {_key_of(rows.model, pk) for rows in _named(known) for (pk,) in rows.values_list("pk")}
+    Change.objects.forget(known - stored)
     Change.objects.filter(when__lte=cutoff).make_final()
     Receipt.objects.filter(created_at__lte=cutoff).delete()
     Session.objects.filter(expire_date__lte=now).delete()

@@ -9,7 +9,7 @@ from tests.site import Site
 PRELUDE = """
 import json, resource, time
 from config.formats.reading import Upload
-from config.web.history.recording import _Draft, changing
+from config.web.history.recording import _Draft
 from config.web.history.undoing import _undo
 from config.web.jobs import get_job
 from inventory.importing import add_to
@@ -30,11 +30,7 @@ REPORT = """
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 print(json.dumps([time.perf_counter() - start, recording, peak]))
 """
-HEAL = """
-with changing(box := Inventory.objects.get()) as change:
-    change.watch(box.pokemon.all())
-    box.pokemon.heal()
-"""
+HEAL = "Pokemon.objects.heal()"
 
 
 def history(folder):

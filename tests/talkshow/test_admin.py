@@ -175,3 +175,21 @@ def test_moving_a_guest_changes_both_episodes(producer, url):
     guest = f"/admin/talkshow/guest/{old.guests.earliest('pk').pk}/change/"
     producer.post(guest, fields(producer.get(guest)) | {"episode": new.pk})
     assert Episode.objects.filter(changed_at__gt=new.changed_at).count() == 2
+
+
+def test_typing_for_an_episode_in_the_trash_is_saved_with_its_restoring(producer, url):
+    opened = fields(producer.get(url))
+    producer.post(Episode.objects.get().url("delete"))
+    told = producer.post(url, opened | {"guests-1-days": 6})
+    assert "Someone moved this to the trash" in words(told)
+    assert producer.post(url, fields(told) | {"_restore": ""}).url == url
+    assert stored() == [("Al", 30, 250), ("Bo", 6, 240)]
+
+
+def test_deleting_a_guest_whom_someone_has_changed_asks_once(producer, url):
+    opened = fields(producer.get(url))
+    producer.post(url, opened | {"guests-0-days": 31})
+    told = producer.post(url, opened | {"guests-0-DELETE": "on"})
+    assert "just changed Al (31 days from 250 lb)" in words(told)
+    producer.post(url, fields(told))
+    assert stored() == [("Bo", 5, 240)]

@@ -5,6 +5,7 @@ import re
 from django.db import transaction
 
 from config.web.history.records import Change
+from tests.factories import UserFactory
 from tests.helpers import fields, records
 from tests.routes import routes
 
@@ -39,8 +40,9 @@ NOT_RECORDS = (
 )
 
 
-def test_every_write_is_one_entry_by_its_user_and_can_be_undone(producer, fill):
-    producer.post(fill("admin/talkshow/episode/<path:object_id>/change/"), dated(producer, fill))
+def test_every_write_is_one_entry_by_its_user_and_can_be_undone(client, fill):
+    client.force_login(UserFactory(is_staff=True, is_superuser=True))
+    client.post(fill("admin/talkshow/episode/<path:object_id>/change/"), dated(client, fill))
     ids = {
         "POKEMON": fill("<int:pokemon>"),
         "EPISODE": fill("talkshow/<int:pk>"),
@@ -50,13 +52,13 @@ def test_every_write_is_one_entry_by_its_user_and_can_be_undone(producer, fill):
     for route in (route for route in routes() if not re.fullmatch(NOT_RECORDS, route)):
         url = fill(route)
         if not (pattern := next((each for each in WRITES if re.fullmatch(each, route)), None)):
-            assert producer.post(url).status_code in (403, 405), f"add {route} to WRITES"
+            assert client.post(url).status_code in (403, 405), f"add {route} to WRITES"
             continue
         used.add(pattern)
         for typed in WRITES[pattern]:
             typed = {key: str(ids.get(value, value)).split("/")[-1] for key, value in typed.items()}
             with transaction.atomic():
-                check_write(producer, url, typed)
+                check_write(client, url, typed)
                 transaction.set_rollback(True)
     assert used == set(WRITES)
 
@@ -70,7 +72,10 @@ def check_write(client, url, typed):
     if url.endswith("/restore/"):
         client.post(url.replace("restore", "delete"))
     before, last = records(), Change.objects.latest("pk").pk
-    form = fields(client.get(url))
+    page = client.get(url)
+    form = fields(page)
+    if page.status_code == 200 and typed != {k: str(v) for k, v in SELECTED.items()}:
+        assert "token" in form, f"the form at {url} lacks its token"
     # A press that reaches the server twice.
     sent = {**form, "token": "once", **typed}
     assert [client.post(url, sent).status_code for _ in range(2)] == [302, 302], url

@@ -147,7 +147,7 @@ def test_undoing_an_import_trashes_it_unless_someone_has_worked_on_it(producer, 
     assert "“Pilot” → “May”" in undo(producer, episode, imported)
     undo(producer, episode)
     undo(producer, episode)
-    assert Episode.in_trash().get().guests.count() == 2
+    assert Episode._in_trash().get().guests.count() == 2
     assert undo(producer, episode) == "Nothing is left to undo."
 
 
@@ -183,3 +183,23 @@ def test_two_guests_swapped_names_come_back(producer, episode):
     edit(producer, episode, **{"guests-0-name": "Birch", "guests-1-name": "Maple"})
     undo(producer, episode)
     assert download(producer, episode.url() + "export.csv") == before
+
+
+def test_undo_depends_on_the_results_that_changed_and_no_others(producer, episode):
+    maple, other = episode.guests.get(name="Maple"), EpisodeFactory()
+    url = f"/admin/talkshow/guest/{maple.pk}/change/"
+    opened = fields(producer.get(url))
+    maple.episode = other
+    maple.save()
+    moved = Change.objects.latest("pk")
+    producer.post(episode.url("delete"))
+    assert "“Pilot” is in the trash" in undo(producer, other, moved)
+    assert producer.post(url, opened | {"starting_weight": 208}).status_code == 302
+    producer.post(episode.url("delete"), {"for_good": ""})
+    assert undo(producer, other) == "Undid: Maple: starting weight 280 → 208."
+    assert "deleted for good" in undo(producer, other)
+
+
+def test_a_save_with_nothing_typed_changes_nothing(producer, episode):
+    edit(producer, episode)
+    assert (Change.objects.count(), Episode.objects.get().changed_at) == (1, episode.changed_at)

@@ -94,3 +94,11 @@ def test_a_name_field_keeps_djangos_own_options():
     assert NameField("note", blank=True).clean(" ", None) == ""
     with pytest.raises(ValidationError, match="at least 3"):
         NameField("note", validators=[MinLengthValidator(3)]).clean("Al ", None)
+
+
+def test_the_admins_popup_saves_once(producer):
+    url = "/admin/talkshow/episode/add/?_popup=1"
+    sent = fields(producer.get(url)) | {"title": "Pilot"}
+    for _ in range(2):
+        producer.post(url, sent)
+    assert Episode.objects.count() == 1

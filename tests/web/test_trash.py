@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from config.web.history.records import Change, Entry
+from config.web.history.steps import _Steps
 from config.web.jobs import all_jobs
 from config.web.models import Receipt
 from config.web.trash import _clear_expired
@@ -72,7 +73,7 @@ def test_a_second_press_of_delete_never_deletes_for_good(producer, result):
     producer.post(result.url("delete"), {"for_good": ""})
     for _ in range(2):
         producer.post(result.url("delete"))
-    assert type(result).in_trash().get() == result
+    assert type(result)._in_trash().get() == result
 
 
 def test_deleting_for_good_erases_the_history_too(producer, result):
@@ -95,7 +96,19 @@ def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer
     assert "Imported 2 episodes" in words(producer.get(batch.url("history")))
     assert "now deleted for good" in words(producer.get(other.url("history")))
     assert not re.search("888|77", str(list(Change.objects.values_list("summary", "details"))))
-    assert not Change.objects.to(batch.key).exclude(steps=None)
+    assert "888" not in str([_Steps.unpack(c.steps) for c in Change.objects.exclude(steps=None)])
+
+
+def test_deleting_for_good_spares_the_rest_of_a_shared_change(producer, batch):
+    sent = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "post": "yes"}
+    producer.post("/admin/talkshow/guest/", sent)
+    first, second = batch.episodes.order_by("pk")
+    producer.post(first.url("delete"))
+    producer.post(first.url("delete"), {"for_good": ""})
+    page = words(producer.get(second.url("history")))
+    assert ("Removed Bo (1 day from 9 lb)" in page, "8888" in page) == (True, False)
+    producer.post(second.url("undo"))
+    assert download(producer, batch.url() + "export.txt") == b"Bo\n"
 
 
 def test_what_has_expired_is_cleared_and_nothing_else(producer, batch):
@@ -103,7 +116,7 @@ def test_what_has_expired_is_cleared_and_nothing_else(producer, batch):
     producer.post("/inventory/import/", {"text": "Mew 1 2", "token": "t"})
     box = Inventory.objects.get()
     producer.post(box.url("delete"))
-    Inventory.in_trash().update(deleted_at=F("deleted_at") - month)
+    Inventory._in_trash().update(deleted_at=F("deleted_at") - month)
     Change.objects.update(when=F("when") - month)
     Receipt.objects.update(created_at=F("created_at") - month)
     Session.objects.create(session_key="old", expire_date=timezone.now())
@@ -129,3 +142,9 @@ def test_deleting_selected_results_is_one_change_and_asks_again_if_they_differ(p
     assert ("Moved 3 episodes to the trash" in words(page), Episode.objects.count()) == (True, 0)
     producer.post(re.search(r'action="(.*undo/)', page.text)[1], fields(page))
     assert Episode.objects.count() == 3
+
+
+def test_the_history_of_what_a_script_deleted_in_bulk_is_cleared(batch):
+    Batch.objects.all().delete()
+    _clear_expired()
+    assert not Change.objects.exists()

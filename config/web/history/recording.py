@@ -13,8 +13,8 @@ from django.http import Http404
 from django.utils import timezone
 
 from config.web.bulk import _in_batches, insert_rows
-from config.web.history.records import Change, Entry, _key
-from config.web.history.steps import Values, _Diff, _read, _Steps
+from config.web.history.records import Change, Entry, _key_of, _named
+from config.web.history.steps import Values, _Diff, _read, _read_these, _Steps
 from config.web.history.wording import _lines, _summary
 
 if TYPE_CHECKING:
@@ -47,29 +47,32 @@ class _Draft:
 
         Wholes are locked before their parts, and in key order, so that writers never deadlock.
         """
-        try:
-            wholes = [whole for result in results if (whole := result.whole)]
-        except ObjectDoesNotExist as error:
-            raise _Gone from error
-        for group in (wholes, results):
-            for key, result in sorted({result.key: result for result in group}.items()):
-                if key not in self._held:
-                    model = type(result)
-                    rows = model._base_manager if trashed else model._default_manager
-                    if not rows.select_for_update().filter(pk=result.pk).values("pk"):
-                        raise _Gone
-                    self._held.add(key)
+        wholes = {key for result in results if (key := result._whole_key)}
+        for keys in (wholes, {result._key for result in results}):
+            wanted, found = keys - self._held, 0
+            for rows in _named(wanted):
+                there = rows if trashed else rows.filter(deleted_at=None)
+                found += len(there.select_for_update().values("pk"))
+            if found < len(wanted):
+                raise _Gone
+            self._held |= wanted
+
+    def hold_owners(self, rows: QuerySet[Any]) -> None:
+        """Hold the results that these rows are, or are part of, where they aren't in the trash."""
+        model = rows.model
+        owners = rows.order_by().values(model.result_field or "pk")
+        self.hold(*model.result_model.objects.filter(pk__in=owners))
 
     def make(self, result: "Result") -> None:
-        self._held.add(result.key)
-        self._made[result.key] = result
+        self._held.add(result._key)
+        self._made[result._key] = result
 
     @property
     def first_made(self) -> "Result | None":
         return next(iter(self._made.values()), None)
 
     def has_made(self, result: "Result") -> bool:
-        return result.key in self._made
+        return result._key in self._made
 
     def watch(self, rows: QuerySet[Any]) -> None:
         """Call it before updating or deleting these rows in bulk."""
@@ -96,7 +99,7 @@ class _Draft:
         made = list(self._made.values())
         if not (diffs or made):
             return
-        steps = _Steps(sorted(self._held), list(self._made), self.sweeping, diffs)
+        steps = _Steps(list(self._made), self.sweeping, diffs)
         lines = _lines(diffs)
         summary = self.summary or _summary(made, diffs, lines)
         self.recorded = Change.objects.create(
@@ -111,31 +114,31 @@ class _Draft:
         insert_rows(Entry, ["result", "via"], entries.items(), change_id=self.recorded.pk)
 
     def _diff(self, model: Any) -> _Diff:
-        before, after = self._before[model], dict[int, Values]()
-        for rows in _in_batches(model._base_manager.all(), "pk", before):
-            after |= _read(rows)
+        before = self._before[model]
+        after = _read_these(model, before)
         rows_now = ((pk, before[pk], after.get(pk)) for pk in sorted(before))
         return _Diff(model, [row for row in rows_now if row[1] != row[2]])
 
 
 def _mark_changed(made: Sequence["Result"], diffs: Sequence[_Diff]) -> dict[str, str]:
     """Returns the results in whose history the change belongs, each with its `Entry.via`."""
-    entries = {result.key: "" for result in made}
-    for parts in (parts for result in made for parts in result.parts):
-        entries |= {_key(parts.model, pk): "" for pk in parts.values_list("pk", flat=True)}
+    entries = {result._key: "" for result in made}
+    for parts in (parts for result in made for parts in result._parts):
+        entries |= {_key_of(parts.model, pk): "" for pk in parts.values_list("pk", flat=True)}
     changed = list(made)
     for diff in diffs:
         model = diff.model.result_model
         for results in _in_batches(model._base_manager.defer("caveats"), "pk", diff.owners()):
             results.update(changed_at=timezone.now())
-            changed += results.prefetch_related(model.whole_field or None)
-    entries |= {result.key: "" for result in changed}
-    for result in {result.key: result for result in changed}.values():
-        if (whole := result.whole) and entries.get(whole.key) != "":
-            if whole.key not in entries:
-                whole.touch()
-            entries[whole.key] = "Several" if whole.key in entries else result.title
-    return entries
+            changed += results
+    entries |= {result._key: "" for result in changed}
+    wholes: dict[str, str] = {}
+    for result in {result._key: result for result in changed}.values():
+        if (whole := result._whole_key) and whole not in entries:
+            wholes[whole] = "several" if whole in wholes else result.title
+    for results in _named(wholes):
+        results.update(changed_at=timezone.now())
+    return entries | wholes
 
 
 _open: ContextVar[_Draft] = ContextVar("change")
@@ -153,7 +156,7 @@ def changing(*results: "Result", who: str = "", trashed: bool = False) -> Iterat
     token = _open.set(draft)
     try:
         with transaction.atomic():
-            stale = [result for result in results if result.key not in draft._held]
+            stale = [result for result in results if result._key not in draft._held]
             draft.hold(*results, trashed=trashed)
             for result in stale:
                 result.refresh_from_db()

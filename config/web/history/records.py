@@ -1,20 +1,22 @@
-"""The stored history. Results are named by `Result.key`, so that it serves every job."""
+"""The stored history. Results are named by `Result._key`, so that it serves every job."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, Self
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, Self
 
 from django.apps import apps
 from django.db import models
 from django.utils import timezone
 
 from config.web.bulk import _in_batches
-
-if TYPE_CHECKING:
-    from config.web.models import Result
+from config.web.history.steps import _Steps
+from config.web.history.wording import _lines, _summary
 
 KEPT_FOR = timedelta(days=30)
 """The life of the trash, of undo data and of receipts."""
+_ERASED = "Made a change that involved something now deleted for good"
 
 
 class _ChangeQuerySet(models.QuerySet["Change"]):
@@ -36,18 +38,15 @@ class _ChangeQuerySet(models.QuerySet["Change"]):
 
     def forget(self, keys: Iterable[str]) -> None:
         """Erase what the history holds of these results."""
-        changes: set[int] = set()
-        for entries in _in_batches(Entry.objects.all(), "result", keys):
+        gone, changes = set(keys), set[int]()
+        for entries in _in_batches(Entry.objects.all(), "result", gone):
             changes.update(entries.values_list("change", flat=True))
             entries.delete()
-        for linked in _in_batches(self.defer("steps"), "pk", changes):
-            linked.exclude(entries__via="").delete()
-            # The rest also changed a result that stays.
-            linked.make_final()
-            linked.exclude(details=[]).update(
-                details=[], summary="Made a change that involved something now deleted for good"
-            )
-            Entry.objects.filter(change__in=linked).exclude(via="").update(via="Several")
+        for linked in _in_batches(self, "pk", changes):
+            linked.defer("steps").exclude(entries__via="").delete()
+            Entry.objects.filter(change__in=linked).exclude(via="").update(via="several")
+            for change in linked:
+                change._leave_out(gone)
 
 
 class Change(models.Model):
@@ -78,7 +77,27 @@ class Change(models.Model):
 
     @property
     def undo_url(self) -> str:
-        return self.entries.filter(via="").earliest("pk").subject.url("undo")
+        label, _, pk = self.entries.filter(via="").earliest("pk").result.partition(":")
+        return str(apps.get_model(label)(pk=pk).url("undo"))
+
+    def _leave_out(self, gone: set[str]) -> None:
+        """Keep only the part that concerns results which stay."""
+        steps = _Steps.unpack(self.steps) if self.steps else _Steps([], sweeping=False)
+        steps.made = [key for key in steps.made if key not in gone]
+        for diff in steps.diffs:
+            model = diff.model.result_model
+            diff.rows = [
+                row
+                for row in diff.rows
+                if not any(_key_of(model, pk) in gone for pk in diff.owners([row]))
+            ]
+        steps.diffs = [diff for diff in steps.diffs if diff.rows]
+        self.needs = sorted(set(steps.needs()))
+        self.steps = steps.pack() if self.needs else None
+        if self.details:
+            self.details = _lines(steps.diffs)
+            self.summary = _summary([], steps.diffs, self.details) or _ERASED
+        self.save()
 
     def allows_undo(self, user: Any) -> bool:
         return bool(self.needs) and user.has_perms(self.needs)
@@ -99,17 +118,14 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return self.result
 
-    @property
-    def subject(self) -> "Result":
-        return _named(self.result)
 
-
-def _key(model: type[models.Model], pk: int) -> str:
+def _key_of(model: type[models.Model], pk: int) -> str:
     return f"{model._meta.label_lower}:{pk}"
 
 
-def _named(key: str) -> "Result":
-    """The result with this key, not yet loaded."""
-    label, _, pk = key.partition(":")
-    result: Result = apps.get_model(label)(pk=int(pk))
-    return result
+def _named(keys: Iterable[str]) -> Iterator[models.QuerySet[Any]]:
+    """The results with these keys, in the trash or not, in a fixed order."""
+    pairs = sorted((label, int(pk)) for label, _, pk in (key.partition(":") for key in keys))
+    for label, group in groupby(pairs, itemgetter(0)):
+        results = apps.get_model(label)._base_manager.order_by("pk")
+        yield from _in_batches(results, "pk", (pk for _, pk in group))

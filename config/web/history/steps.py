@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Self, cast
@@ -11,6 +11,8 @@ from django.apps import apps
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Cast
+
+from config.web.bulk import _in_batches
 
 Values = Sequence[Any]
 """A row's values, in the order of `_fields`, as JSON can hold them."""
@@ -36,6 +38,14 @@ def _read(rows: models.QuerySet[Any]) -> dict[int, Values]:
     return {row[0]: row[1:] for row in rows.order_by().values_list("pk", *columns).iterator()}
 
 
+def _read_these(model: Any, pks: Collection[int]) -> dict[int, Values]:
+    rows = model._base_manager.all()
+    if pks and max(pks) - min(pks) < 3 * len(pks):  # One range is far quicker than many lists.
+        found = _read(rows.filter(pk__range=(min(pks), max(pks))))
+        return {pk: found[pk] for pk in pks if pk in found}
+    return {pk: row for some in _in_batches(rows, "pk", pks) for pk, row in _read(some).items()}
+
+
 @dataclass
 class _Diff:
     """One model's rows that differ, as (id, before, after). None stands for no row."""
@@ -58,20 +68,18 @@ class _Diff:
         removed = sum(after is None for _, _, after in self.rows)
         return {"added": added, "removed": removed, "changed": len(self.rows) - added - removed}
 
-    def owners(self) -> set[int]:
+    def owners(self, rows: Sequence[Any] = ()) -> set[int]:
         """The ids of the results that these rows are, or are part of."""
         if not self.model.result_field:
-            return {pk for pk, _, _ in self.rows}
+            return {pk for pk, _, _ in rows or self.rows}
         at = list(_fields(self.model)).index(f"{self.model.result_field}_id")
-        return {values[at] for _, *both in self.rows for values in both if values}
+        return {values[at] for _, *both in rows or self.rows for values in both if values}
 
 
 @dataclass
 class _Steps:
     """All that undoing a change takes."""
 
-    held: list[str]
-    """The results whose locks it took."""
     made: list[str]
     """New results. Their rows aren't listed, since undoing moves them to the trash whole."""
     sweeping: bool

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -11,8 +12,8 @@ from django.utils import dateformat, timezone
 from config.formats.text import BadValue, quote
 from config.web.bulk import _delete_rows, _in_batches, insert_rows
 from config.web.history.recording import _Draft, changing
-from config.web.history.records import KEPT_FOR, Change, _key, _named
-from config.web.history.steps import Values, _Diff, _fields, _read, _Steps
+from config.web.history.records import KEPT_FOR, Change, _key_of, _named
+from config.web.history.steps import Values, _Diff, _fields, _read_these, _Steps
 from config.web.models import Result
 from config.web.trash import _move_to_trash
 
@@ -25,21 +26,20 @@ class _Blocked(Exception):
 
 
 def _undo(change: Change) -> None:
-    final = _Blocked(f"This can no longer be undone. Changes can be for {KEPT_FOR.days} days.")
-    if change.steps is None:
-        raise final
-    steps = _Steps.unpack(change.steps)
-    results = [_named(key) for key in steps.held]
-    for result in results:
-        result.refresh_from_db()
-    with changing(*results, trashed=True) as draft:
-        if not Change.objects.filter(pk=change.pk, when__gt=timezone.now() - KEPT_FOR).exists():
-            raise final
+    keys = list(change.entries.values_list("result", flat=True))
+    with changing() as draft:
+        draft.hold(*chain(*_named(keys)), trashed=True)
+        change.refresh_from_db()
+        if change.when <= timezone.now() - KEPT_FOR:
+            raise _Blocked(f"This can no longer be undone: it is over {KEPT_FOR.days} days old.")
+        if change.steps is None:
+            raise _Blocked("This can no longer be undone: part of it has been deleted for good.")
         if undoing := Change.objects.filter(undoes=change).first():
             raise _Blocked(f"That is already undone, {_by_and_when(undoing)}.")
+        steps, results = _Steps.unpack(change.steps), list(chain(*_named(keys)))
         mine = _touched(steps)
         for result in results:
-            if result.deleted_at and "deleted_at" not in mine.get(result.key, ()):
+            if result.deleted_at and "deleted_at" not in mine.get(result._key, ()):
                 raise _Blocked(f"{quote(result.title)} is in the trash. Restore it first.")
         suspect = _check_later_changes(change, steps, mine)
         try:
@@ -48,6 +48,8 @@ def _undo(change: Change) -> None:
         except (IntegrityError, BadValue) as error:
             raise _blocked_by(suspect) from error
         draft.undoes, draft.sweeping, draft.summary = change, steps.sweeping, _summary(change)
+        if steps.made:
+            draft.summary += ", now in the trash"
 
 
 def _summary(change: Change) -> str:
@@ -78,7 +80,7 @@ def _touched(steps: _Steps) -> _Touched:
         for pk, before, after in diff.rows:
             # A row that came, went or moved to another result is touched as a whole.
             altered = diff.altered(before, after)
-            found[_key(diff.model, pk)] = every if home in altered else frozenset(altered)
+            found[_key_of(diff.model, pk)] = every if home in altered else frozenset(altered)
     return found
 
 
@@ -129,9 +131,7 @@ def _put_back(steps: _Steps, results: Sequence[Result], draft: _Draft) -> None:
     now = timezone.now()
     for diff in steps.diffs:
         pks = [pk for pk, _, _ in diff.rows]
-        current: dict[int, Values] = {}
-        for rows in _in_batches(diff.model._base_manager.all(), "pk", pks):
-            current |= _read(rows)
+        current = _read_these(diff.model, pks)
         wanted = _wanted(diff, current)
         draft.found(diff.model, {pk: current.get(pk) for pk in pks})
         if diff.model.result_field:
@@ -140,10 +140,12 @@ def _put_back(steps: _Steps, results: Sequence[Result], draft: _Draft) -> None:
             insert_rows(diff.model, ["id", *_fields(diff.model)], wanted)
         else:
             _update_results(diff, now)
+    crowded = _adds_or_removes(steps)
     for result in results:
-        if result.key in steps.made:
+        if result._key in steps.made:
             _move_to_trash(result)
-        result.check_contents()
+        elif crowded:
+            result.check_contents()
 
 
 def _wanted(diff: _Diff, current: dict[int, Values]) -> list[Values]:

@@ -51,7 +51,7 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         try:
             return super().dispatch(request, *args, **kwargs)
         except Http404:
-            if not (result := self.model.in_trash().filter(pk=kwargs.get("pk")).first()):
+            if not (result := self.model._in_trash().filter(pk=kwargs.get("pk")).first()):
                 raise
         context = {"result": result, "job": self.job, "may": self.allowed}
         return render(request, "web/in_trash.html", context, status=404)

@@ -20,7 +20,7 @@ class _HistoryView(JobView, DetailView[Any]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         entries = (
-            Entry.objects.filter(result=self.object.key)
+            Entry.objects.filter(result=self.object._key)
             .select_related("change__undone_by")
             .defer("change__steps", "change__undone_by__steps", "change__undone_by__details")
             .order_by("-change")
@@ -35,7 +35,7 @@ class _UndoView(EditView, RedirectURLMixin):
     action = "undo"
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result = get_object_or_404(self.model.in_trash() | self.model.objects.all(), pk=pk)
+        result = get_object_or_404(self.model._in_trash() | self.model.objects.all(), pk=pk)
         with changing() as draft:
             try:
                 _undo(self.chosen(result))
@@ -47,7 +47,7 @@ class _UndoView(EditView, RedirectURLMixin):
         return redirect(self.get_redirect_url() or result)
 
     def chosen(self, result: Result) -> Change:
-        changes = Change.objects.to(result.key)
+        changes = Change.objects.to(result._key)
         if named := self.request.POST.get("change"):
             pks = [int(named[:18])] if named.isdecimal() else []
         else:

@@ -28,7 +28,7 @@ class _TrashView(PermissionRequiredMixin, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         found = (
-            model.in_trash().filter(**_apart(model)).only("title", "deleted_at")
+            model._in_trash().filter(**_apart(model)).only("title", "deleted_at")
             for model in _trash_open_to(self.request.user)
         )
         results: list[Any] = sorted(chain(*found), key=attrgetter("deleted_at"), reverse=True)
@@ -48,7 +48,7 @@ class _RestoreView(EditView, SingleObjectMixin[Any]):
     action = "delete"
 
     def get_queryset(self) -> QuerySet[Any]:
-        results: QuerySet[Any] = self.model.in_trash() | self.model.objects.all()
+        results: QuerySet[Any] = self.model._in_trash() | self.model.objects.all()
         return results
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -67,7 +67,7 @@ class _DeleteForGoodView(EditView, DeleteView[Any, Any]):
         return super().dispatch(request, *args, **kwargs)
 
     def get_queryset(self) -> QuerySet[Any]:
-        results: QuerySet[Any] = self.model.in_trash()
+        results: QuerySet[Any] = self.model._in_trash()
         return results
 
     def form_valid(self, form: object) -> HttpResponse:

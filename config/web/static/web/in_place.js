@@ -31,6 +31,10 @@
     }
   }
 
+  addEventListener("beforeunload", (event) => {
+    if (waiting.some(({ source }) => !source.matches("a, #search"))) event.preventDefault();
+  });
+
   const sourceOf = ({ elt, triggeringEvent }) =>
     elt.id === "heal" ? triggeringEvent.submitter : elt;
 
@@ -118,7 +122,7 @@
   for (const failure of ["htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(failure, () => {
       showUndrawnMessages();
-      complain("Lineup didn't answer. What you typed is still here, and it is safe to try again.");
+      complain("No answer came, so that may not be done. It is safe to try again unchanged.");
     });
   }
 

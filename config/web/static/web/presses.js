@@ -3,11 +3,14 @@
 
 {
   const GIVE_UP_MS = 5000;
-  let leaving = false;
+  let sent = null; // The form whose typing is on its way.
+
+  const isTyped = (box) =>
+    box.type === "checkbox" ? box.checked !== box.defaultChecked : box.value !== box.defaultValue;
 
   window.hasTyping = (scope) =>
-    [...scope.querySelectorAll(":is(input, textarea)[autocomplete=off]")].some((box) =>
-      box.type === "checkbox" ? box.checked !== box.defaultChecked : box.value !== box.defaultValue,
+    [...scope.querySelectorAll(":is(input, textarea)[autocomplete=off]")].some(
+      (box) => isTyped(box) && !sent?.contains(box),
     );
 
   addEventListener(
@@ -17,7 +20,7 @@
       const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
       const field = target.elements.csrfmiddlewaretoken;
       if (token && field) field.value = token[1];
-      leaving = true;
+      sent = target;
     },
     { capture: true },
   );
@@ -30,9 +33,13 @@
     setTimeout(() => form.classList.remove("pressed"), GIVE_UP_MS);
   });
 
-  addEventListener("input", () => (leaving = false));
+  // What is typed while a form is on its way would vanish with the answer.
+  addEventListener("beforeinput", (event) => {
+    if (event.target.closest("form.pressed[method=post]")) event.preventDefault();
+  });
+  addEventListener("input", () => (sent = null));
   addEventListener("beforeunload", (event) => {
-    if (!leaving && hasTyping(document)) event.preventDefault();
+    if (hasTyping(document)) event.preventDefault();
   });
 
   // Back then fetches this address, where it would have asked to send the form again.
@@ -41,7 +48,7 @@
   addEventListener("pagehide", ({ persisted }) => (document.body.hidden = persisted));
   addEventListener("pageshow", ({ persisted }) => {
     if (!persisted) return;
-    leaving = true;
+    sent = document;
     location.reload();
   });
 }
