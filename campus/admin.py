@@ -53,7 +53,12 @@ class EvidenceAdmin(JobAdmin):
 
 class AtLineAdmin(EvidenceAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).select_related("notebook", "file").defer("file__text")
+        return (
+            super()
+            .get_queryset(request)
+            .select_related("notebook", "file")
+            .defer("file__text", "file__entries")
+        )
 
 
 class SitesFilter(admin.SimpleListFilter):
@@ -91,4 +96,4 @@ class NoteFileAdmin(EvidenceAdmin):
     fields = ["name", "notebook"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[NoteFile]:
-        return super().get_queryset(request).select_related("notebook").defer("text")
+        return super().get_queryset(request).select_related("notebook").defer("text", "entries")

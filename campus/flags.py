@@ -27,7 +27,7 @@ class Noted(Protocol):
 
 def review(mentions: Iterable[Noted], sites: dict[str, int]) -> Iterator[tuple[Noted, str]]:
     """Mentions to check, with why. `sites` maps each listed place to the mention that lists it."""
-    spellings: dict[str, str] = {}
+    spellings = {_squeezed(place): place for place in sorted(sites, key=lambda p: -sites[p])}
     settled: set[str] = set()
     for mention in mentions:
         place, site = mention.place, sites.get(mention.place)
@@ -40,13 +40,17 @@ def review(mentions: Iterable[Noted], sites: dict[str, int]) -> Iterator[tuple[N
                 yield mention, cause
 
 
+def _squeezed(place: str) -> str:
+    return place.casefold().replace(" ", "")
+
+
 def _doubts(site: Noted, spellings: dict[str, str]) -> Iterator[str]:
     name, comment = quote(site.place), fold(site.comment)
     if _NEGATED.search(comment):
         yield f"{name} is listed, but its comment seems to deny the phrase."
     if not _WHOLE_WORDS.search(comment):
         yield f"{name} is listed, but the phrase stands inside other words."
-    twin = spellings.setdefault(site.place.casefold().replace(" ", ""), site.place)
+    twin = spellings[_squeezed(site.place)]
     if twin != site.place:
         yield f"{name} and {quote(twin)} are both listed, and differ only in case or spacing."
 

@@ -1,3 +1,5 @@
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from django.db import models
@@ -5,13 +7,19 @@ from django.db.models import Exists, Min, OuterRef, Value
 from django.db.models.functions import Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from campus.rules import PHRASE
 from config.formats.text import counted
 from config.web.fields import NameField, SearchField
-from config.web.models import Editable, Result, SearchQuerySet, _Untrashed
+from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed
 
 _Results = _Untrashed.from_queryset(SearchQuerySet)
+_ENTRY = ["line", "place", "comment"]
+
+
+def _pack(entries: Iterable[Sequence[Any]]) -> str:
+    return json.dumps(list(entries), ensure_ascii=False, default=str)
 
 
 def line_url(notebook_id: int, file_id: int, line: int) -> str:
@@ -19,7 +27,7 @@ def line_url(notebook_id: int, file_id: int, line: int) -> str:
 
 
 class Notebook(Result):
-    """One upload. Its notes never change, so it keeps their counts."""
+    """It keeps its counts, since recounting would read every mention on each visit."""
 
     entry_count = models.PositiveIntegerField("entries read", default=0, editable=False)
     place_count = models.PositiveIntegerField("places seen", default=0, editable=False)
@@ -38,13 +46,15 @@ class Notebook(Result):
         return f"{read}, {places} seen, {sites} found"
 
 
-class NoteFile(Editable):
+class NoteFile(Member):
     result_field = "notebook"
 
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="files")
     name = models.TextField()
     search_text = SearchField("name")
     text = models.TextField()
+    entries = models.TextField(default="", editable=False)
+    """What was read from the text, once the file has changed, so that undoing never reads again."""
 
     objects = SearchQuerySet.as_manager()
 
@@ -55,8 +65,24 @@ class NoteFile(Editable):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, **kwargs: Any) -> None:
+        if self.pk and not self.entries:  # Loaded before they were stored, so leave them be.
+            names = ["notebook", "name", "search_text", "text"]
+            kwargs["update_fields"] = kwargs.get("update_fields") or names
+        super().save(**kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("campus:notebook-file", args=[self.notebook_id, self.pk])
+
+    @classmethod
+    def _before_changing(cls, rows: models.QuerySet[Any]) -> None:
+        for pk in rows.filter(entries="").values_list("pk", flat=True):
+            mentions = Mention.objects.filter(file=pk).order_by("pk").values_list(*_ENTRY)
+            cls.objects.filter(pk=pk).update(entries=_pack(mentions))
+
+    @classmethod
+    def _after_changing(cls, diff: Any) -> None:
+        import_string("campus.indexing._follow")(diff)
 
 
 class AsciiLower(Lower):

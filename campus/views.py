@@ -37,11 +37,13 @@ class NotebookView(ResultView):
         page = self.paginate(cited(sites, "comment"), count)
         if self.shared:
             return super().get_context_data(page=page, sites=page, **kwargs)
-        near_misses = notebook.flags.filter(listed__in=[False]).search(self.query).order_by("pk")
+        near_misses = notebook.flags.filter(listed__in=[False]).search(self.query)
         return super().get_context_data(
             page=page,
             sites=with_evidence(notebook, page),
-            near_misses=Paginator(cited(near_misses, "cause"), PAGE_SIZE).page(1),
+            near_misses=Paginator(
+                cited(near_misses.order_by("file", "line", "pk"), "cause"), PAGE_SIZE
+            ).page(1),
             files=notebook.files.values("pk", "name"),
             **kwargs,
         )
@@ -65,7 +67,7 @@ class FileView(JobView, DetailView[Notebook]):
     template_name = "campus/file.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        file = get_object_or_404(self.object.files, pk=self.kwargs["file"])
+        file = get_object_or_404(self.object.files.defer("entries"), pk=self.kwargs["file"])
         page = self.paginate(file.text.removesuffix("\n").split("\n"), size=LINES_PER_PAGE)
         line = self.request.GET.get("line", "")[:9]
         if line.isdecimal() and "page" not in self.request.GET:

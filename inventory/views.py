@@ -8,21 +8,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.generic import DetailView, UpdateView
 from django.views.generic.detail import SingleObjectMixin
 
-from config.formats.reading import Reading
-from config.formats.text import quote
 from config.formats.writers import Export
 from config.web.forms import revision_of
 from config.web.history.recording import changing
-from config.web.models import Result
 from config.web.views.base import EditView, JobView
-from config.web.views.imports import ImportView, Question
+from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
-from inventory import importing
-from inventory.forms import InventoryImportForm, PokemonForm
+from inventory.forms import PokemonForm
 from inventory.listing import Listing, explained
 from inventory.models import Inventory, Pokemon
-from inventory.parsing import ParsedPokemon
 
 _REMOVED = "That Pokémon has been removed."
 
@@ -41,31 +36,6 @@ class InventoryListView(ResultListView):
 
 class InventoryImportView(ImportView):
     model = Inventory
-    form_class = InventoryImportForm
-
-    def get_initial(self) -> dict[str, Any]:
-        return {"into": self.request.GET.get("into")}
-
-    def has_permission(self) -> bool:
-        sent = self.request.POST
-        return self.may(
-            ("replace" if sent.get("replace") else "add_to") if sent.get("into") else "add"
-        )
-
-    def question(
-        self, reading: Reading[ParsedPokemon], form: InventoryImportForm
-    ) -> Question | None:
-        if not form.cleaned_data["replace"]:
-            return None
-        into = form.cleaned_data["into"]
-        old, new = into.pokemon.count(), len(reading.records)
-        text = f"Replace the {old:,} Pokémon in {quote(into.title)} with the {new:,} just read?"
-        return Question(text, str(into.pk))
-
-    def store(self, reading: Reading[ParsedPokemon], form: InventoryImportForm) -> Result:
-        if into := form.cleaned_data["into"]:
-            return importing.add_to(into, reading, replace=form.cleaned_data["replace"])
-        return super().store(reading, form)
 
 
 class InventoryView(ResultView):

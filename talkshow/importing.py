@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.reading import Reading
 from config.formats.text import shorten
@@ -9,28 +11,36 @@ from talkshow.parsing import ParsedEpisode, ParsedGuest
 
 
 def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
+    """One episode stands alone. Several make a batch."""
+    parsed, caveats = reading.records, as_json(reading.caveats)
+    result: Episode | Batch
     with changing() as change:
-        result, episodes = _make(reading, name)
-        guests = (
-            (episode.pk, *guest)
-            for episode, each in zip(episodes, reading.records, strict=True)
-            for guest in each.guests
-        )
-        insert_rows(Guest, ["episode_id", *ParsedGuest._fields], guests)
+        if len(parsed) == 1:
+            title, day = name or parsed[0].title or reading.title, parsed[0].show_date
+            result = Episode.objects.create(title=title, show_date=day, caveats=caveats)
+            _add_guests([result.pk], parsed)
+        else:
+            result = Batch.objects.create(title=name or reading.title, caveats=caveats)
+            _add_episodes(result, parsed)
         change.summary = f"Imported {result.tally}"
     return result
 
 
-def _make(reading: Reading[ParsedEpisode], name: str) -> tuple[Episode | Batch, list[Episode]]:
-    """One episode stands alone. Several make a batch."""
-    parsed, caveats = reading.records, as_json(reading.caveats)
-    if len(parsed) == 1:
-        title = name or parsed[0].title or reading.title
-        only = Episode.objects.create(title=title, show_date=parsed[0].show_date, caveats=caveats)
-        return only, [only]
-    batch = Batch.objects.create(title=name or reading.title, caveats=caveats)
-    stem = shorten(batch.title, MAX_NAME_LENGTH - len(f", set {len(parsed)}"))
-    return batch, Episode.objects.bulk_create(
-        Episode(title=each.title or f"{stem}, set {n}", show_date=each.show_date, batch=batch)
-        for n, each in enumerate(parsed, 1)
+def _add_episodes(batch: Batch, parsed: Sequence[ParsedEpisode]) -> list[int]:
+    first = batch.episodes.count() + 1
+    stem = shorten(batch.title, MAX_NAME_LENGTH - len(f", set {first + len(parsed) - 1}"))
+    rows = (
+        (each.title or f"{stem}, set {number}", each.show_date and each.show_date.isoformat())
+        for number, each in enumerate(parsed, first)
     )
+    insert_rows(Episode, ["title", "show_date"], rows, batch_id=batch.pk)
+    pks = list(batch.episodes.order_by("pk").values_list("pk", flat=True)[first - 1 :])
+    _add_guests(pks, parsed)
+    return pks
+
+
+def _add_guests(episodes: Sequence[int], parsed: Sequence[ParsedEpisode]) -> None:
+    guests = (
+        (pk, *guest) for pk, each in zip(episodes, parsed, strict=True) for guest in each.guests
+    )
+    insert_rows(Guest, ["episode_id", *ParsedGuest._fields], guests)

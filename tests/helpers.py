@@ -56,16 +56,19 @@ def words(response):
 class _Fields(HTMLParser):
     def __init__(self):
         super().__init__()
-        self.found, self.inside = {}, None
+        self.found, self.inside, self.columns = {}, None, []
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         if tag in {"select", "textarea"}:
             self.inside = attrs["name"]
+            self.columns += [""] * (self.inside == "column")
         elif tag == "option" and "selected" in attrs:
             self.found[self.inside] = attrs["value"]
+            if self.inside == "column":
+                self.columns[-1] = attrs["value"]
         elif tag == "input" and "name" in attrs and attrs["type"] not in {"submit", "file"}:
-            if attrs["type"] != "checkbox":
+            if attrs["type"] not in {"checkbox", "radio"}:
                 self.found[attrs["name"]] = attrs.get("value", "")
             elif "checked" in attrs:
                 self.found[attrs["name"]] = attrs.get("value", "on")
@@ -83,7 +86,7 @@ def fields(response):
     """What a browser would send from the page, untouched."""
     parser = _Fields()
     parser.feed(response.text)
-    return parser.found
+    return parser.found | ({"column": parser.columns} if parser.columns else {})
 
 
 def records():

@@ -1,4 +1,5 @@
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
@@ -17,6 +18,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             cause = "Lineup doesn't know this address. Its operator can set LINEUP_URL to it."
         case RequestDataTooBig():
             cause = TOO_LARGE
+        case TooManyFilesSent():
+            cause = f"One import takes up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files."
         case _:
-            cause = "The request was incomplete, or had too many files or fields. Try it again."
+            cause = "The request was incomplete, or had too many fields. Try it again."
     return error_page(400, "Lineup can't take that request", cause)

@@ -1,6 +1,6 @@
 """Many rows at once, without model instances, and a throwaway database."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby
 from typing import Any, TypeVar
@@ -23,12 +23,25 @@ def _in_batches(rows: _Rows, field: str, values: Iterable[object]) -> Iterator[_
 
 
 def _delete_rows(model: type[models.Model], pks: Iterable[int]) -> None:
-    """With no cascade, for rows that are about to be inserted again."""
+    """With no cascade, since the rows may be about to be inserted again."""
     table = connection.ops.quote_name(model._meta.db_table)
     with connection.cursor() as cursor:
         for batch in batched(pks, _MAX_PARAMETERS):
             marks = ", ".join(["%s"] * len(batch))
             cursor.execute(f"DELETE FROM {table} WHERE id IN ({marks})", batch)
+
+
+def _update_rows(
+    model: type[models.Model], fields: Sequence[str], rows: Mapping[int, Sequence[Any]]
+) -> None:
+    """Give each row, by id, its own values. bulk_update builds a CASE for every one."""
+    quote = connection.ops.quote_name
+    values = ", ".join(f"{quote(name)} = %s" for name in fields)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(model._meta.db_table)} SET {values} WHERE id = %s",
+            [(*row, pk) for pk, row in rows.items()],
+        )
 
 
 def _completed(
@@ -44,8 +57,9 @@ def _completed(
         if each.attname not in {*fields, *shared} and not (each.primary_key or each.generated)
     ]
     search = next((each for each in lacking if isinstance(each, SearchField)), None)
+    blank = model()
     shared = shared | {
-        each.attname: each.get_db_prep_save(each.get_default(), connection)
+        each.attname: each.get_db_prep_save(each.pre_save(blank, add=True), connection)
         for each in lacking
         if each is not search
     }

@@ -1,34 +1,75 @@
 """The form behind every job's import page."""
 
-from base64 import b64decode, b64encode
 from codecs import BOM_UTF8
-from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.core import signing
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db.models import Count
 
 from config.formats.decoding import ENCODINGS, is_encoding
-from config.formats.limits import MAX_BYTES, MAX_NAME_LENGTH
+from config.formats.limits import MAX_BYTES, MAX_NAME_LENGTH, TOO_LARGE
 from config.formats.reading import Upload
+from config.formats.text import printable
+from config.web.history.wording import _count_of
+from config.web.jobs import JobConfig
+from config.web.kept_files import KeptFile
 from config.web.models import Result, new_token
 
 PASTED = "Pasted text"
+_MOST_FILES = settings.DATA_UPLOAD_MAX_NUMBER_FILES or 100
+_TOO_MANY_FILES = f"One import takes up to {_MOST_FILES} files. Add the rest afterwards."
+_RESULTS_OFFERED = 50
 
 
 class FilesInput(forms.FileInput):
     allow_multiple_selected = True
 
 
+def _target(result: Result) -> str:
+    """How the field `into` names a result: `12`, or `batch/3`."""
+    return result.url().strip("/").partition("/")[2]
+
+
+class _ResultField(forms.CharField):
+    job: JobConfig | None = None
+
+    def clean(self, value: Any) -> Result | None:
+        if not (value := super().clean(value)):
+            return None
+        pk = value.rpartition("/")[2][:18]
+        for model in self.job.result_models if self.job and pk.isdecimal() else []:
+            if (result := model._default_manager.filter(pk=pk).first()) and _target(
+                result
+            ) == value:
+                return result
+        raise ValidationError("That has been deleted. Choose another, or import it as new.")
+
+    def offer(self, chosen: object) -> list[tuple[str, str]]:
+        """The latest results, and the one chosen, told apart by size and date."""
+        assert self.job
+        job, found = self.job, list[Any]()
+        for model in job.result_models:
+            latest = list(model._default_manager.values_list("pk", flat=True)[:_RESULTS_OFFERED])
+            rows = job.row_model if model is job.result_model else job.result_model
+            link = rows._meta.get_field(rows.result_field or job.result_model.whole_field)
+            size = Count(link.remote_field.name)  # type: ignore[union-attr]
+            pks = [*latest, *filter(str.isdecimal, [str(chosen).rpartition("/")[2][:18]])]
+            results = model._default_manager.filter(pk__in=pks).defer("caveats").annotate(size=size)
+            found += [(each, _count_of(rows, each.size)) for each in results]
+        found.sort(key=lambda pair: pair[0].changed_at, reverse=True)
+        return [(_target(each), f"{each} ({size}, {each.when})") for each, size in found]
+
+
 class ImportForm(forms.Form):
     token = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_token)
     file = forms.Field(widget=FilesInput, required=False, label="Choose a file, or drop it here")
-    # A browser won't refill a file input, so refused files travel in the page, not to a disk.
-    kept = forms.CharField(required=False)
+    # A browser won't refill a file input, so the page lists the files that wait in the database.
+    kept = forms.CharField(widget=forms.HiddenInput, required=False)
     text = forms.CharField(
-        widget=forms.Textarea({"rows": 8, "spellcheck": "false", "autocomplete": "off"}),
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false", "autocomplete": "off"}),
         required=False,
         strip=False,
         label="Or paste text or spreadsheet cells",
@@ -38,21 +79,60 @@ class ImportForm(forms.Form):
         required=False,
         help_text="Optional. The file's name by default.",
     )
+    into = _ResultField(widget=forms.Select, required=False, label="Put it in")
+    mode = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        required=False,
+        initial="add",
+        label="What to do there",
+        choices={
+            "update": "Update it: keep what matches, and bring in the differences",
+            "add": "Add everything in the file to it",
+            "replace": "Replace everything in it",
+        },
+    )
+    # A script's spelling of the mode.
+    update = forms.BooleanField(required=False)
+    replace = forms.BooleanField(required=False)
     encoding = forms.CharField(
         widget=forms.Select(choices=[("", "Detect it"), *ENCODINGS.items()]),
         required=False,
-        help_text="Choose one if a file's letters come out wrong.",
+        help_text="Choose one if the letters come out wrong.",
+    )
+    sheet = forms.CharField(required=False, strip=False)
+    date_order = forms.ChoiceField(
+        required=False,
+        label="Dates such as 1/5/2027",
+        choices={
+            "": "Choose an order",
+            "day": "Day first: 1 May",
+            "month": "Month first: January 5",
+        },
     )
     skip_bad_lines = forms.BooleanField(required=False, label="Skip bad lines and list them")
+    again = forms.IntegerField(widget=forms.HiddenInput, required=False, max_value=10**18)
 
-    def __init__(self, *args: Any, many_files: bool, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        many_files: bool,
+        job: JobConfig | None = None,
+        user: Any = None,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(*args, **kwargs)
-        self.many_files = many_files
+        self.many_files, self.user = many_files, user
+        self.waiting: list[KeptFile] = []
         self.files_sent: list[Upload] = []
         self.uploads: list[Upload] = []
+        self.fields["into"].job = job  # type: ignore[attr-defined]
         self.fields["file"].widget.attrs["multiple"] = many_files
         if many_files:
             self.fields["file"].label = "Choose one or more files, or drop them here"
+
+    @property
+    def only_arranging(self) -> bool:
+        return any(button in self.data for button in ["list", "remove", "earlier"])
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
@@ -65,39 +145,73 @@ class ImportForm(forms.Form):
         return name or None
 
     def clean(self) -> None:
-        chosen = [Upload(file.name, file.read()) for file in self.cleaned_data.get("file") or []]
-        text = self.cleaned_data.get("text", "")
+        data = self.cleaned_data
+        self.waiting = self._with_new_files(self._still_waiting())
+        self.files_sent = [each.upload for each in self.waiting]
+        text = data.get("text", "")
         # The mark says that pasted text is UTF-8, whichever encoding was chosen for files.
         pasted = [Upload(PASTED, BOM_UTF8 + text.encode())] if text.strip() else []
-        self.files_sent = chosen or ([] if pasted and not self.many_files else self._kept_files())
         self.uploads = self.files_sent + pasted
+        if self.only_arranging:
+            return
+        if asked := [mode for mode in ["update", "replace"] if data.get(mode)]:
+            if asked[1:]:
+                raise ValidationError("Update or replace, not both.")
+            if "into" in data and not data["into"]:
+                raise ValidationError(f"Choose what to {asked[0]}.")
+        data["mode"] = asked[0] if asked else data.get("mode") or "add"
         if not self.uploads and not self.errors:
             raise ValidationError("Choose a file or paste some text.")
         if len(self.uploads) > 1 and not self.many_files:
-            raise ValidationError("Send one file or some pasted text, not several at once.")
+            raise ValidationError(
+                "Send one file or some pasted text, not several at once. Remove one of them."
+            )
+        if len(self.waiting) > _MOST_FILES:
+            raise ValidationError(_TOO_MANY_FILES)
 
-    def _kept_files(self) -> list[Upload]:
-        if not (kept := self.cleaned_data.get("kept")):
-            return []
-        try:
-            return [
-                Upload(name, b64decode(data)) for name, data in signing.loads(kept, salt="kept")
-            ]
-        except signing.BadSignature:
-            raise ValidationError("The file didn't come back whole. Choose it again.") from None
+    def _still_waiting(self) -> list[KeptFile]:
+        names = self.cleaned_data.get("kept", "").split()[: 2 * _MOST_FILES]
+        if (earlier := self.data.get("earlier")) in names[1:]:
+            names.insert(names.index(earlier) - 1, names.pop(names.index(earlier)))
+        pks = [name for name in names if name.isdecimal() and len(name) < 18]
+        found = (
+            {str(each.pk): each for each in KeptFile.objects.of(self.user).filter(pk__in=pks)}
+            if pks
+            else {}
+        )
+        if set(names) - set(found):
+            self.add_error(
+                None, "A file is kept for a day at most, and one is gone. Choose it again."
+            )
+        return [found[name] for name in names if name in found and name != self.data.get("remove")]
 
-    @cached_property
-    def names_sent(self) -> str:
-        return ", ".join(name for name, _ in self.files_sent)
+    def _with_new_files(self, waiting: list[KeptFile]) -> list[KeptFile]:
+        """A mended file takes the place of the one with its name."""
+        chosen = self.cleaned_data.get("file") or []
+        files = [] if chosen and not self.many_files else waiting
+        for file in chosen:
+            new = KeptFile(user=self.user, name=printable(file.name), data=file.read())
+            at = next((at for at, f in enumerate(files) if f.pk and f.name == new.name), len(files))
+            files[at : at + 1] = [new]
+        if waiting and sum(len(each.data) for each in files) > 2 * MAX_BYTES:
+            self.add_error(None, TOO_LARGE)
+            return [each for each in files if each.pk]
+        return files
 
     def files_to_keep(self) -> str:
-        files = [(name, b64encode(data).decode()) for name, data in self.files_sent]
-        kept = signing.dumps(files, salt="kept", compress=True) if files else ""
-        return kept if len(kept) <= MAX_BYTES else ""
+        """Store the files, and return the value of `kept` that names them."""
+        for each in self.waiting if self.user else []:
+            if not each.pk:
+                each.save()
+        return " ".join(str(each.pk) for each in self.waiting if each.pk)
 
     def receipt_key(self) -> str:
         """The same for the same form with the same contents. A script without a token has none."""
+        if not self.cleaned_data["token"]:
+            return ""
         digests = [sha256(upload.data).hexdigest() for upload in self.uploads]
-        choices = {k: v for k, v in self.cleaned_data.items() if k not in {"file", "kept", "text"}}
-        salt = "" if self.cleaned_data["token"] else new_token()
-        return sha256(repr([salt, digests, choices]).encode()).hexdigest()
+        left_out = {"csrfmiddlewaretoken", "kept", "text"}
+        choices = sorted(item for item in dict(self.data).items() if item[0] not in left_out)
+        return sha256(
+            repr([type(self), self.fields["into"].job, digests, choices]).encode()
+        ).hexdigest()

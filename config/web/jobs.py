@@ -14,6 +14,7 @@ from config.formats.writers import Export
 
 if TYPE_CHECKING:
     from config.web.models import Editable, Result
+    from config.web.plans import _Plan
 
 
 class JobConfig(AppConfig):
@@ -30,6 +31,10 @@ class JobConfig(AppConfig):
     """A function from a reading and a name to a new result."""
     exports_with: ClassVar[str]
     """A function from a result to its `Export`."""
+    plans_with: ClassVar[str]
+    """A function from a result, a reading and a mode to a plan: see `plans.py`."""
+    recognises_with: ClassVar[str]
+    """A function from a reading to the stored result that it seems a newer copy of, if any."""
     many_files: ClassVar[bool] = False
 
     @property
@@ -57,6 +62,12 @@ class JobConfig(AppConfig):
     def export(self) -> Callable[..., Export]:
         return cast(Callable[..., Export], import_string(self.exports_with))
 
+    def plan(self, result: "Result", reading: Reading[Any], mode: str) -> "_Plan":
+        return cast("_Plan", import_string(self.plans_with)(result, reading, mode))
+
+    def resembled(self, reading: Reading[Any]) -> "Result | None":
+        return cast("Result | None", import_string(self.recognises_with)(reading))
+
     @cached_property
     def example(self) -> str:
         return self.read_example("example.txt")
@@ -65,11 +76,21 @@ class JobConfig(AppConfig):
         return Path(self.path, "examples", name).read_text("utf-8")
 
     def read(
-        self, uploads: Sequence[Upload], *, encoding: str | None, skip_bad_lines: bool
+        self,
+        uploads: Sequence[Upload],
+        *,
+        encoding: str | None,
+        skip_bad_lines: bool,
+        **choices: Any,
     ) -> Reading[Any]:
         others = [job.layout for job in all_jobs() if job is not self]
         return read(
-            uploads, self.layout, others=others, encoding=encoding, skip_bad_lines=skip_bad_lines
+            uploads,
+            self.layout,
+            others=others,
+            encoding=encoding,
+            skip_bad_lines=skip_bad_lines,
+            **choices,
         )
 
 

@@ -1,5 +1,6 @@
 """What every job's records have in common, and the site's own bookkeeping."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
@@ -10,6 +11,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.functional import classproperty
 
 from config.formats.problems import Problem
@@ -18,6 +20,9 @@ from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
 from config.web.history.records import KEPT_FOR, Change, _key_of
 from config.web.history.wording import _count_of
+from config.web.kept_files import KeptFile  # noqa: F401 - Django finds models here.
+
+_LEFT_OUT = re.compile(r"^Skipped: (?!this )|cut off|Left unread|closes on a later line")
 
 
 def new_token() -> str:
@@ -79,6 +84,14 @@ class Editable(models.Model):
             change.hold(self.result)
             self.refresh_from_db()
 
+    @classmethod
+    def _before_changing(cls, rows: models.QuerySet[Any]) -> None:
+        """For a model to store whatever undoing will need."""
+
+    @classmethod
+    def _after_changing(cls, diff: Any) -> None:
+        """For a model to bring what follows from its rows up to date, after an undo too."""
+
     def _stored(self) -> models.QuerySet[Self]:
         return type(self)._base_manager.filter(pk=self.pk)
 
@@ -95,6 +108,8 @@ class Result(Editable):
     caveats = models.JSONField(default=list, editable=False)
     # NULL while unshared, because empty strings would break uniqueness.
     share_token = models.CharField(max_length=32, null=True, unique=True, editable=False)  # noqa: DJ001
+    read_as = models.JSONField(default=dict, editable=False)
+    """The columns, sheet and date order that were chosen for its files."""
     deleted_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
@@ -162,6 +177,18 @@ class Result(Editable):
     def tally(self) -> str:
         counts = [_count_of(rows.model, rows.count()) for rows in self.contents()]
         return " and ".join(counts)
+
+    @property
+    def when(self) -> str:
+        return f"changed {date_format(timezone.localtime(self.changed_at), 'j M Y, H:i')}"
+
+    @property
+    def lacks_records(self) -> bool:
+        """Whether an import left some out. The first release stored only the words."""
+        return any(
+            each["kind"] == "missing" if "kind" in each else _LEFT_OUT.search(each["cause"])
+            for each in self.caveats
+        )
 
     def check_contents(self) -> None:
         """Raise BadValue if the rows together break a rule that the database doesn't hold."""

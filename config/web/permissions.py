@@ -16,7 +16,7 @@ _NEEDS = {
     "delete_row": ("view", "delete"),
     "change_all": ("change", "change"),
     "add_to": ("add change", "add"),
-    "replace": ("add change", "add delete"),
+    "replace": ("add change", "add change delete"),
 }
 
 

@@ -10,7 +10,7 @@ from django.urls import URLPattern, path
 from config.web.views.history import _HistoryView, _UndoView
 from config.web.views.imports import ImportView, TemplateDownloadView
 from config.web.views.lists import ResultListView
-from config.web.views.manage import RemoveView, RenameView, ShareView
+from config.web.views.manage import RemoveView, RenameView, ShareView, _DismissView
 from config.web.views.results import ResultView
 from config.web.views.trash import _DeleteForGoodView, _RestoreView
 
@@ -41,6 +41,7 @@ def result_routes(view: type[ResultView], prefix: str = "") -> list[URLPattern]:
         path(f"{one}/restore/", _RestoreView.as_view(model=model), name=f"{name}-restore"),
         path(f"{one}/history/", _HistoryView.as_view(model=model), name=f"{name}-history"),
         path(f"{one}/undo/", _UndoView.as_view(model=model), name=f"{name}-undo"),
+        path(f"{one}/dismiss/", _DismissView.as_view(model=model), name=f"{name}-dismiss"),
         path(f"{one}/share/", ShareView.as_view(model=model), name=f"{name}-share"),
         path(f"{link}/", shared, name=f"{name}-shared"),
         path(f"{link}/export.<str:format>", shared, name=f"{name}-shared-export"),

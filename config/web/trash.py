@@ -11,6 +11,7 @@ from config.web.history.recording import changing
 from config.web.history.records import KEPT_FOR, Change, Entry, _key_of, _named
 from config.web.history.wording import _count_of
 from config.web.jobs import all_jobs
+from config.web.kept_files import KeptFile
 from config.web.models import Receipt, Result
 
 
@@ -55,5 +56,6 @@ def _clear_expired() -> None:
     stored = {_key_of(rows.model, pk) for rows in _named(known) for (pk,) in rows.values_list("pk")}
     Change.objects.forget(known - stored)
     Change.objects.filter(when__lte=cutoff).make_final()
+    KeptFile.objects.expired().delete()
     Receipt.objects.filter(created_at__lte=cutoff).delete()
     Session.objects.filter(expire_date__lte=now).delete()

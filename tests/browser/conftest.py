@@ -14,7 +14,7 @@ TRANSITIONS_OVER = """Promise.allSettled(
 def is_fault(said):
     """Some tests mean to meet a refusal or a lost answer, and check what the page makes of it."""
     meant = said.text.startswith(("htmx:afterRequest", "htmx:sendError")) or (
-        re.search("status of 40[34]|ERR_FAILED", said.text)
+        re.search("status of 40[34]|ERR_FAILED|FILE_CHANGED", said.text)
         and "/static/" not in said.location["url"]
     )
     return said.type == "error" and not meant

@@ -23,7 +23,12 @@ def test_a_note_takers_day(page, audit):
     expect(sites).to_have_text(["Gym"])
 
     page.goto("/campus/import/")
-    page.get_by_label("Choose one or more files").set_input_files(FILES)
+    for file in reversed(FILES):
+        page.get_by_label("Choose one or more files").set_input_files(file)
+        expect(page.locator(".kept")).to_contain_text(file["name"])
+    press(page, "Move up monday.txt")
+    expect(page.locator(".kept strong")).to_have_text(["monday.txt", "tuesday.txt"])
+    audit(page)
     press(page, "Import")
     expect(sites).to_have_text(["Pool", "Gym"])
     press(page, "tuesday.txt, line 2")

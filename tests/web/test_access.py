@@ -16,7 +16,7 @@ READING = (
     r"(?!trash)\w+/(import/template.csv)?"
     r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|sheet/|compare/|place/|files/<int:file>/)?"
 )
-POST_ONLY = r"/(undo|restore|withdraw)/|admin/logout/"
+POST_ONLY = r"/(undo|restore|dismiss|withdraw)/|admin/logout/"
 # The admin sends these on to a guarded page.
 ALIASES = r"admin/(r/.*|autocomplete/|\(\?P<url>.*|.*<path:object_id>/)"
 
@@ -108,7 +108,7 @@ def test_the_inventorys_own_permissions_do_not_reach_its_pokemon(client, fill):
     user.user_permissions.set(Permission.objects.filter(codename__endswith="_inventory"))
     client.force_login(user)
     url = fill("inventory/<int:pk>/")
-    assert not re.search("Add a Pokémon|Import more|Heal", client.get(url).text)
+    assert not re.search("Add a Pokémon|Update from|Heal", client.get(url).text)
     pk = url.split("/")[-2]
     for more in [{}, {"replace": "on", "confirm": pk}]:
         sent = {"text": "Mew 1 2", "into": pk} | more

@@ -5,6 +5,7 @@ import re
 from django.db import transaction
 
 from config.web.history.records import Change
+from config.web.jobs import all_jobs
 from tests.factories import UserFactory
 from tests.helpers import fields, records
 from tests.routes import routes
@@ -14,10 +15,10 @@ POKEMON = {"name": "Zed", "current_hp": 1, "max_hp": 2}
 SELECTED = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "post": "yes"}
 # For each route that writes, what to type over its form. A route that is missing fails the test.
 WRITES = {
-    r"(talkshow|inventory)/import/": [{"text": "Zed 3 99"}],
-    r"campus/import/": [{"text": "Zed: open"}],
+    r"(talkshow|inventory)/import/": [{"text": "Zed 3 99"}, {"text": "Zed 3 99", "into": "FIRST"}],
+    r"campus/import/": [{"text": "Zed: open"}, {"text": "Zed: open", "into": "FIRST"}],
     r"\w+/(batch/)?<int:pk>/rename/": [{"title": "Zed"}],
-    r"\w+/(batch/)?<int:pk>/(delete|undo|restore)/": [{}],
+    r"\w+/(batch/)?<int:pk>/(delete|undo|restore|dismiss)/": [{}],
     r"\w+/(batch/)?<int:pk>/share/": [{"revoke": ""}],
     r".*/reschedule/": [{"day": "2027-01-02", "confirm": "2027-01-02"}],
     r".*/withdraw/.*": [{}],
@@ -55,6 +56,7 @@ def test_every_write_is_one_entry_by_its_user_and_can_be_undone(client, fill):
             assert client.post(url).status_code in (403, 405), f"add {route} to WRITES"
             continue
         used.add(pattern)
+        ids["FIRST"] = fill(route.replace("import/", "<int:pk>"))
         for typed in WRITES[pattern]:
             typed = {key: str(ids.get(value, value)).split("/")[-1] for key, value in typed.items()}
             with transaction.atomic():
@@ -71,6 +73,9 @@ def dated(client, fill):
 def check_write(client, url, typed):
     if url.endswith("/restore/"):
         client.post(url.replace("restore", "delete"))
+    if url.endswith("/dismiss/"):
+        for model in (model for job in all_jobs() for model in job.result_models):
+            model.objects.update(caveats=[{"source": "f", "line": 1, "cause": "Skipped"}])
     before, last = records(), Change.objects.latest("pk").pk
     page = client.get(url)
     form = fields(page)

@@ -78,7 +78,7 @@ def test_the_same_form_with_other_contents_imports_again(producer):
         (lambda: {"kept": "cut off"}, "Choose it again"),
         (lambda: {"text": "Mew 1 2", "encoding": "rot13"}, "Choose an encoding"),
         (lambda: {"text": "Mew 1 2", "name": "a\x01"}, "not text"),
-        (lambda: {"text": "Mew 1 2", "replace": "on"}, "Choose the inventory"),
+        (lambda: {"text": "Mew 1 2", "replace": "on"}, "Choose what to replace"),
     ],
 )
 def test_a_form_that_cannot_be_taken_says_why(producer, data, message):

@@ -27,11 +27,11 @@ def queries(client, url):
 @pytest.mark.parametrize(
     ("job", "query", "count"),
     [
-        ("talkshow", "", 8),
-        ("inventory", "", 7),
-        ("inventory", "?q=unown&status=hurt&page=2", 7),
-        ("campus", "", 10),
-        ("campus", "?q=hall", 11),
+        ("talkshow", "", 9),
+        ("inventory", "", 8),
+        ("inventory", "?q=unown&status=hurt&page=2", 8),
+        ("campus", "", 11),
+        ("campus", "?q=hall", 12),
     ],
 )
 def test_a_page_takes_a_fixed_number_of_queries(producer, job, query, count, size):

@@ -1,7 +1,7 @@
 """The one way to write: lock the result, note what changes, and mark the result changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
@@ -12,9 +12,9 @@ from django.db.models import Max, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from config.web.bulk import _in_batches, insert_rows
+from config.web.bulk import _delete_rows, _in_batches, _update_rows, insert_rows
 from config.web.history.records import Change, Entry, _key_of, _named
-from config.web.history.steps import Values, _Diff, _read, _read_these, _Steps
+from config.web.history.steps import Values, _Diff, _fields, _read, _read_these, _Steps
 from config.web.history.wording import _lines, _summary
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class _Draft:
         """Whether it applies to all the result's rows, and so to any that come or go."""
         self.undoes: Change | None = None
         self.recorded: Change | None = None
+        self._then: list[Callable[[Change], object]] = []
         self._held: set[str] = set()
         self._made: dict[str, Result] = {}
         self._before: defaultdict[Any, dict[int, Values | None]] = defaultdict(dict)
@@ -76,6 +77,7 @@ class _Draft:
 
     def watch(self, rows: QuerySet[Any]) -> None:
         """Call it before updating or deleting these rows in bulk."""
+        rows.model._before_changing(rows)
         self.found(rows.model, _read(rows))
 
     def found(self, model: Any, rows: Mapping[int, Values | None]) -> None:
@@ -87,18 +89,41 @@ class _Draft:
     def insert(
         self, result: "Result", model: Any, fields: Sequence[str], rows: Iterable[Values]
     ) -> None:
-        """Add many rows to a result."""
+        """Add many rows to a result or, where they name their owner, to its parts."""
         last = model.objects.aggregate(last=Max("pk", default=0))["last"]
-        insert_rows(model, fields, rows, **{f"{model.result_field}_id": result.pk})
+        owner, path = f"{model.result_field}_id", model.result_field
+        insert_rows(model, fields, rows, **({} if owner in fields else {owner: result.pk}))
         if not self.has_made(result):
-            new = model.objects.filter(pk__gt=last, **{model.result_field: result})
+            if not isinstance(result, model.result_model):
+                path += f"__{model.result_model.whole_field}"
+            new = model.objects.filter(pk__gt=last, **{path: result})
             self.found(model, dict.fromkeys(new.values_list("pk", flat=True)))
+
+    def update(self, model: Any, fields: Sequence[str], rows: Mapping[int, Values]) -> None:
+        self.found(model, _read_these(model, rows))
+        _update_rows(model, fields, rows)
+
+    def delete(self, model: Any, pks: Collection[int]) -> None:
+        self.found(model, _read_these(model, pks))
+        _delete_rows(model, pks)
+
+    def add_parts(self, model: Any, pks: Collection[int]) -> None:
+        """Note new parts of a whole as if they came out of the trash, where undoing puts them."""
+        at = list(_fields(model)).index("deleted_at")
+        rows = _read_these(model, pks).items()
+        self.found(model, {pk: (*row[:at], True, *row[at + 1 :]) for pk, row in rows})
+
+    def then(self, work: Callable[[Change], object]) -> None:
+        """Run this once the change is recorded, if it is."""
+        self._then.append(work)
 
     def _record(self) -> None:
         diffs = [diff for model in self._before if (diff := self._diff(model)).rows]
         made = list(self._made.values())
         if not (diffs or made):
             return
+        for diff in diffs:
+            diff.model._after_changing(diff)
         steps = _Steps(list(self._made), self.sweeping, diffs)
         lines = _lines(diffs)
         summary = self.summary or _summary(made, diffs, lines)
@@ -112,6 +137,8 @@ class _Draft:
         )
         entries = _mark_changed(made, diffs)
         insert_rows(Entry, ["result", "via"], entries.items(), change_id=self.recorded.pk)
+        for work in self._then:
+            work(self.recorded)
 
     def _diff(self, model: Any) -> _Diff:
         before = self._before[model]
@@ -145,13 +172,15 @@ _open: ContextVar[_Draft] = ContextVar("change")
 
 
 @contextmanager
-def changing(*results: "Result", who: str = "", trashed: bool = False) -> Iterator[_Draft]:
+def changing(
+    *results: "Result", who: str = "", trashed: bool = False, alone: bool = False
+) -> Iterator[_Draft]:
     """Lock and reload these results, and record what the block does as one change.
 
-    Inside another such block it joins that change. A result that is gone, or in the trash without
-    `trashed`, raises an error that is both ObjectDoesNotExist and Http404.
+    Inside another such block it joins that change, unless `alone`. A result that is gone, or in
+    the trash without `trashed`, raises an error that is both ObjectDoesNotExist and Http404.
     """
-    outer = _open.get(None)
+    outer = None if alone else _open.get(None)
     draft = outer or _Draft(who)
     token = _open.set(draft)
     try:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice
+from os.path import commonprefix
 from typing import Any
 
+from django.db.models import TextField
 from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst, get_text_list
 
-from config.formats.text import counted, quote
+from config.formats.text import counted, quote, shorten
 from config.web.history.steps import Values, _Diff, _fields
 
 _MOST_LINES = 250  # A whole episode fits.
@@ -46,12 +48,34 @@ def _line(diff: _Diff, before: Values | None, after: Values | None) -> str:
     if before is None or after is None:
         return f"{'Added' if after else 'Removed'} {diff.model(**old).describe()}"
     fields = [_fields(diff.model)[name] for name in diff.altered(before, after)]
-    moves = ", ".join(
-        f"{_label(each)} {_value(each, old)} → {_value(each, new)}"
-        for each in fields
-        if each.editable
-    )
+    moves = ", ".join(_move(each, old, new) for each in fields if each.editable)
     return f"{diff.model(**old)}: {moves}" if diff.model.result_field else capfirst(moves)
+
+
+def _move(field: Any, old: dict[str, Any], new: dict[str, Any]) -> str:
+    if isinstance(field, TextField) and not field.max_length:
+        return _text_change(old[field.attname], new[field.attname])
+    return f"{_label(field)} {_value(field, old)} → {_value(field, new)}"
+
+
+def _text_change(old: str, new: str) -> str:
+    """The stretch of lines that differs."""
+    before, after = old.rstrip("\n").split("\n"), new.rstrip("\n").split("\n")
+    start = len(commonprefix([before, after]))
+    before, after = before[start:], after[start:]
+    end = len(commonprefix([before[::-1], after[::-1]]))
+    sides = [lines[: len(lines) - end] for lines in (before, after)]
+    was, now = (
+        f"“{shorten(s[0], 200)}”" if len(s) == 1 else counted(len(s), "line") for s in sides
+    )
+    match sides:
+        case [[], []]:
+            return "the same text, read differently"
+        case [[], _]:
+            return f"added {now} at line {start + 1:,}"
+        case [_, []]:
+            return f"removed {was} at line {start + 1:,}"
+    return f"line {start + 1:,}: {was} → {now}"
 
 
 def _label(field: Any) -> str:

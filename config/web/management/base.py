@@ -4,21 +4,26 @@ import os
 import sys
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, ClassVar
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.urls import Resolver404, resolve
 from django.utils.functional import classproperty
 
 from config.formats.decoding import is_encoding
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Problem, Refused
-from config.formats.reading import Upload
+from config.formats.reading import Reading, Upload
+from config.formats.text import BadValue, quote
 from config.formats.writers import WRITERS, Export
 from config.ops.migrating import migrate_safely
 from config.web.bulk import scratch_database
+from config.web.columns import _recalled, _remember
+from config.web.history.recording import changing
 from config.web.history.records import Change, Entry
 from config.web.jobs import get_job
 from config.web.models import Result
@@ -28,6 +33,13 @@ def encoding(name: str) -> str:
     if not is_encoding(name):
         raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, cp1252 or big5")
     return name
+
+
+def _column(text: str) -> tuple[str, str]:
+    key, equals, heading = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"write {text!r} as KEY=HEADING")
+    return key.strip(), heading.strip()
 
 
 def load(name: str) -> Upload:
@@ -58,9 +70,12 @@ class ResultCommand(BaseCommand):
         return []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        many = get_job(self.app_label).many_files
+        job = get_job(self.app_label)
         parser.add_argument(
-            "file", metavar="FILE", nargs="*" if many else "?", help="- or none reads stdin"
+            "file",
+            metavar="FILE",
+            nargs="*" if job.many_files else "?",
+            help="- or none reads stdin",
         )
         parser.add_argument("--save", action="store_true", help="also store the records")
         parser.add_argument("--encoding", metavar="NAME", type=encoding, help="such as cp1252")
@@ -68,29 +83,94 @@ class ResultCommand(BaseCommand):
             "--skip-bad-lines", action="store_true", help="take the good lines and list the others"
         )
         parser.add_argument("--format", choices=["txt", "csv", "json"], default="txt")
+        parser.add_argument(
+            "--column",
+            metavar="KEY=HEADING",
+            type=_column,
+            action="append",
+            default=[],
+            help="HEADING may be a letter, or empty for none. KEY is one of: "
+            + ", ".join(column.key for column in job.layout.columns if column.label),
+        )
+        parser.add_argument("--into", metavar="ADDRESS", help="add to the result at this address")
+        how = parser.add_mutually_exclusive_group()
+        for mode in ["update", "replace"]:
+            how.add_argument(f"--{mode}", action="store_true", help=f"with --into: {mode} instead")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="with --into: only say what would change"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         job = get_job(self.app_label)
+        if not options["into"] and any(options[key] for key in ["update", "replace", "dry_run"]):
+            raise CommandError("--update, --replace and --dry-run need --into.", returncode=2)
+        into = self._find(options["into"]) if options["into"] else None
+        choices = _recalled(into, columns=dict(options["column"]))
+        reading = self._read(options, choices)
+        storing = into or options["save"]
+        if options["save"]:
+            migrate_safely()
+        tables: list[Any] = [*job.get_models(), Change, Entry]
+        with nullcontext() if storing else scratch_database(tables):
+            with changing(*filter(None, [into])):
+                caveats = self._put(into, reading, options) if into else reading.caveats
+                result = into or self.store(reading)
+                if not options["dry_run"]:
+                    _remember(result, reading, choices)
+            for problem in [*caveats, *reading.warnings]:
+                self.say(str(problem))
+            if options["dry_run"]:
+                return
+            for problem in self.remarks(result):
+                self.say(str(problem))
+            if storing:
+                self.say(f"Saved as {settings.PUBLIC_URL}{result.get_absolute_url()}")
+            self.emit(WRITERS[options["format"]].write(self.export(result)))
+
+    def _find(self, address: str) -> Result:
+        migrate_safely()
+        with suppress(Resolver404, ValueError):
+            found = resolve(f"/{urlsplit(address).path.strip('/')}/")
+            for model in get_job(self.app_label).result_models:
+                if found.url_name == model._meta.model_name and (
+                    result := model._default_manager.filter(pk=found.kwargs["pk"]).first()
+                ):
+                    return result
+        raise CommandError(
+            f"{address} is not the address of a result, such as /{self.app_label}/1/."
+        )
+
+    def _read(self, options: dict[str, Any], choices: dict[str, Any]) -> Reading[Any]:
         names = options["file"] or "-"
         try:
-            reading = job.read(
+            return get_job(self.app_label).read(
                 [load(name) for name in ([names] if isinstance(names, str) else names)],
                 encoding=options["encoding"],
                 skip_bad_lines=options["skip_bad_lines"],
+                **choices,
             )
         except Refused as refusal:
             self.stderr.write(str(refusal))
             sys.exit(1)
-        if options["save"]:
-            migrate_safely()
-        tables: list[Any] = [*job.get_models(), Change, Entry]
-        with nullcontext() if options["save"] else scratch_database(tables):
-            result = self.store(reading)
-            for problem in [*reading.caveats, *reading.warnings, *self.remarks(result)]:
-                self.say(str(problem))
-            if options["save"]:
-                self.say(f"Saved as {settings.PUBLIC_URL}{result.get_absolute_url()}")
-            self.emit(WRITERS[options["format"]].write(self.export(result)))
+
+    def _put(self, into: Result, reading: Reading[Any], options: dict[str, Any]) -> list[Problem]:
+        mode = next((mode for mode in ["update", "replace"] if options[mode]), "add")
+        try:
+            plan = get_job(self.app_label).plan(into, reading, mode)
+        except BadValue as error:
+            raise CommandError(error) from error
+        self.say(f"{quote(into.title)}: {plan}")
+        if options["dry_run"]:
+            for label, rows in {
+                "New": plan.new,
+                "Gone": plan.gone,
+                "Changed": plan.changed,
+            }.items():
+                for row in rows:
+                    self.say(f"{label}: {row}")
+        else:
+            plan.carry_out()
+        return plan.caveats
 
     def say(self, text: str) -> None:
         self.stderr.write(text, style_func=str)

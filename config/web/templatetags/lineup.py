@@ -3,20 +3,26 @@ from typing import Any
 from django import template
 from django.contrib.auth.models import User
 from django.core.paginator import Page
+from django.forms import BoundField
 from django.middleware.csrf import get_token
 from django.template import RequestContext
 from django.utils.html import format_html
 
 from config.formats.writers import WRITERS
+from config.web.forms import revision_of
 from config.web.history.records import KEPT_FOR
+from config.web.import_form import _target
 from config.web.jobs import all_jobs, get_job
 from config.web.models import new_token
 from config.web.permissions import _allowed, _trash_open_to
+from config.web.rereading import _rereadable
 
 register = template.Library()
 register.simple_tag(all_jobs)
 register.simple_tag(new_token)
 register.simple_tag(lambda: WRITERS, name="writers")
+register.filter("target", _target)
+register.filter("rereadable", _rereadable)
 register.filter("may_open_trash", _trash_open_to)
 
 
@@ -60,3 +66,13 @@ def _url(result: Any, action: str) -> str:
 def _distinct(messages: Any) -> list[Any]:
     """A double click tells of one change twice."""
     return list({each.extra_tags or each.message: each for each in messages}.values())
+
+
+@register.filter("revision")
+def _revision(value: object) -> str:
+    return revision_of(repr(value))
+
+
+@register.simple_tag(name="results_for")
+def _results_for(field: BoundField) -> list[tuple[str, str]]:
+    return list(field.field.offer(field.value()))  # type: ignore[attr-defined]

@@ -1,11 +1,15 @@
-"""The import page, the same for every job."""
+"""The import page, the same for every job: read, ask where in doubt, then write."""
 
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import ObjectDoesNotExist
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.views.generic import FormView
 from django_htmx.http import HttpResponseClientRedirect
@@ -13,15 +17,20 @@ from django_htmx.http import HttpResponseClientRedirect
 from config.formats.limits import MAX_BYTES, MAX_RECORDS, TOO_LARGE
 from config.formats.problems import Refused
 from config.formats.reading import Reading
+from config.formats.text import BadValue, quote
 from config.formats.writers import WRITERS
-from config.web.import_form import ImportForm
+from config.web.columns import _chosen_columns, _menus, _recalled, _remember, _table_to_show
+from config.web.history.recording import changing
+from config.web.import_form import PASTED, ImportForm, _target
 from config.web.models import Result
+from config.web.plans import _Plan
 from config.web.presses import _once
+from config.web.rereading import _earlier_form, _keep_for_rereading, _take_back
 from config.web.views.base import JobView
 
 
 class Question(NamedTuple):
-    """What the user must confirm before an import replaces records."""
+    """What the user must confirm before an import updates or replaces records."""
 
     text: str
     answer: str
@@ -32,49 +41,138 @@ class ImportView(JobView, FormView[Any]):
     action = "add"
     form_class = ImportForm
     extra_context = {"max_bytes": MAX_BYTES, "max_records": MAX_RECORDS, "too_large": TOO_LARGE}
+    plan: _Plan | None = None
 
-    def store(self, reading: Reading[Any], form: Any) -> Result:
-        return self.job.store(reading, form.cleaned_data["name"])
-
-    def question(self, reading: Reading[Any], form: Any) -> Question | None:
-        return None
+    def has_permission(self) -> bool:
+        sent = self.request.POST
+        if not sent.get("into"):
+            return self.may("add")
+        rewrites = sent.get("replace") or sent.get("update") or sent.get("mode", "add") != "add"
+        return self.may("replace" if rewrites or sent.get("again") else "add_to")
 
     def get_template_names(self) -> list[str]:
         return [f"{self.job.label}/import.html"]
 
+    def get_initial(self) -> dict[str, Any]:
+        asked = self.request.GET
+        return {"into": asked.get("into"), "mode": "update" if "update" in asked else "add"}
+
     def get_form_kwargs(self) -> dict[str, Any]:
-        return {**super().get_form_kwargs(), "many_files": self.job.many_files}
+        own = {"many_files": self.job.many_files, "job": self.job, "user": self.request.user}
+        return super().get_form_kwargs() | own
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "again" not in request.GET:
+            return super().get(request, *args, **kwargs)
+        if not (data := _earlier_form(request.user, request.GET["again"])):
+            messages.info(request, "That file is no longer kept. Choose it again.")
+            return redirect(request.path)
+        form = self.form_class(data, **self.get_form_kwargs())
+        return self.form_valid(form) if form.is_valid() else self.form_invalid(form)
 
     def form_valid(self, form: ImportForm) -> HttpResponse:
-        # Reading comes before the transaction, which makes other writers wait.
+        if form.only_arranging:
+            return self._show(form)
         try:
-            reading = self.job.read(
-                form.uploads,
-                encoding=form.cleaned_data["encoding"],
-                skip_bad_lines=form.cleaned_data["skip_bad_lines"],
-            )
+            return self._import(form)
         except Refused as refusal:
-            return self.render_to_response(self.get_context_data(form=form, refusal=refusal))
-        question = self.question(reading, form)
-        if question and self.request.POST.get("confirm") != question.answer:
-            return self.render_to_response(
-                self.get_context_data(form=form, question=question, reading=reading)
-            )
-        try:
-            done = _once(self.request, partial(self._save, reading, form), form.receipt_key())
+            return self._show(form, refusal, refusal=refusal)
+        except BadValue as error:
+            form.add_error(None, str(error))
         except ObjectDoesNotExist:
             form.add_error(None, "Someone has just deleted what this was to go into. Choose again.")
-            return self.form_invalid(form)
-        return (
-            HttpResponseClientRedirect(done.url) if getattr(self.request, "htmx", False) else done
-        )
+        return self._show(form, getattr(self, "reading", None))
 
-    def _save(self, reading: Reading[Any], form: ImportForm) -> HttpResponseRedirect:
-        result = self.store(reading, form)
+    def form_invalid(self, form: ImportForm) -> HttpResponse:
+        return self._show(form)
+
+    def _import(self, form: ImportForm) -> HttpResponse:
+        data = form.cleaned_data
+        sent: QueryDict = form.data  # type: ignore[assignment]
+        columns = _chosen_columns(sent, self.job.layout)
+        self.options = _recalled(
+            data["into"], likely_columns=columns, sheet=data["sheet"], date_order=data["date_order"]
+        )
+        # Reading comes before the transaction, which makes other writers wait.
+        reading = self.reading = self.job.read(
+            form.uploads,
+            encoding=data["encoding"],
+            skip_bad_lines=data["skip_bad_lines"],
+            **self.options,
+        )
+        # Only the page sends `mode`. A script can't be asked, so it gets a warning instead.
+        in_doubt = "mode" in sent and any(table.in_doubt for table in reading.tables)
+        if in_doubt or "reread" in sent:
+            return self._show(form, reading, checking=True)
+        done = _once(self.request, partial(self._decide, reading, form), form.receipt_key())
+        if isinstance(done, HttpResponseRedirect) and getattr(self.request, "htmx", False):
+            return HttpResponseClientRedirect(done.url)
+        return done
+
+    def _decide(self, reading: Reading[Any], form: ImportForm) -> HttpResponse:
+        """Under the result's lock, so that what was confirmed is what is written."""
+        data, sent = form.cleaned_data, form.data
+        if not data["into"] and "mode" in sent and "as_new" not in sent:
+            if self.may("replace") and (twin := self.job.resembled(reading)):
+                if "instead" not in sent:
+                    return self._show(form, reading, twin=twin)
+                data["into"], data["mode"] = twin, "update"
+                form.data = sent.copy()  # type: ignore[attr-defined]
+                form.data["into"], form.data["mode"] = _target(twin), "update"  # type: ignore[index]
+        with changing(*filter(None, [data["into"]])) as change:
+            if data["again"]:
+                _take_back(self.request.user, data, self.job, reading)
+            question = self.question(reading, form)
+            if question and self.plan:
+                fresh = sent.get("revision", self.plan.revision) == self.plan.revision
+                if sent.get("confirm") != question.answer or not fresh:
+                    transaction.set_rollback(True)
+                    stale = "confirm" in sent and not fresh
+                    return self._show(form, reading, question=question, plan=self.plan, stale=stale)
+            result = self.store(reading, form)
+            _remember(result, reading, self.options)
+            change.then(partial(_keep_for_rereading, form, reading, result))
         for warning in reading.warnings:
             where = f"{warning.source}, line {warning.line}: " if warning.line else ""
             messages.warning(self.request, where + warning.cause)
         return HttpResponseRedirect(result.url())
+
+    def question(self, reading: Reading[Any], form: Any) -> Question | None:
+        into, mode = form.cleaned_data["into"], form.cleaned_data["mode"]
+        plan = self.plan = into and self.job.plan(into, reading, mode)
+        if not plan or mode == "add" or not plan.changes_anything:
+            return None
+        text = {
+            "update": f"Update {quote(into.title)}: {plan}?",
+            "replace": f"Replace the {plan.count(plan.gone)} in {quote(into.title)} "
+            f"with the {len(plan.new):,} just read?",
+        }
+        return Question(text[mode], _target(into))
+
+    def store(self, reading: Reading[Any], form: Any) -> Result:
+        if into := form.cleaned_data["into"]:
+            (self.plan or self.job.plan(into, reading, form.cleaned_data["mode"])).carry_out()
+            return into  # type: ignore[no-any-return]
+        if reading.title == PASTED:
+            reading = replace(reading, title=self._name_for_a_paste())
+        return self.job.store(reading, form.cleaned_data["name"])
+
+    def _name_for_a_paste(self) -> str:
+        rows = (m._base_manager.filter(title__startswith=PASTED) for m in self.job.result_models)
+        taken = {title for each in rows for title in each.values_list("title", flat=True)}
+        names = (f"{PASTED} {number}" if number > 1 else PASTED for number in count(1))
+        return next(name for name in names if name not in taken)
+
+    def _show(self, form: ImportForm, read: Any = None, **context: Any) -> HttpResponse:
+        """`read` is the reading or the refusal."""
+        if table := _table_to_show(read.tables if read else []):
+            menus = _menus(table, self.job.layout)
+            sure = not (table.in_doubt or self.options.get("likely_columns"))
+            shown = "|".join(menu["value"] for menu in menus) if sure else ""
+            context |= {"table": table, "menus": menus, "columns_shown": shown}
+        caveats = getattr(self.plan or read, "caveats", [])
+        context = self.get_context_data(form=form, read=read, caveats=caveats, **context)
+        return self.render_to_response(context)
 
 
 class TemplateDownloadView(JobView):

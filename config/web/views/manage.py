@@ -7,8 +7,10 @@ from django.forms import ModelForm, modelform_factory
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.generic import DeleteView, DetailView, UpdateView
+from django.views.generic.detail import SingleObjectMixin
 
-from config.web.forms import GuardedForm
+from config.formats.text import counted
+from config.web.forms import GuardedForm, revision_of
 from config.web.history.recording import changing
 from config.web.models import new_token
 from config.web.trash import _move_to_trash
@@ -48,3 +50,18 @@ class ShareView(EditView, DetailView[Any]):
             result.save(update_fields=["share_token"])
             change.summary = "Revoked the share link" if revoke else "Made a share link"
         return redirect(result.url("share"))
+
+
+class _DismissView(EditView, SingleObjectMixin[Any]):
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        with changing(result := self.get_object()) as change:
+            change.summary = f"Dismissed {counted(len(result.caveats), 'warning')}"
+            # Not those of an import that has arrived since the page was drawn.
+            if request.POST.get("seen", revision_of(repr(result.caveats))) == revision_of(
+                repr(result.caveats)
+            ):
+                result.caveats = []
+                result.save(update_fields=["caveats"])
+            else:
+                change.remark = "The warnings have changed since, so they stay."
+        return redirect(result)

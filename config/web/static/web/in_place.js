@@ -13,14 +13,14 @@
   let undrawn = null; // Where answers that are not drawn yet have left the list, and what they said.
   let lastRow, lastClick;
 
-  function complain(text) {
+  window.complain = (text) => {
     const note = Object.assign(document.createElement("p"), {
       className: "toast error",
       textContent: text,
     });
     messages.querySelector(".toast.error")?.remove();
     messages.querySelector(".toasts").append(note);
-  }
+  };
 
   function sendNext() {
     while (!sending && waiting.length) {

@@ -21,25 +21,34 @@ function chooseFiles(form) {
   const input = form.elements.file;
   const size = [...input.files].reduce((total, file) => total + file.size, 0);
   input.setCustomValidity(size > Number(form.dataset.maxBytes) ? form.dataset.tooLarge : "");
-  input.reportValidity();
-  if (form.elements.kept) form.elements.kept.checked = !input.files.length;
+  // Where there can be several, each joins the list at once, and the next doesn't displace it.
+  if (input.reportValidity() && input.files.length && form.elements.list) {
+    form.elements.list.click();
+  }
 }
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#import [type=file]")) chooseFiles(target.form);
 });
 
-document.addEventListener("input", ({ target }) => {
-  // Text pasted after a refused file is its correction.
-  if (target.matches("#import textarea") && !target.defaultValue && target.form.elements.kept) {
-    target.form.elements.kept.checked = !target.value;
+// A browser refuses to send a file that has changed since it was chosen, and says only "failed".
+document.addEventListener("htmx:sendError", async ({ target }) => {
+  const input = target.elements?.file;
+  for (const file of input?.files ?? []) {
+    if (await file.slice(0, 1).arrayBuffer().catch(() => null)) continue;
+    input.value = "";
+    return complain(`“${file.name}” has changed since you chose it. Choose it again.`);
   }
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  target.querySelector("#outcome")?.scrollIntoView();
 });
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     const form = document.getElementById("import");
-    if (!form || !event.dataTransfer.types.includes("Files")) return;
+    if (!form?.elements.file || !event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     form.classList.toggle("dragging", type === "dragover");
     if (type === "drop") {

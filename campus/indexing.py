@@ -1,0 +1,92 @@
+"""Mentions, flags and counts follow from a notebook's files, and only this module writes them."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import Max
+
+from campus.flags import review
+from campus.models import _ENTRY, Flag, Mention, Notebook
+from config.web.bulk import _in_batches, insert_rows
+from config.web.history.steps import _Diff
+
+_Entries = Sequence[Sequence[Any]]
+_PLACE = _ENTRY.index("place")
+_FEW_PLACES = 900
+
+
+def _follow(diff: _Diff) -> None:
+    """Catch up with files that came, went or changed."""
+    for notebook in Notebook._base_manager.filter(pk__in=diff.owners()):
+        changed, lost = {}, set()
+        for pk, before, after in diff.rows:
+            old, new = (_entries(diff, values, notebook) for values in (before, after))
+            if old != new:
+                changed[pk] = new
+                lost |= {entry[_PLACE] for entry in old}
+        if changed:
+            _index(notebook, changed, lost)
+
+
+def _entries(diff: _Diff, values: Sequence[Any] | None, notebook: Notebook) -> _Entries:
+    file = diff.named(values) if values else {}
+    return json.loads(file["entries"] or "[]") if file.get("notebook_id") == notebook.pk else []
+
+
+def _index(notebook: Notebook, changed: Mapping[int, _Entries], lost: Iterable[str] = ()) -> None:
+    """Bring these files' new entries in. `lost` are the places that they named before.
+
+    Mentions are stored in reading order, so those of later files go out and come in again.
+    Earlier ones aren't read, unless they name one of the same places.
+    """
+    later = notebook.files.filter(pk__gte=min(changed)).values_list("pk", flat=True)
+    files = {pk: changed[pk] if pk in changed else _stored_entries(pk) for pk in later}
+    for rows in _in_batches(Mention.objects.all(), "file", {*changed, *files}):
+        rows.delete()
+    places = {*lost, *(entry[_PLACE] for entries in files.values() for entry in entries)}
+    seen = Counter(_mentions_so_far(notebook, places))
+
+    def numbered(entry: Sequence[Any]) -> tuple[Any, ...]:
+        seen[entry[_PLACE]] += 1
+        return *entry, seen[entry[_PLACE]]
+
+    for pk, entries in files.items():
+        rows = map(numbered, entries)
+        insert_rows(Mention, [*_ENTRY, "ordinal"], rows, notebook_id=notebook.pk, file_id=pk)
+    sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
+    _flag(notebook, sites, {"place__in": places} if len(places) < _FEW_PLACES else {})
+    counts = {
+        "entry_count": notebook.mentions.count(),
+        "place_count": notebook.mentions.filter(ordinal=1).count(),
+        "site_count": len(sites),
+    }
+    Notebook._base_manager.filter(pk=notebook.pk).update(**counts)
+    vars(notebook).update(counts)
+
+
+def _stored_entries(file: int) -> _Entries:
+    return list(Mention.objects.filter(file=file).order_by("pk").values_list(*_ENTRY))
+
+
+def _mentions_so_far(notebook: Notebook, places: set[str]) -> dict[str, int]:
+    if not notebook.mentions.exists():
+        return {}
+    found: dict[str, int] = {}
+    for rows in _in_batches(notebook.mentions.all(), "place", places):
+        found.update(rows.order_by().values_list("place").annotate(Max("ordinal")))
+    return found
+
+
+def _flag(notebook: Notebook, sites: dict[str, int], only: dict[str, Any]) -> None:
+    where = ["file_id", "line", "place"]
+    mentions = notebook.mentions.filter(**only).order_by("pk")
+    rows = mentions.values_list("pk", *where, "comment", "matches", named=True)
+    flags = [
+        (*attrgetter(*where)(at), at.place in sites, cause)
+        for at, cause in review(rows.iterator(), sites)
+    ]
+    notebook.flags.filter(**only).delete()
+    insert_rows(Flag, [*where, "listed", "cause"], flags, notebook_id=notebook.pk)

@@ -1,0 +1,60 @@
+"""Choosing how a table is read: on the page, and remembered for a result's next file."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.http import QueryDict
+
+from config.formats.layouts import Layout
+from config.formats.reading import Reading, _Table
+from config.formats.text import BadValue
+from config.web.models import Result
+
+
+def _chosen_columns(sent: QueryDict, layout: Layout[Any]) -> dict[str, str] | None:
+    """Each menu sends KEY=HEADING. Menus that only showed a sure reading are no choice."""
+    values = sent.getlist("column")
+    if not values or "|".join(values) == sent.get("columns_shown"):
+        return None
+    if sent.get("sheet") != sent.get("sheet_shown", sent.get("sheet")):
+        return None  # They were another sheet's columns.
+    chosen = [value.partition("=")[::2] for value in values if value]
+    labels = {column.key: column.label for column in layout.columns if column.label}
+    for key, label in labels.items():
+        if sum(each == key for each, _ in chosen) > 1:
+            raise BadValue(f"Two columns are marked “{label}”. Choose one of them.")
+    return dict.fromkeys(labels, "") | {key: name for key, name in chosen if key in labels}
+
+
+def _menus(table: _Table, layout: Layout[Any]) -> list[dict[str, Any]]:
+    offered = [column for column in layout.columns if column.label]
+    taken = {table.positions.get(column.key): column.key for column in offered}
+    return [
+        {
+            "heading": heading,
+            "name": name,
+            "options": [(f"{column.key}={name}", column.label) for column in offered],
+            "value": f"{taken[at]}={name}" if at in taken else "",
+        }
+        for at, (heading, name) in enumerate(zip(table.headings, table.names, strict=True))
+    ]
+
+
+def _table_to_show(tables: Sequence[_Table]) -> _Table | None:
+    return max(tables, key=lambda table: table.in_doubt or table.dates_in_doubt, default=None)
+
+
+def _recalled(result: Result | None, **choices: Any) -> dict[str, Any]:
+    """Options for the reader: these choices, or else the ones made for this result before."""
+    return (result.read_as if result else {}) | {k: v for k, v in choices.items() if v}
+
+
+def _remember(result: Result, reading: Reading[Any], options: Mapping[str, Any]) -> None:
+    """By heading where there is one, so that a choice outlives a new order of columns."""
+    kept = {key: options[key] for key in ["date_order", "sheet"] if options.get(key)}
+    chosen = {**options.get("likely_columns", {}), **options.get("columns", {})}
+    if chosen and reading.tables:
+        names, at = reading.tables[0].names, reading.tables[0].positions
+        kept["likely_columns"] = {key: names[at[key]] if key in at else "" for key in chosen}
+    if kept:
+        result._stored().update(read_as=result.read_as | kept)

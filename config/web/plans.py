@@ -1,0 +1,127 @@
+"""What a file would change in a stored result, worked out before anything is written."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from config.formats.problems import Problem
+from config.formats.reading import Reading
+from config.web.forms import revision_of
+from config.web.history.recording import _Draft, changing
+from config.web.history.wording import _count_of
+from config.web.jobs import get_job
+from config.web.models import Result, as_json
+
+_Mode = Literal["add", "update", "replace"]
+_Old = TypeVar("_Old")
+_New = TypeVar("_New")
+
+_ROWS_SHOWN = 2000
+_SAMPLE = 200
+
+
+@dataclass
+class _Plan:
+    """A job's planner fills in the rows, each in words, and says how to write them."""
+
+    result: Result
+    reading: Reading[Any]
+    mode: _Mode
+    write: Callable[[_Draft], object]
+    new: list[str] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    same: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count:,} {label}" for label, count, _ in self.groups)
+
+    @property
+    def groups(self) -> list[tuple[str, int, list[str]]]:
+        named = {"new": self.new, "gone": self.gone, "changed": self.changed, "the same": self.same}
+        return [(label, len(rows), rows[:_ROWS_SHOWN]) for label, rows in named.items()]
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(self.new or self.gone or self.changed)
+
+    @property
+    def revision(self) -> str:
+        return revision_of(
+            repr([self.reading.records, self.mode, self.new, self.gone, self.changed, self.same])
+        )
+
+    def count(self, rows: list[str]) -> str:
+        return _count_of(get_job(self.result._meta.app_label).row_model, len(rows))
+
+    def carry_out(self) -> None:
+        """Call it under the same lock as the planner."""
+        result = self.result
+        with changing(result) as change:
+            change.remark = "Nothing changed: the file holds what is here already."
+            if not self.changes_anything:
+                return
+            stays = [each for each in result.caveats if self._still_holds(each["source"])]
+            result.caveats = stays + as_json(self.caveats)
+            result.save(update_fields=["caveats"])
+            self.write(change)
+            change.summary = {
+                "add": f"Added {self.count(self.new)} from a file",
+                "update": f"Updated from a file: {self}",
+                "replace": f"Imported {self.count(self.new)} in place of {len(self.gone):,}",
+            }[self.mode]
+
+    @property
+    def caveats(self) -> list[Problem]:
+        """An update keeps the HP of those that it knows, so it would be untrue to say otherwise."""
+        untrue = "full-hp" if self.mode == "update" else None
+        return [each for each in self.reading.caveats if each.kind != untrue]
+
+    def _still_holds(self, source: str) -> bool:
+        if self.mode == "update" and get_job(self.result._meta.app_label).many_files:
+            return _base_name(source) not in {_base_name(f.name) for f in self.reading.records}
+        return self.mode == "add"
+
+
+def _base_name(name: str) -> str:
+    """A command names a file by its path, and a browser doesn't."""
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+def _pair_up(
+    stored: Sequence[_Old], read: Sequence[_New], *keys: Callable[[Any], Hashable]
+) -> tuple[list[tuple[_Old, _New]], list[_Old], list[_New]]:
+    """Match rows one to one, in entry order, by each key in turn. A key of None matches nothing.
+
+    Returns the pairs, and what is left of each side.
+    """
+    pairs, olds, news = [], dict(enumerate(stored)), list(read)
+    for key in keys:
+        if not (olds and news):
+            break
+        wanted = list(map(key, news))
+        if not any(wanted):
+            continue
+        waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for at, old in reversed(olds.items()):
+            waiting[key(old)].append(at)
+        left = []
+        for new, its_key in zip(news, wanted, strict=True):
+            if its_key and (twins := waiting.get(its_key)):
+                pairs.append((olds.pop(twins.pop()), new))
+            else:
+                left.append(new)
+        news = left
+    return pairs, list(olds.values()), news
+
+
+def _sample(records: Sequence[_New]) -> Sequence[_New]:
+    return records[:: len(records) // _SAMPLE + 1]
+
+
+def _most_alike(keys: set[Any], stored: Iterable[Sequence[Any]]) -> int | None:
+    """Of rows given as (result's id, *key), the latest result that holds most of these keys."""
+    shared = Counter(owner for owner, *key in set(stored) if owner and tuple(key) in keys)
+    count, owner = max(((count, owner) for owner, count in shared.items()), default=(0, None))
+    return owner if count * 2 > len(keys) else None

@@ -1,0 +1,70 @@
+"""“Change how this was read”: the same files, through the import page again."""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from config.formats.reading import Reading
+from config.formats.text import BadValue
+from config.web.history.recording import changing
+from config.web.history.records import Change
+from config.web.history.undoing import _Blocked, _undo
+from config.web.import_form import ImportForm, _target
+from config.web.jobs import JobConfig
+from config.web.kept_files import KeptFile
+from config.web.models import Result, new_token
+from config.web.trash import _move_to_trash
+
+
+def _keep_for_rereading(
+    form: ImportForm, reading: Reading[Any], result: Result, change: Change
+) -> None:
+    """Files that waited are tied to the change in any case, so that they are erased with it."""
+    rereadable = bool(reading.tables or reading.encoding_in_doubt or form.cleaned_data["encoding"])
+    pasted = [
+        KeptFile(user=form.user, name=name, data=data)
+        for name, data in form.uploads[len(form.waiting) :]
+    ]
+    data = form.cleaned_data
+    sent = {key: data[key] for key in ["encoding", "skip_bad_lines"] if data[key]}
+    sent |= {"into": _target(result), "mode": data["mode"] if data["into"] else "replace"}
+    for position, file in enumerate([*form.waiting, *pasted]):
+        if rereadable or file.pk:
+            file.change, file.result = change, result._key if rereadable else ""
+            file.form = sent | {"position": position}
+            file.save()
+
+
+def _rereadable(user: Any, result: Result) -> int | None:
+    """The latest change to this result whose files this user can have read again."""
+    files = KeptFile.objects.of(user).filter(result=result._key, change__undone_by=None)
+    return files.order_by("-change").values_list("change", flat=True).first()
+
+
+def _earlier_form(user: Any, change: str) -> QueryDict | None:
+    found = KeptFile.objects.of(user).filter(change=change[:18] if change.isdecimal() else 0)
+    if not (files := sorted(found.defer("data"), key=lambda file: file.form["position"])):
+        return None
+    data = QueryDict(mutable=True)
+    data.update(files[0].form)
+    data.update({"again": change, "reread": "", "token": new_token()})
+    data["kept"] = " ".join(str(file.pk) for file in files)
+    return data
+
+
+def _take_back(user: Any, data: dict[str, Any], job: JobConfig, reading: Reading[Any]) -> None:
+    """Clear the way for the new reading. Where it replaces everything, that is rarely needed."""
+    file = KeptFile.objects.of(user).filter(change=data["again"]).defer("data").first()
+    if not (file and file.change and (into := data["into"]) and file.result == into._key):
+        raise BadValue("This file has been read again since. Go back to the result to see how.")
+    if data["mode"] != "replace":
+        try:
+            with changing(who=user.get_username(), alone=True):
+                _undo(file.change)
+        except _Blocked as error:
+            raise BadValue(f"The earlier reading can't be taken back. {error}") from error
+        into.refresh_from_db()
+    elif not isinstance(into, job.result_models[0 if reading.records[1:] else -1]):
+        # One episode has turned out to be several, or several to be one.
+        _move_to_trash(into)
+        data["into"], data["name"] = None, into.title

@@ -1,0 +1,141 @@
+"""A newer file, against an episode or a batch that is already there."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
+
+from config.formats.reading import Reading
+from config.formats.text import BadValue, counted, quote
+from config.web.history.recording import _Draft
+from config.web.history.wording import _shown
+from config.web.plans import _Mode, _most_alike, _pair_up, _Plan, _sample
+from config.web.trash import _move_to_trash
+from talkshow import rules
+from talkshow.importing import _add_episodes
+from talkshow.models import Batch, Episode, Guest
+from talkshow.parsing import ParsedEpisode, ParsedGuest
+
+_NUMBERS = ["days", "starting_weight"]
+
+
+@dataclass
+class _Writes:
+    result: Episode | Batch
+    episodes_new: list[ParsedEpisode]
+    episodes_gone: list[Episode]
+    episodes_changed: list[Episode] = field(default_factory=list)
+    gone: list[int] = field(default_factory=list)
+    changed: dict[int, Sequence[Any]] = field(default_factory=dict)
+    new: list[Sequence[Any]] = field(default_factory=list)
+
+    def __call__(self, change: _Draft) -> None:
+        if self.episodes_gone:
+            _move_to_trash(*self.episodes_gone)
+        for episode in self.episodes_changed:
+            episode.save(update_fields=["title", "search_text", "show_date"])
+        change.delete(Guest, self.gone)
+        change.update(Guest, _NUMBERS, self.changed)
+        change.insert(self.result, Guest, ["episode_id", *ParsedGuest._fields], self.new)
+        if isinstance(self.result, Batch):
+            change.add_parts(Episode, _add_episodes(self.result, self.episodes_new))
+
+
+def _plan(result: Episode | Batch, reading: Reading[ParsedEpisode], mode: _Mode) -> _Plan:
+    pairs, left, new = _pair_episodes(result, reading.records, mode)
+    writes = _Writes(result, new, left if mode == "replace" else [])
+    plan = _Plan(result, reading, mode, writes)
+    guests: defaultdict[int, list[Any]] = defaultdict(list)
+    fields = ["pk", "episode_id", "withdrawn", *ParsedGuest._fields]
+    for guest in result.guests.order_by("pk").values_list(*fields, named=True):
+        guests[guest.episode_id].append(guest)
+    for episode, parsed in pairs:
+        if mode != "add":
+            _plan_episode(episode, parsed, plan, writes)
+        _plan_guests(episode, guests[episode.pk], parsed.guests, plan, writes)
+    plan.new += [_words(each.title or "New episode", g) for each in new for g in each.guests]
+    plan.gone += [_words(each.title, g) for each in writes.episodes_gone for g in guests[each.pk]]
+    return plan
+
+
+def _pair_episodes(
+    result: Episode | Batch, parsed: list[ParsedEpisode], mode: _Mode
+) -> tuple[list[tuple[Episode, ParsedEpisode]], list[Episode], list[ParsedEpisode]]:
+    keys = [_title_and_date, attrgetter("title"), attrgetter("show_date")]
+    if isinstance(result, Batch):
+        stored = list(result.episodes.defer("caveats").order_by("pk"))
+        return _pair_up(stored, parsed, *([*keys, _position] if mode == "update" else []))
+    pairs = [(result, parsed[0])] if len(parsed) == 1 else _pair_up([result], parsed, *keys)[0]
+    if not pairs:
+        raise BadValue(
+            f"This holds {len(parsed):,} episodes, and none has the title or date of "
+            f"{quote(result.title)}. Put it in a batch, or import it as new."
+        )
+    return pairs, [], []
+
+
+def _title_and_date(episode: Episode | ParsedEpisode) -> Hashable:
+    return episode.title and (episode.title, episode.show_date)
+
+
+def _position(episode: Episode | ParsedEpisode) -> bool:
+    """Sets with neither title nor date pair off in order."""
+    return isinstance(episode, Episode) or not (episode.title or episode.show_date)
+
+
+def _plan_episode(episode: Episode, parsed: ParsedEpisode, plan: _Plan, writes: _Writes) -> None:
+    # An episode that was picked by hand keeps the title that it was picked by.
+    title = episode.title if episode == plan.result else parsed.title or episode.title
+    old, new = (episode.title, episode.show_date), (title, parsed.show_date or episode.show_date)
+    if old != new:
+        moves = (f"{_shown(a)} → {_shown(b)}" for a, b in zip(old, new, strict=True) if a != b)
+        plan.changed.append(f"{episode.title}: {', '.join(moves)}")
+        writes.episodes_changed.append(changed := copy(episode))
+        changed.title, changed.show_date = new
+
+
+def _plan_guests(
+    episode: Episode, stored: list[Any], read: list[ParsedGuest], plan: _Plan, writes: _Writes
+) -> None:
+    where = episode.title if episode != plan.result else ""
+    pairs, left, new = _pair_up(stored, read, *([attrgetter("name")] * (plan.mode == "update")))
+    gone = [
+        g for g in left if plan.mode == "replace" or (plan.mode == "update" and not g.withdrawn)
+    ]
+    names = {guest.name for guest in stored} - {guest.name for guest in gone}
+    for guest in new:
+        try:
+            rules._check_joining(guest.name, names)
+        except BadValue as error:
+            raise BadValue(f"{quote(episode.title)}: {error}") from error
+        names.add(guest.name)
+    for old, newer in pairs:
+        if (numbers := attrgetter(*_NUMBERS)(newer)) == attrgetter(*_NUMBERS)(old):
+            plan.same.append(_words(where, old))
+        else:
+            plan.changed.append(f"{_words(where, old)} → {_figures(newer)}")
+            writes.changed[old.pk] = numbers
+    plan.new += [_words(where, guest) for guest in new]
+    plan.gone += [_words(where, guest) for guest in gone]
+    writes.new += [(episode.pk, *guest) for guest in new]
+    writes.gone += [guest.pk for guest in gone]
+
+
+def _figures(guest: Any) -> str:
+    return f"{counted(guest.days, 'day')} from {guest.starting_weight} lb"
+
+
+def _words(episode: str, guest: Any) -> str:
+    return f"{episode + ': ' if episode else ''}{guest.name}, {_figures(guest)}"
+
+
+def _resembled(reading: Reading[ParsedEpisode]) -> Episode | Batch | None:
+    guests = _sample([guest for episode in reading.records for guest in episode.guests])
+    keys = {(guest.name, guest.starting_weight) for guest in guests}
+    model, owner = (Batch, "episode__batch") if reading.records[1:] else (Episode, "episode")
+    named = Guest.objects.filter(name__in=[name for name, _ in keys], episode__deleted_at=None)
+    pk = _most_alike(keys, named.values_list(owner, "name", "starting_weight"))
+    found: Episode | Batch | None = model.objects.filter(pk=pk).first()
+    return found
