@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from campus.rules import PHRASE, PHRASE_PATTERN
@@ -14,10 +15,17 @@ from config.formats.text import BadValue, quote, read_name, readable
 _COLON = re.compile(r"[:：](?!//)(?:(?<!\d.)|(?!\d))")
 
 
-class ParsedEntry(NamedTuple):
+class _Entry(NamedTuple):
     line: int
     place: str
     comment: str
+
+
+class ParsedEntry(_Entry):
+    """Programs unpack and compare the three fields, so the date rides beside them."""
+
+    day: date | None = None
+    """The date written in the notes, if any dates this entry."""
 
 
 class ParsedFile(NamedTuple):

@@ -20,10 +20,19 @@ _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
 
 
-class ParsedPokemon(NamedTuple):
+class _Pokemon(NamedTuple):
     name: str
     current_hp: int
     max_hp: int
+
+
+class ParsedPokemon(_Pokemon):
+    """Programs unpack and compare the three fields, so the rest ride beside them."""
+
+    at_full: bool = False
+    """The file gave only the max HP."""
+    cp: int | None = None
+    form: str = ""
 
 
 def parse(document: Document, report: Report) -> list[ParsedPokemon]:

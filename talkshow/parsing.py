@@ -17,10 +17,17 @@ from talkshow import rules
 _NEARLY_THE_SAME = "its number, date or spelling differs from an earlier one of that name."
 
 
-class ParsedGuest(NamedTuple):
+class _Guest(NamedTuple):
     name: str
     days: int
     starting_weight: int
+
+
+class ParsedGuest(_Guest):
+    """Programs unpack and compare the three fields, so the note rides beside them."""
+
+    note: str | None = None
+    """None when the file has no column for it."""
 
 
 @dataclass(slots=True)

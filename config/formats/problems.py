@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from config.formats.limits import MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
 from config.formats.text import counted, shorten
@@ -22,6 +23,8 @@ class Problem:
     line: int | None
     cause: str
     text: str = ""
+    kind: str = ""
+    """“missing” when records are left out of the result, “full-hp” when HP was assumed."""
 
     def __str__(self) -> str:
         where = f"{self.source}:{self.line}" if self.line else self.source
@@ -39,10 +42,21 @@ class Unreadable(Exception):
 class Refused(Exception):
     """The input has errors, so none of it may be stored."""
 
-    def __init__(self, errors: list[Problem], caveats: list[Problem]) -> None:
+    def __init__(
+        self,
+        errors: list[Problem],
+        caveats: list[Problem],
+        tables: Sequence[Any] = (),
+        *,
+        encoding_in_doubt: bool = False,
+        skippable: bool = False,
+    ) -> None:
         super().__init__("\n".join(map(str, caveats + errors)))
         self.errors = errors
         self.caveats = caveats
+        self.tables = list(tables)
+        self.encoding_in_doubt = encoding_in_doubt
+        self.skippable = skippable
 
 
 class ProblemList:
@@ -78,6 +92,7 @@ class Report:
     errors: ProblemList = field(default_factory=ProblemList)
     caveats: ProblemList = field(default_factory=ProblemList)
     warnings: ProblemList = field(default_factory=ProblemList)
+    encoding_in_doubt: bool = False
 
     def error(self, row: Row, cause: str) -> None:
         """Refuse the import, unless the user chose to go on without what is wrong."""

@@ -1,7 +1,7 @@
 """The one reader behind the upload form, the paste box and the commands."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Generic, NamedTuple
 
@@ -27,6 +27,19 @@ class Upload(NamedTuple):
 
 
 @dataclass(frozen=True)
+class _Table:
+    source: str
+    headings: list[str]
+    names: list[str]
+    rows: list[list[str]]
+    positions: dict[str, int]
+    in_doubt: bool
+    sheets: list[str]
+    sheet: str
+    dates_in_doubt: bool
+
+
+@dataclass(frozen=True)
 class Reading(Generic[Record]):
     records: list[Record]
     title: str
@@ -34,6 +47,8 @@ class Reading(Generic[Record]):
     caveats: list[Problem]
     """Say that the records are incomplete or guessed, so they stay with the result."""
     warnings: list[Problem]
+    tables: list[_Table] = field(default_factory=list)
+    encoding_in_doubt: bool = False
 
 
 def read(
@@ -43,6 +58,10 @@ def read(
     others: Sequence[Layout[Any]] = (),
     encoding: str | None = None,
     skip_bad_lines: bool = False,
+    columns: Mapping[str, str] | None = None,
+    likely_columns: Mapping[str, str] | None = None,
+    sheet: str = "",
+    date_order: str = "",
 ) -> Reading[Record]:
     """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts."""
     report = Report(skip_bad_lines)

@@ -34,6 +34,7 @@ class Column:
     supplies: str = ""
     """What a table lacks without it. Columns that supply the same thing are alternatives."""
     quantity: Quantity | None = None
+    label: str = ""
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
