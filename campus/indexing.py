@@ -54,8 +54,8 @@ def _index(notebook: Notebook, changed: Mapping[int, _Entries], lost: Iterable[s
         return *entry, seen[entry[_PLACE]]
 
     for pk, entries in files.items():
-        rows = map(numbered, entries)
-        insert_rows(Mention, [*_ENTRY, "ordinal"], rows, notebook_id=notebook.pk, file_id=pk)
+        mentions = map(numbered, entries)
+        insert_rows(Mention, [*_ENTRY, "ordinal"], mentions, notebook_id=notebook.pk, file_id=pk)
     sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
     _flag(notebook, sites, {"place__in": places} if len(places) < _FEW_PLACES else {})
     counts = {

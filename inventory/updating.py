@@ -16,7 +16,7 @@ _IDENTITY = ["name", "max_hp"]
 def _plan(inventory: Inventory, reading: Reading[ParsedPokemon], mode: _Mode) -> _Plan:
     rows = inventory.pokemon.order_by("pk").values_list("pk", *ParsedPokemon._fields, named=True)
     stored: list[Any] = [] if mode == "add" else list(rows)
-    keys = [_unchanged, attrgetter(*_IDENTITY)] if mode == "update" else []
+    keys: list[Any] = [_unchanged, attrgetter(*_IDENTITY)] if mode == "update" else []
     pairs, gone, new = _pair_up(stored, reading.records, *keys)
     changes: dict[int, tuple[int]] = {}
 

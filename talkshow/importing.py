@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import cast
 
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.reading import Reading
@@ -13,7 +14,6 @@ from talkshow.parsing import ParsedEpisode, ParsedGuest
 def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
     """One episode stands alone. Several make a batch."""
     parsed, caveats = reading.records, as_json(reading.caveats)
-    result: Episode | Batch
     with changing() as change:
         if len(parsed) == 1:
             title, day = name or parsed[0].title or reading.title, parsed[0].show_date
@@ -23,7 +23,7 @@ def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
             result = Batch.objects.create(title=name or reading.title, caveats=caveats)
             _add_episodes(result, parsed)
         change.summary = f"Imported {result.tally}"
-    return result
+    return cast(Episode | Batch, result)
 
 
 def _add_episodes(batch: Batch, parsed: Sequence[ParsedEpisode]) -> list[int]:

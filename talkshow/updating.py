@@ -63,7 +63,7 @@ def _plan(result: Episode | Batch, reading: Reading[ParsedEpisode], mode: _Mode)
 def _pair_episodes(
     result: Episode | Batch, parsed: list[ParsedEpisode], mode: _Mode
 ) -> tuple[list[tuple[Episode, ParsedEpisode]], list[Episode], list[ParsedEpisode]]:
-    keys = [_title_and_date, attrgetter("title"), attrgetter("show_date")]
+    keys: list[Any] = [_title_and_date, attrgetter("title"), attrgetter("show_date")]
     if isinstance(result, Batch):
         stored = list(result.episodes.defer("caveats").order_by("pk"))
         return _pair_up(stored, parsed, *([*keys, _position] if mode == "update" else []))

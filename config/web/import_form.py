@@ -1,6 +1,7 @@
 """The form behind every job's import page."""
 
 from codecs import BOM_UTF8
+from copy import copy
 from hashlib import sha256
 from typing import Any
 
@@ -121,7 +122,9 @@ class ImportForm(forms.Form):
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.many_files, self.user = many_files, user
+        self.many_files, self.job, self.user = many_files, job, user
+        # Only the page sends `mode`. A script can't be asked anything, so it gets warnings instead.
+        self.from_the_page = "mode" in self.data
         self.waiting: list[KeptFile] = []
         self.files_sent: list[Upload] = []
         self.uploads: list[Upload] = []
@@ -159,7 +162,7 @@ class ImportForm(forms.Form):
                 raise ValidationError("Update or replace, not both.")
             if "into" in data and not data["into"]:
                 raise ValidationError(f"Choose what to {asked[0]}.")
-        data["mode"] = asked[0] if asked else data.get("mode") or "add"
+        self.aim(data.get("into"), asked[0] if asked else data.get("mode") or "add")
         if not self.uploads and not self.errors:
             raise ValidationError("Choose a file or paste some text.")
         if len(self.uploads) > 1 and not self.many_files:
@@ -168,6 +171,15 @@ class ImportForm(forms.Form):
             )
         if len(self.waiting) > _MOST_FILES:
             raise ValidationError(_TOO_MANY_FILES)
+
+    def aim(self, into: Result | None, mode: str) -> None:
+        """For this request, and in the form as it is drawn again."""
+        self.cleaned_data |= {"into": into, "mode": mode}
+        data: Any = copy(self.data)
+        data["mode"] = mode
+        if into:
+            data["into"] = _target(into)
+        self.data = data
 
     def _still_waiting(self) -> list[KeptFile]:
         names = self.cleaned_data.get("kept", "").split()[: 2 * _MOST_FILES]
@@ -212,6 +224,4 @@ class ImportForm(forms.Form):
         digests = [sha256(upload.data).hexdigest() for upload in self.uploads]
         left_out = {"csrfmiddlewaretoken", "kept", "text"}
         choices = sorted(item for item in dict(self.data).items() if item[0] not in left_out)
-        return sha256(
-            repr([type(self), self.fields["into"].job, digests, choices]).encode()
-        ).hexdigest()
+        return sha256(repr([self.job, digests, choices]).encode()).hexdigest()

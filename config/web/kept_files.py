@@ -1,6 +1,7 @@
 """Files that wait for a choice, a preview or a second reading."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -14,7 +15,7 @@ _LIFETIME = timedelta(hours=23)
 
 
 class _KeptFileQuerySet(models.QuerySet["KeptFile"]):
-    def of(self, user: object) -> "_KeptFileQuerySet":
+    def of(self, user: Any) -> "_KeptFileQuerySet":
         return self.filter(user=user, created_at__gt=timezone.now() - _LIFETIME)
 
     def expired(self) -> "_KeptFileQuerySet":

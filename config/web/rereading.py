@@ -42,7 +42,7 @@ def _rereadable(user: Any, result: Result) -> int | None:
 
 
 def _earlier_form(user: Any, change: str) -> QueryDict | None:
-    found = KeptFile.objects.of(user).filter(change=change[:18] if change.isdecimal() else 0)
+    found = KeptFile.objects.of(user).filter(change=int(change[:18]) if change.isdecimal() else 0)
     if not (files := sorted(found.defer("data"), key=lambda file: file.form["position"])):
         return None
     data = QueryDict(mutable=True)

@@ -14,7 +14,11 @@ from tests.factories import PokemonFactory
 from tests.helpers import download, fields, records, toast, upload, words
 from tests.web.test_commands import run
 
-SEASON = "Episode,Date,Name,Days,Weight\nA,2027-03-01,Al,1,99\nA,2027-03-01,Bo,1,98\nB,2027-04-01,Cy,1,97\n"
+SEASON = """Episode,Date,Name,Days,Weight
+A,2027-03-01,Al,1,99
+A,2027-03-01,Bo,1,98
+B,2027-04-01,Cy,1,97
+"""
 
 
 def sent(data):
@@ -135,15 +139,15 @@ def test_one_episode_takes_its_part_of_a_season_and_keeps_its_rules(producer):
 
 def test_a_mended_file_keeps_its_place_in_a_notebook(producer):
     files = {"a": "Gym: open", "b": "Lab: under construction, Gym: under construction"}
-    url, before = new(producer, "campus", files), None
-    before = words(producer.get(url + "history/")), download(producer, url + "export.csv")
+    url = new(producer, "campus", files)
+    before = download(producer, url + "export.csv")
     asked = ask(producer, url, {"c": "Zoo: under construction", "a": "Gym: under construction"})
     assert "a: line 1: “Gym: open” → “Gym: under construction”" in words(asked)
     agree(producer, asked)
     assert text(producer, url) == "Gym\nLab\nZoo\n"
     assert "4 entries read, 3 places seen, 3 sites found" in words(producer.get(url))
     producer.post(url + "undo/")
-    assert download(producer, url + "export.csv") == before[1]
+    assert download(producer, url + "export.csv") == before
 
 
 def test_importing_a_newer_copy_as_new_offers_to_update(producer, job):

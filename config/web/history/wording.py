@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
+from operator import eq
 from typing import Any
 
 from django.db.models import TextField
@@ -58,12 +58,16 @@ def _move(field: Any, old: dict[str, Any], new: dict[str, Any]) -> str:
     return f"{_label(field)} {_value(field, old)} → {_value(field, new)}"
 
 
+def _in_common(one: list[str], other: list[str]) -> int:
+    return len(list(takewhile(bool, map(eq, one, other))))
+
+
 def _text_change(old: str, new: str) -> str:
     """The stretch of lines that differs."""
     before, after = old.rstrip("\n").split("\n"), new.rstrip("\n").split("\n")
-    start = len(commonprefix([before, after]))
+    start = _in_common(before, after)
     before, after = before[start:], after[start:]
-    end = len(commonprefix([before[::-1], after[::-1]]))
+    end = _in_common(before[::-1], after[::-1])
     sides = [lines[: len(lines) - end] for lines in (before, after)]
     was, now = (
         f"“{shorten(s[0], 200)}”" if len(s) == 1 else counted(len(s), "line") for s in sides

@@ -90,7 +90,7 @@ class ImportView(JobView, FormView[Any]):
         data = form.cleaned_data
         sent: QueryDict = form.data  # type: ignore[assignment]
         columns = _chosen_columns(sent, self.job.layout)
-        self.options = _recalled(
+        self.choices = _recalled(
             data["into"], likely_columns=columns, sheet=data["sheet"], date_order=data["date_order"]
         )
         # Reading comes before the transaction, which makes other writers wait.
@@ -98,10 +98,9 @@ class ImportView(JobView, FormView[Any]):
             form.uploads,
             encoding=data["encoding"],
             skip_bad_lines=data["skip_bad_lines"],
-            **self.options,
+            **self.choices,
         )
-        # Only the page sends `mode`. A script can't be asked, so it gets a warning instead.
-        in_doubt = "mode" in sent and any(table.in_doubt for table in reading.tables)
+        in_doubt = form.from_the_page and any(table.in_doubt for table in reading.tables)
         if in_doubt or "reread" in sent:
             return self._show(form, reading, checking=True)
         done = _once(self.request, partial(self._decide, reading, form), form.receipt_key())
@@ -112,13 +111,11 @@ class ImportView(JobView, FormView[Any]):
     def _decide(self, reading: Reading[Any], form: ImportForm) -> HttpResponse:
         """Under the result's lock, so that what was confirmed is what is written."""
         data, sent = form.cleaned_data, form.data
-        if not data["into"] and "mode" in sent and "as_new" not in sent:
-            if self.may("replace") and (twin := self.job.resembled(reading)):
-                if "instead" not in sent:
-                    return self._show(form, reading, twin=twin)
-                data["into"], data["mode"] = twin, "update"
-                form.data = sent.copy()  # type: ignore[attr-defined]
-                form.data["into"], form.data["mode"] = _target(twin), "update"  # type: ignore[index]
+        may_offer = form.from_the_page and self.may("replace") and "as_new" not in sent
+        if may_offer and not data["into"] and (twin := self.job.resembled(reading)):
+            if "instead" not in sent:
+                return self._show(form, reading, twin=twin)
+            form.aim(twin, "update")
         with changing(*filter(None, [data["into"]])) as change:
             if data["again"]:
                 _take_back(self.request.user, data, self.job, reading)
@@ -130,7 +127,7 @@ class ImportView(JobView, FormView[Any]):
                     stale = "confirm" in sent and not fresh
                     return self._show(form, reading, question=question, plan=self.plan, stale=stale)
             result = self.store(reading, form)
-            _remember(result, reading, self.options)
+            _remember(result, reading, self.choices)
             change.then(partial(_keep_for_rereading, form, reading, result))
         for warning in reading.warnings:
             where = f"{warning.source}, line {warning.line}: " if warning.line else ""
@@ -167,7 +164,7 @@ class ImportView(JobView, FormView[Any]):
         """`read` is the reading or the refusal."""
         if table := _table_to_show(read.tables if read else []):
             menus = _menus(table, self.job.layout)
-            sure = not (table.in_doubt or self.options.get("likely_columns"))
+            sure = not (table.in_doubt or self.choices.get("likely_columns"))
             shown = "|".join(menu["value"] for menu in menus) if sure else ""
             context |= {"table": table, "menus": menus, "columns_shown": shown}
         caveats = getattr(self.plan or read, "caveats", [])
