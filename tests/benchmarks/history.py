@@ -3,19 +3,19 @@
 import json
 
 from tests import samples
-from tests.benchmarks.timing import row
+from tests.benchmarks.timing import row, within
 from tests.site import Site
 
 PRELUDE = """
 import json, resource, time
 from config.formats.reading import Upload
-from config.web.history.recording import _Draft
+from config.web.history.recording import _Draft, changing
 from config.web.history.undoing import _undo
 from config.web.jobs import get_job
 from inventory.importing import add_to
 
-def read(job):
-    upload = Upload(job, open(job, "rb").read())
+def read(job, name=""):
+    upload = Upload(job, open(name or job, "rb").read())
     return get_job(job).read([upload], encoding=None, skip_bad_lines=False)
 
 def record(draft, real=_Draft._record):
@@ -30,6 +30,11 @@ REPORT = """
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 print(json.dumps([time.perf_counter() - start, recording, peak]))
 """
+UPDATE = """
+reading = read("inventory", "newer")
+with changing(box := Inventory.objects.get()):
+    get_job("inventory").plan(box, reading, "update").carry_out()
+"""
 HEAL = "Pokemon.objects.heal()"
 
 
@@ -42,11 +47,18 @@ def history(folder):
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
+    new = {}
     for job, sample in samples.BY_JOB.items():
         (site.folder / job).write_bytes(sample(100_000))
         whole, recording, _ = run(f"get_job('{job}').store(read('{job}'))")
+        new[job] = whole
         share = f"{recording / (whole - recording):.1%} more"
         row(f"Recording a new import of 100,000, {job}", recording, whole - recording, share)
+    # A week later: a twentieth of the rows have gone, and as many are new.
+    lines = samples.pokemon_csv(105_000).splitlines()
+    (site.folder / "newer").write_bytes(b"\n".join(lines[:1] + lines[5001:]))
+    seconds, _, _ = run(UPDATE)
+    within("Update 100,000 Pokémon, against a new import", seconds, new["inventory"])
     site.ask("Pokemon.objects.update(current_hp=0)")
     replace = "add_to(Inventory.objects.get(), read('inventory'), replace=True)"
     for name, code in {"Heal": HEAL, "Replace": replace}.items():
