@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 
+from config.formats.limits import MAX_LINES
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.text import quote
 
@@ -22,39 +23,27 @@ ENCODINGS = {
     "cp949": "Korean (EUC-KR)",
 }
 
-# UTF-32's mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# The others must be chosen: as candidates, they win short Western files, and garble `Zoë`.
+_GUESSES = {name: ENCODINGS[name] for name in ["cp1252", "gb18030", "cp932", "cp949"]} | {
+    "big5hkscs": ENCODINGS["cp950"]
 }
-_OTHER_KINDS = {
-    rb"%PDF-": "a PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,9}\0|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}": "an image",
-    rb"\0\0\0.ftyp": "an image or a video",
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Word or Excel file",
-    rb"\{\\rtf": "a rich text (RTF) document, as Word and TextEdit save",
-    rb"(?i)\s*<(!doctype|html|\?xml|table)": "a web page or XML",
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
-    rb"SQLite format 3\0": "a database",
+# What to call a media type, by a word in it.
+_KINDS = {
+    "pdf": "a PDF",
+    "image/": "an image",
+    "video/": "a video",
+    "audio/": "a sound file",
+    "sqlite": "a database",
+    "zip": "a compressed archive",
+    "compressed": "a compressed archive",
+    "rar": "a compressed archive",
 }
-# Each standard keeps its punctuation and everyday characters in these ranges.
-_EVERYDAY = {
-    "cp950": [(b"\xa1\x40", b"\xa3\x43"), (b"\xa4\x40", b"\xc6\x7e")],
-    "gb18030": [(b"\xa1\xa1", b"\xa3\xfe"), (b"\xb0\xa1", b"\xd7\xf9")],
-    "cp932": [(b"\x81\x40", b"\x83\x96"), (b"\x88\x9f", b"\x98\x72")],
-}
-_WESTERN = re.compile(
-    r"(?<![^\0-\x7f])(?:[\xc0-\xffŒœŠšŽž]{1,2}|[\xa0\xad°£€«»\u2013-\u2026]{1,2}"
-    r"|[\xc0-\xff][\xa0\u2019\u201d])(?![^\0-\x7f])"
-)
+_MARKUP = re.compile(r"\s*+(?:(\{\\rtf)|<(?:!doctype|html|\?xml|table))", re.IGNORECASE)
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
-_LINE_END = re.compile("\r\n?|[\v\x85\u2028\u2029]")
-_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
-_SAMPLE = 8192
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
+_LINE_ENDS = ["\r\n", "\r", "\v", "\x85", "\u2028", "\u2029"]
+_CODE_FENCE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
 
 
 def wrong_kind(kind: str) -> Unreadable:
@@ -73,67 +62,66 @@ def is_encoding(name: str) -> bool:
 
 def decode(data: bytes, chosen: str | None, report: Report) -> str:
     """The file's text, with plain line ends. Bytes that make no character become U+FFFD."""
-    for signature, kind in _OTHER_KINDS.items():
-        if re.match(signature, data[:_SAMPLE], re.DOTALL):
-            raise wrong_kind(kind)
-    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    certain = marked or chosen or _unmarked_unicode(data)
-    encoding = certain or _guess(data)
+    encoding = "utf-8" if data.startswith(codecs.BOM_UTF8) else _encoding(data, chosen, report)
     # DOS editors end a file with Ctrl-Z.
-    text = _LINE_END.sub("\n", data.decode(encoding, "replace")).rstrip("\x1a")
+    text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x1a")
+    for end in _LINE_ENDS:
+        text = text.replace(end, "\n")
+    if text.count("\n") > MAX_LINES:
+        raise Unreadable(
+            f"This is over the limit of {MAX_LINES:,} lines for one file, blank ones included. "
+            "Remove the blank lines, or split it into smaller files."
+        )
+    if markup := _MARKUP.match(text):
+        rich = "a rich text (RTF) document, as Word and TextEdit save"
+        raise wrong_kind(rich if markup[1] else "a web page or XML")
     if "```" in text:  # Copied from a chat or a README.
         text = _CODE_FENCE.sub("", text)
-    sample = text[:_SAMPLE]
-    if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
-        raise wrong_kind("binary data" + (f" or not {chosen}" if chosen else ""))
-    if not certain:
+    if not chosen and encoding in _GUESSES and not text.isascii():
         _own_up(text, encoding, report)
+    if "\ufffd" in text:
+        report.encoding_in_doubt = True
     return text
 
 
-def _unmarked_unicode(data: bytes) -> str | None:
-    sample = data[:_SAMPLE]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) / 10:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    with suppress(UnicodeDecodeError):
-        data.decode()
-        return "utf-8"
-    return None
+def _encoding(data: bytes, chosen: str | None, report: Report) -> str:
+    import chardet  # Only here, so that commands that read no text don't wait for it.
 
-
-def _guess(data: bytes) -> str:
-    """The encoding that reads the most of the file as everyday characters.
-
-    General detectors need more text than a few names give. UTF-8 competes too, so that one
-    damaged line doesn't garble all the others.
-    """
-    first = re.search(rb"[\x80-\xff]", data)
-    start = first.start() if first else 0
-    sample = data[start : start + 16 * _SAMPLE]
-    return max(["cp1252", *_EVERYDAY, "utf-8"], key=lambda name: _plausibility(sample, name))
-
-
-def _plausibility(sample: bytes, encoding: str) -> float:
-    text = sample.decode(encoding, "replace")
-    characters = _BEYOND_ASCII.findall(text)
-    if encoding == "cp1252":
-        everyday = len("".join(_WESTERN.findall(text)))
-    elif encoding == "utf-8":
-        everyday = len(characters) - text.count("\ufffd")
-    else:
-        codes = [character.encode(encoding, "replace") for character in characters]
-        everyday = sum(low <= code <= high for code in codes for low, high in _EVERYDAY[encoding])
-    return everyday / max(len(characters), 1)
+    # chardet takes a file that opens with `BM` or `OTTO` for an image or a font, but names open
+    # so too. Two spaces hide such a signature, and keep UTF-16 in step.
+    indent = b"  " if data[:1].isalnum() and b"\0" not in data[:32] else b""
+    sample = indent + data.removesuffix(b"\x1a")
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        include_encodings=[*_UNICODE, *_GUESSES],
+        compat_names=False,
+    )
+    media_type = found["mime_type"] or ""
+    if kind := next((kind for word, kind in _KINDS.items() if word in media_type), None):
+        raise wrong_kind(kind)
+    if not chosen and found["encoding"] in {"utf-16-le", "utf-16-be"}:
+        # chardet takes the byte order that gives more letters, which turns digits into Chinese.
+        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    if encoding := chosen or found["encoding"]:
+        return encoding
+    report.encoding_in_doubt = True
+    control = _CONTROL.search(data)
+    raise Unreadable(
+        "This is binary data, or text with a control character on this line. Save it as plain "
+        "text, CSV or XLSX. If it is text, remove the character or choose its encoding.",
+        data.count(b"\n", 0, control.start() if control else 0) + 1,
+    )
 
 
 def _own_up(text: str, encoding: str, report: Report) -> None:
+    report.encoding_in_doubt = True
     found = _BEYOND_ASCII.search(text)
     at = found.start() if found else 0
     start = max(text.rfind("\n", 0, at) + 1, at - 20)
     line = text[start : start + 200].partition("\n")[0]
     report.caveat(
         Row(text.count("\n", 0, at) + 1, line, []),
-        f"The encoding is a guess: {ENCODINGS[encoding]}, which reads this line as "
-        f"{quote(line)}. If that looks wrong, import it again and choose another encoding.",
+        f"The encoding is a guess: {_GUESSES[encoding]}, which reads this line as "
+        f"{quote(line)}. If that looks wrong, choose another encoding.",
     )

@@ -5,6 +5,15 @@ MAX_BYTES = 25 * MEGABYTE
 MAX_RECORDS = 250_000
 MAX_NAME_LENGTH = 100
 MAX_PROBLEMS_LISTED = 100
+# These bound the cost of a file that is small in bytes and records, and absurd in shape.
+MAX_LINES = 1_500_000
+MAX_ROW_CELLS = 100_000
+MAX_JSON_VALUES = 2_500_000
+MAX_UNPACKED = 6 * MAX_BYTES
+MAX_SHEETS = 1_000
+MAX_WORKBOOK_CELLS = 8_000_000
+MAX_WORKBOOK_MEMORY = 400 * MEGABYTE
+MAX_WORKBOOK_SECONDS = 8
 
 TOO_LARGE = (
     f"This is over the limit of {MAX_BYTES // MEGABYTE} MB for one import. "

@@ -3,6 +3,8 @@ import zipfile
 
 import pytest
 
+from config.formats.decoding import decode
+from config.formats.problems import Report
 from tests.helpers import read, refusal, said
 
 
@@ -23,11 +25,12 @@ def test_unicode_is_certain(encoding):
     ("name", "encoding", "label"),
     [
         ("Café", "cp1252", "1252"),
+        ("Zoë", "cp1252", "1252"),
+        ("학생회관 도서관", "cp949", "Korean"),
         ("Größe", "cp1252", "1252"),
         ("Estação São João", "cp1252", "1252"),
         ("Farfetch’d", "cp1252", "1252"),
         ("Pokémon Center", "cp1252", "1252"),
-        ("圖書館", "big5", "Big5"),
         ("學生活動中心", "big5", "Big5"),
         ("图书馆", "gb18030", "GB18030"),
         ("学生食堂", "gb18030", "GB18030"),
@@ -49,10 +52,10 @@ def test_a_chosen_encoding_is_used_unless_the_file_has_a_mark():
     assert place("Столовая: x".encode("utf-8-sig"), encoding="cp1252") == "Столовая"
 
 
-def test_one_damaged_line_does_not_garble_the_others():
+def test_one_damaged_line_of_chosen_utf8_does_not_garble_the_others():
     data = "Flabébé 1 2\nNidoran♀ 1 2\n".encode() + b"Ab\xffa 1 2\n"
-    assert refusal("inventory", data).startswith("f:3:")
-    assert [each.name for each in read("inventory", data, skip=True).records] == [
+    assert refusal("inventory", data, encoding="utf-8").startswith("f:3:")
+    assert [each.name for each in read("inventory", data, encoding="utf-8", skip=True).records] == [
         "Flabébé",
         "Nidoran♀",
     ]
@@ -71,6 +74,8 @@ def zipped(name):
         (b"%PDF-1.7\n", "a PDF"),
         (b"\x89PNG\r\n\x1a\n", "an image"),
         (b"\xff\xd8\xff\xe0", "an image"),
+        (b"BM6\0\0\0\0\0\0\0", "an image"),
+        (b"<!DOCTYPE html>Gym: x", "a web page"),
         (b"{\\rtf1 Gym: x}", "RTF"),
         (zipped("word/document.xml"), "a Word document"),
         (zipped("notes.txt"), "a ZIP archive"),
@@ -88,7 +93,44 @@ def test_invisible_characters_go_but_joiners_that_join_stay():
 
 
 def test_a_control_character_is_an_error_on_its_line():
-    assert "f:2: “Ab\ufffdra” holds a character" in refusal("inventory", "Mew 1 2\nAb\0ra 1 2\n")
+    text = "Mew 1 2\nAb\0ra 1 2\n"
+    assert "f:2: This is binary data, or text with a control" in refusal("inventory", text)
+    assert "f:2: “Ab\ufffdra” holds a character" in refusal("inventory", text + "Mew 1 2\n" * 20)
+    assert read("inventory", text, encoding="utf-8", skip=True).records == [("Mew", 1, 2)]
+
+
+@pytest.mark.parametrize("name", ["BMO", "OTTO", "MZ", "PAR1", "ID3", "GIF89a"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_name_is_not_taken_for_the_signature_of_another_kind_of_file(name, encoding):
+    assert place(f"{name} Café: x".encode(encoding)) == f"{name} Café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Mew 456 789\n" * 3, "圖書館：施工中\n湖：開放\n"])
+def test_utf16_with_no_mark_is_read_in_its_own_byte_order(text, encoding):
+    assert decode(text.encode(encoding), None, Report()) == text
+
+
+@pytest.mark.parametrize(
+    ("data", "chosen", "doubt"),
+    [
+        (b"Caf\xe9: x", None, True),
+        (b"Caf\xe9: x", "utf-8", True),
+        (b"Caf\xe9: x", "cp1252", False),
+        ("Café: x".encode(), None, False),
+        (b"Gym: x\r\n\x1a", None, False),
+    ],
+)
+def test_when_the_encoding_is_in_doubt(data, chosen, doubt):
+    report = Report()
+    report.encoding_in_doubt = False
+    decode(data, chosen, report)
+    assert report.encoding_in_doubt is doubt
+
+
+def test_a_late_accent_is_seen():
+    data = b"Gym: open\n" * 50_000 + b"Caf\xe9: x"
+    assert decode(data, None, Report()).endswith("Café: x")
 
 
 def test_a_code_fence_is_no_part_of_the_text():
