@@ -3,14 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, count
 
+from config.formats.limits import MAX_JSON_VALUES, MAX_RECORDS, TOO_MANY
 from config.formats.problems import Row, Unreadable
 from config.formats.text import tidy
 from config.formats.writers import JSON_VERSION
 
-_START = re.compile(r'\s*+(?:(?://|#).*\s*)?(\{\s*["}]|\[\s*\{)')
+_START = re.compile(r'\s*+(?:(?://|#).*+\s*+)?(\{\s*+["}]|\[\s*+\{)')
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]++|\\.)*+"|\{')
-_MAX_KEYS = 100
+_MAX_KEYS = 50
+_TOO_WIDE = f"This JSON is over the limit of {_MAX_KEYS} different keys. Save the data as CSV."
 
 
 def is_json(text: str) -> bool:
@@ -19,7 +22,9 @@ def is_json(text: str) -> bool:
 
 def json_rows(text: str) -> Iterator[Row]:
     records = _records(text)
-    keys = list(dict.fromkeys(key for record in records for key in record))[:_MAX_KEYS]
+    keys = list(dict.fromkeys(chain.from_iterable(records)))
+    if len(keys) > _MAX_KEYS:
+        raise Unreadable(_TOO_WIDE)
     if not keys:
         return
     yield Row(1, "", keys)
@@ -31,8 +36,19 @@ def json_rows(text: str) -> Iterator[Row]:
 
 
 def _records(text: str) -> list[dict[str, object]]:
+    if text.count(",") + text.count("[") > MAX_JSON_VALUES:
+        raise Unreadable(
+            f"This JSON is over the limit of {MAX_JSON_VALUES:,} values. Save the data as CSV."
+        )
+    objects = count()
+
+    def counted(found: dict[str, object]) -> dict[str, object]:
+        if next(objects) > MAX_RECORDS:
+            raise Unreadable(TOO_MANY)
+        return found
+
     try:
-        export = json.loads(text, parse_int=str, parse_float=str)
+        export = json.loads(text, parse_int=str, parse_float=str, object_hook=counted)
     except json.JSONDecodeError as error:
         raise Unreadable(f"This JSON is damaged or cut off: {error.msg}.", error.lineno) from error
     except RecursionError:

@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from config.formats.limits import MAX_BYTES
-from config.formats.problems import Row
+from config.formats.limits import MAX_BYTES, MAX_ROW_CELLS
+from config.formats.problems import Row, Unreadable
 from config.formats.text import is_plain, tidy
 
 PLAIN = ""
@@ -14,17 +14,24 @@ TAB = "\t"
 DELIMITERS = [PLAIN, TAB, ",", ";", "|"]
 
 # What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
-FORMULA = re.compile(r"'*[-=+@]")
+FORMULA = re.compile(r"'*+[-=+@＝＋－＠]")
+# How exports keep a spreadsheet from turning 007 into 7.
+_LITERAL = re.compile(r'="([^"]*+)"')
+# No decoded text holds this, and tidying treats it as the end of a cell.
+_JOINT = "\0\ud800\0"
 
-_MARKDOWN_RULE = re.compile(r"[-:| ]+\n?")
+_MARKDOWN_RULE = re.compile(r"[-:| ]++\n?")
 
 _Split = tuple[int, str, list[str]]
 
 csv.field_size_limit(MAX_BYTES)
 
 
-def split_rows(text: str, delimiter: str) -> Iterator[Row]:
-    """The rows that hold anything, without their trailing empty cells."""
+def split_rows(text: str, delimiter: str, *, lenient: bool = False) -> Iterator[Row]:
+    """The rows that hold anything, without their trailing empty cells.
+
+    `lenient` refuses nothing. It is for the start of a file, whose delimiter isn't known yet.
+    """
     blank = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
     lines, first = io.StringIO(text[blank:]), text.count("\n", 0, blank) + 1
     if delimiter == PLAIN:
@@ -33,39 +40,64 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
                 yield Row(number, line, [cell])
         return
     split = _quoted if '"' in text else _unquoted
-    for number, written, raw in split(lines, first, delimiter):
-        cells = list(map(str.strip if is_plain("".join(raw)) else tidy, raw))
+    for number, written, raw in split(lines, first, delimiter, lenient):
+        if not is_plain("".join(raw)):
+            raw = tidy(_JOINT.join(raw)).split(_JOINT)  # Far cheaper than cell by cell.
+        cells = list(map(str.strip, raw))
+        if "'" in written or '="' in written:
+            cells = [_unguarded(cell) if cell.startswith(("'", "=")) else cell for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if "'" in written:
-            cells = [c[1:] if c.startswith("'") and FORMULA.match(c) else c for c in cells]
         if cells and not (delimiter == "|" and _MARKDOWN_RULE.fullmatch(written)):
             yield Row(number, written, cells)
 
 
-def _unquoted(lines: Iterable[str], first: int, delimiter: str) -> Iterator[_Split]:
+def _unguarded(cell: str) -> str:
+    if literal := _LITERAL.fullmatch(cell):
+        return literal[1].strip()
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+
+
+def _unquoted(lines: Iterable[str], first: int, delimiter: str, lenient: bool) -> Iterator[_Split]:
     for number, line in enumerate(lines, first):
-        yield number, line, line.rstrip("\n").split(delimiter)
+        cells = line.rstrip("\n").split(delimiter, MAX_ROW_CELLS)
+        if len(cells) > MAX_ROW_CELLS and not lenient:
+            cause = f"This row is over the limit of {MAX_ROW_CELLS:,} cells. Split it into rows."
+            raise Unreadable(cause, number, line)
+        yield number, line, cells
 
 
-def _quoted(lines: Iterable[str], first: int, delimiter: str) -> Iterator[_Split]:
+def _quoted(lines: Iterable[str], first: int, delimiter: str, lenient: bool) -> Iterator[_Split]:
     taken: list[str] = []
+    width = 0
 
     def remember() -> Iterator[str]:
+        nonlocal width
         for line in lines:
             taken.append(line)
+            width += line.count(delimiter)
+            if width >= MAX_ROW_CELLS:  # Stop before the csv module has built them all.
+                raise csv.Error
             yield line
+        taken.append("")  # So that a quote left open on the last line runs on, as on any other.
 
     reader = csv.reader(remember(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = first
     while True:
-        number = first + reader.line_num
+        number += len(taken)
         taken.clear()
+        width = 0
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            # A quote that encloses no cell is part of the text, and must not swallow later lines.
-            yield from _unquoted(taken, number, delimiter)
+            if len(taken) > 1 and not lenient:
+                cause = "A quote opens a cell here and never closes. Close it, or remove it."
+                if width >= MAX_ROW_CELLS:
+                    cause += f" The row runs past the limit of {MAX_ROW_CELLS:,} cells."
+                raise Unreadable(cause, number, taken[0]) from None
+            # A quote that encloses only part of a cell, as in `"Big" Al`, is part of the text.
+            yield from _unquoted(taken, number, delimiter, lenient)
         else:
             yield number, "".join(taken), cells

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import Literal
 
 from config.formats.limits import MAX_NAME_LENGTH
 
@@ -14,8 +15,13 @@ _INVISIBLE = re.compile(
 _BLANK = re.compile(r"[^\S ]")
 _UNREADABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_PIECE = re.compile(r".{1,1000}(?: |\Z)|.{1,1000}", re.DOTALL)
-_LOOKALIKES = str.maketrans("\u2019øł", "'ol")
+_PIECE = re.compile(r".{1,1000}(?:[ \0]|\Z)|.{1,1000}", re.DOTALL)
+# Ends before a letter, or after more combining marks (none is a `\w`) than any word has in a row.
+_STRETCH = re.compile(r"(?:[\w\0-\u02ff]++[^\w\0-\u02ff]{0,32}+)++|[^\w\0-\u02ff]{1,32}")
+_LOOKALIKES = {"\u2019": "'", "ø": "o", "ł": "l"}
+# Two ligatures would be spelt out as whole phrases, so they fold to private-use characters.
+# Two letters would turn into combining marks only after `_STRETCH` had passed them.
+_BEFORE_FOLDING = {"\ufdfa": "\uf8f0", "\ufdfb": "\uf8f1", "\uff9e": "\u3099", "\uff9f": "\u309a"}
 
 
 class BadValue(ValueError):
@@ -28,17 +34,33 @@ def is_plain(text: str) -> bool:
 
 
 def _piecewise(change: Callable[[str], str], text: str) -> str:
-    """Normalising takes quadratic time in a run of accents, so long text goes in pieces."""
+    """A substitution holds an object for every match, so long text goes in pieces."""
     return "".join(map(change, _PIECE.findall(text))) if len(text) > 1000 else change(text)
 
 
+def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Normalising takes quadratic time in a run of combining marks, so a long run is broken."""
+    if len(text) <= MAX_NAME_LENGTH:
+        return unicodedata.normalize(form, text)
+    return "".join([unicodedata.normalize(form, part) for part in _STRETCH.findall(text)])
+
+
+def _replaced(text: str, replacements: dict[str, str]) -> str:
+    """Many times faster than `str.translate` beyond ASCII."""
+    for old, new in replacements.items():
+        text = text.replace(old, new)
+    return text
+
+
 def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", _BLANK.sub(" ", _INVISIBLE.sub("", text)))
+    if not text.isprintable():
+        text = _BLANK.sub(" ", _INVISIBLE.sub("", text))
+    return _normalized("NFC", text)
 
 
 def _folded(text: str) -> str:
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare.casefold().translate(_LOOKALIKES))
+    bare = _ACCENT.sub("", _normalized("NFKD", _replaced(text, _BEFORE_FOLDING)))
+    return _normalized("NFC", _replaced(bare.casefold(), _LOOKALIKES))
 
 
 def tidy(text: str) -> str:
