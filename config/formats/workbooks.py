@@ -1,33 +1,61 @@
-"""XLSX workbooks to tab-separated text, one line for each row, within bounded memory."""
+"""Workbooks to tab-separated text, one line for each row, within bounded memory and time.
+
+calamine allocates the rectangle up to a sheet's farthest value, copies a shared string into every
+cell that uses it, and aborts when memory runs out. No look at a file foresees all that in four
+formats, so this module runs itself as a child process, under limits set before anything loads.
+"""
 
 import csv
 import io
-import re
-import warnings
-from collections.abc import Iterable, Iterator
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from xml.parsers import expat
 from zipfile import ZipFile
 
 from config.formats.decoding import wrong_kind
-from config.formats.limits import MAX_BYTES, MEGABYTE, TOO_LARGE
+from config.formats.limits import (
+    MAX_BYTES,
+    MAX_SHEETS,
+    MAX_UNPACKED,
+    MAX_WORKBOOK_CELLS,
+    MAX_WORKBOOK_MEMORY,
+    MAX_WORKBOOK_SECONDS,
+    MEGABYTE,
+    TOO_LARGE,
+)
 from config.formats.problems import Unreadable
 from config.formats.rows import TAB
+from config.formats.text import quote
 
-MAX_UNPACKED = 6 * MAX_BYTES
-# openpyxl keeps something of every row and every string, and all that lies between two of them.
-_MAX_ROWS = 400_000
-_MAX_STRINGS = 1_000_000
-_MAX_STRETCH = 2 * MEGABYTE
-_ROW = re.compile(rb"<(?:\w+:)?row[ >/]")
-_STRING = re.compile(rb"<(?:\w+:)?si[ >/]")
-_INDENT = re.compile(r"^\t*+(?=.)", re.MULTILINE)
-_LAST_ROW = 1_048_576
+_Merge = tuple[tuple[int, int], tuple[int, int]]
+
 _COLUMNS_READ = 256
-
+_DAMAGED = "This workbook is damaged or cut off. Save it again as XLSX."
+_PASSWORD = "This workbook is protected by a password. Save a copy without one."
+_ADVICE = (
+    "Delete any stray value far below or beside the table (Ctrl+End finds it), "
+    "or save the sheet as CSV."
+)
+# A part of the file, and the ending under which calamine reads it or what else it is.
+_ENDINGS = {
+    "workbook.xml": ".xlsx",
+    "workbook.bin": ".xlsb",
+    "application/vnd.oasis.opendocument.spreadsheet": ".ods",
+    "Workbook": ".xls",
+    "Book": ".xls",
+}
 _OTHER_KINDS = {
     "word/document.xml": "a Word document",
+    "WordDocument": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
-    "content.xml": "an OpenDocument file",
+    "PowerPoint Document": "a PowerPoint file",
+    "content.xml": "an OpenDocument file that is no spreadsheet",
     "Index/Document.iwa": "a Numbers or Pages file",
 }
 
@@ -36,76 +64,186 @@ def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
+def _is_workbook(data: bytes) -> bool:
+    """Whether the file is in a container that workbooks use: ZIP, or the older OLE."""
+    return is_zip(data) or data.startswith(b"\xd0\xcf\x11\xe0")
+
+
 def read_sheets(data: bytes) -> dict[str, str]:
     """The text of each sheet that holds any, by name. Hidden sheets come last."""
-    # Imported here: it would add a third to the start-up time of every command.
-    from openpyxl import load_workbook
+    with TemporaryDirectory() as folder:
+        # calamine tells why it can't open a file only when an ending names the format.
+        path = Path(folder, "book" + _ending(data))
+        path.write_bytes(data)
+        command = [sys.executable, "-m", __name__, str(path)]
+        child = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True)
+    sheets, loading = {}, "This workbook"
+    # A line that has no end was cut off with the child.
+    for line in child.stdout.split(b"\n")[:-1]:
+        match json.loads(line):
+            case {"loading": name}:
+                loading = f"The sheet {quote(name)}"
+            case {"sheet": name, "text": text}:
+                sheets[name] = text
+            case {"refusal": cause}:
+                raise Unreadable(cause)
+    if child.returncode == 1:  # Python itself failed, which is no fault of the file.
+        raise RuntimeError(child.stderr.decode(errors="replace"))
+    if child.returncode:
+        raise Unreadable(
+            f"{loading} is over the limit of {MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
+            f"{MAX_WORKBOOK_SECONDS} seconds for reading a workbook. {_ADVICE}"
+        )
+    return sheets
 
+
+def _ending(data: bytes) -> str:
+    if is_zip(data):
+        parts = _zip_parts(data)
+    else:
+        # An OLE directory entry is 128 bytes, and opens with its name.
+        entries = {data[at : at + 64].partition(b"\0\0\0")[0] for at in range(0, len(data), 128)}
+        parts = {entry.replace(b"\0", b"").decode("latin-1") for entry in entries}
+    if parts & {"EncryptedPackage", "encrypted-package"}:
+        raise Unreadable(_PASSWORD)
+    ending = next((ending for part, ending in _ENDINGS.items() if part in parts), None)
+    kind = next((kind for part, kind in _OTHER_KINDS.items() if part in parts), None)
+    if ending:
+        return ending
+    if kind or is_zip(data):
+        raise wrong_kind(kind or "a ZIP archive")
+    raise Unreadable("This Office file is not a workbook, or is cut off. Save it again as XLSX.")
+
+
+def _zip_parts(data: bytes) -> set[str]:
+    """The names in an archive, and the media type that OpenDocument declares."""
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            _inspect(archive)
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            sheets, room = {}, MAX_BYTES
-            for sheet in sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
-                sheet.reset_dimensions()  # Many writers declare a wrong size.
-                if text := _as_text(sheet.values, room):
-                    sheets[sheet.title] = text
-                    room -= len(text)
-            return sheets
-    except Unreadable:
-        raise
-    except Exception as error:  # A damaged workbook fails in any of zip, XML and openpyxl.
-        raise Unreadable("This workbook is damaged or cut off. Save it again as XLSX.") from error
+            size = sum(part.file_size for part in archive.infolist())
+            parts = {name.replace("\\", "/").removeprefix("xl/") for name in archive.namelist()}
+            if "mimetype" in parts:
+                with archive.open("mimetype") as declared:
+                    parts.add(declared.read(100).decode().removesuffix("-template"))
+    except Exception as error:  # A damaged archive fails in many ways.
+        raise Unreadable(_DAMAGED) from error
+    if size > MAX_UNPACKED and parts & _ENDINGS.keys():
+        raise Unreadable(
+            f"This workbook unpacks to more than the limit of {MAX_UNPACKED // MEGABYTE} MB. "
+            "Save the sheet as CSV."
+        )
+    return parts
 
 
-def _inspect(archive: ZipFile) -> None:
-    names = archive.namelist()
-    if not any(name.startswith("xl/") and name.endswith("workbook.xml") for name in names):
-        kinds = (kind for part, kind in _OTHER_KINDS.items() if part in names)
-        raise wrong_kind(next(kinds, "a ZIP archive"))
-    too_large = Unreadable(
-        "This workbook unpacks to more than the limit allows "
-        f"({MAX_UNPACKED // MEGABYTE} MB, or {_MAX_ROWS:,} rows with the empty, formatted ones). "
-        "Save the sheet as CSV."
-    )
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-        raise too_large
-    rows = strings = 0
-    for name in names:
-        if not name.endswith((".xml", ".rels")) or re.search("calcChain|pivot|drawing", name):
-            continue
-        with archive.open(name) as part:
-            while chunk := part.read(_MAX_STRETCH):
-                before = rows + strings
-                rows += len(_ROW.findall(chunk))
-                strings += len(_STRING.findall(chunk))
-                unbroken = len(chunk) == _MAX_STRETCH and rows + strings == before
-                if unbroken or rows > _MAX_ROWS or strings > _MAX_STRINGS:
-                    raise too_large
+def _child(path: Path) -> None:
+    """Print what `read_sheets` needs, a line of JSON at a time."""
+    with suppress(ImportError, ValueError):  # Not every system has these limits.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CPU, (MAX_WORKBOOK_SECONDS, MAX_WORKBOOK_SECONDS))
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_WORKBOOK_MEMORY, MAX_WORKBOOK_MEMORY))
+    from python_calamine import PasswordError
+
+    try:
+        for message in _messages(path):
+            sys.stdout.buffer.write(json.dumps(message, ensure_ascii=False).encode() + b"\n")
+            sys.stdout.flush()
+    except MemoryError:
+        sys.exit(2)
+    except BaseException as error:  # A panic in calamine is no Exception.
+        causes = {Unreadable: str(error), PasswordError: _PASSWORD}
+        print(json.dumps({"refusal": causes.get(type(error), _DAMAGED)}))
 
 
-def _as_text(rows: Iterable[tuple[object, ...]], room: int) -> str:
+def _messages(path: Path) -> Iterator[dict[str, str]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_path(path)
+    listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    if len(listed) > MAX_SHEETS:
+        raise Unreadable(
+            f"This workbook is over the limit of {MAX_SHEETS:,} sheets. Save the sheet as CSV."
+        )
+    spans = _ods_merges(path) if path.suffix == ".ods" else {}
+    cells, room = 0, MAX_BYTES
+    for each in sorted(listed, key=lambda each: each.visible != SheetVisibleEnum.Visible):
+        yield {"loading": each.name}
+        sheet = book.get_sheet_by_name(each.name)
+        if sheet.start and sheet.end:
+            cells += (sheet.end[0] + 1) * sheet.width
+            if cells > MAX_WORKBOOK_CELLS:
+                raise Unreadable(
+                    f"The sheet {quote(each.name)} reaches row {sheet.end[0] + 1:,} and column "
+                    f"{sheet.end[1] + 1:,}, which takes the workbook over the limit of "
+                    f"{MAX_WORKBOOK_CELLS:,} cells, empty ones included. {_ADVICE}"
+                )
+            merges = sheet.merged_cell_ranges or spans.get(each.name, [])
+            if text := _as_text(sheet.iter_rows(), sheet.start[1], merges, room):
+                room -= len(text)
+                yield {"sheet": each.name, "text": text}
+        del sheet  # Before the next one loads.
+
+
+def _ods_merges(path: Path) -> dict[str, list[_Merge]]:
+    """Each sheet's cells that span rows, which calamine doesn't give for this format."""
+    merges: dict[str, list[_Merge]] = {}
+    name, row, next_row, column = "", 0, 0, 0
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal name, row, next_row, column
+        if tag == "table:table":
+            name, next_row = attributes.get("table:name", ""), 0
+        elif tag == "table:table-row":
+            row, column = next_row, 0
+            next_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif tag in {"table:table-cell", "table:covered-table-cell"}:
+            if below := int(attributes.get("table:number-rows-spanned", 1)) - 1:
+                merges.setdefault(name, []).append(((row, column), (row + below, column)))
+            column += int(attributes.get("table:number-columns-repeated", 1))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = opened
+    with ZipFile(path) as archive, archive.open("content.xml") as content:
+        parser.ParseFile(content)
+    return merges
+
+
+def _as_text(rows: Iterator[Sequence[object]], margin: int, merges: list[_Merge], room: int) -> str:
+    """`rows` run from the sheet's first row, and leave out `margin` empty columns."""
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in merges:
+        starts.setdefault(top, []).append((left - margin, bottom))
+    spanning: dict[int, tuple[int, str]] = {}
     out = io.StringIO()
     writer = csv.writer(out, delimiter=TAB, lineterminator="\n")
-    for number, row in enumerate(rows, 1):
-        cells = list(_cells(row[:_COLUMNS_READ])) if row else []
-        if number > _LAST_ROW or out.tell() + sum(map(len, cells)) > room:
-            raise Unreadable(TOO_LARGE, number)
-        writer.writerow(cells if any(cells) else [])
+    for number, row in enumerate(rows):
+        # A row with nothing of its own stays empty, or a tall record would be read twice.
+        if row.count("") == len(row):
+            out.write("\n")
+            continue
+        cells = list(map(_cell, row[:_COLUMNS_READ]))
+        for column, (bottom, value) in spanning.items():
+            if number <= bottom:
+                cells[column] = cells[column] or value
+        for column, bottom in starts.get(number, []):
+            if 0 <= column < len(cells):
+                spanning[column] = bottom, cells[column]
+        writer.writerow(cells)
+        if out.tell() > room:
+            raise Unreadable(TOO_LARGE)
     text = out.getvalue().rstrip("\n")
-    margin = min((len(found[0]) for found in _INDENT.finditer(text)), default=0)
-    return re.sub(rf"(?m)^\t{{{margin}}}", "", text) if margin else text
+    return "" if text.isspace() else text
 
 
-def _cells(values: tuple[object, ...]) -> Iterator[str]:
-    for value in values:
-        match value:
-            case None:
-                yield ""
-            case float():
-                yield f"{value:.15g}"  # As many digits as a spreadsheet shows.
-            case datetime():
-                yield value.date().isoformat()
-            case _:
-                yield " ".join(str(value).splitlines())
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # As many digits as a spreadsheet shows.
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    text = " ".join(str(value).splitlines())
+    # Here `="007"` is the text itself, so it is guarded from the reader of rows.
+    return f"'{text}" if text.startswith('="') else text
+
+
+if __name__ == "__main__":
+    _child(Path(sys.argv[1]))

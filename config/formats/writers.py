@@ -6,13 +6,16 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, TypeVar
 
 from config.formats.rows import FORMULA
 
 JSON_VERSION = 1
+# Spreadsheets have no earlier dates, or disagree about them.
+_FIRST_DATE = date(1900, 3, 1)
 
 T = TypeVar("T")
 Cell = str | int | date | None
@@ -67,30 +70,35 @@ def write_json(export: Export) -> Iterator[bytes]:
 
 
 def write_xlsx(export: Export) -> Iterator[bytes]:
-    # Imported here: it would add a third to the start-up time of every command.
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook  # Only here, so that other commands don't wait for it.
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(export.job.title())
-    sheet.freeze_panes = "A2"
-    for number, _ in enumerate(export.headings, 1):
-        sheet.column_dimensions[get_column_letter(number)].width = 22
-
-    def literal(value: Cell) -> object:
-        if not (isinstance(value, str) and value.startswith(("=", "#", "'"))):
-            return value
-        # The reader takes one apostrophe off a guarded formula, whatever the format.
-        cell = WriteOnlyCell(sheet, str(_defused(value)) if value.startswith("'") else value)
-        cell.data_type = "s"
-        return cell
-
-    for row in chain([export.headings], export.rows):
-        sheet.append([literal(value) for value in row])
     out = io.BytesIO()
-    book.save(out)
+    # XlsxWriter keeps rows in temporary files, and would leave them behind on a failure.
+    with TemporaryDirectory() as folder:
+        options = {"constant_memory": True, "tmpdir": folder, "default_date_format": "yyyy-mm-dd"}
+        with Workbook(out, options) as book:
+            book.set_properties({"created": datetime(2000, 1, 1)})  # Same rows, same bytes.
+            sheet = book.add_worksheet(export.job.title())
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, len(export.headings) - 1, 22)
+            for number, row in enumerate(chain([export.headings], export.rows)):
+                for column, value in enumerate(row):
+                    if isinstance(value, str) and value:
+                        _write_string(sheet, number, column, value)
+                    elif isinstance(value, date) and value < _FIRST_DATE:
+                        sheet.write_string(number, column, value.isoformat())
+                    else:
+                        sheet.write(number, column, value)
     yield out.getvalue()
+
+
+def _write_string(sheet: Any, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and write it unescaped.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    else:
+        # The reader takes one apostrophe off a guarded formula, whatever the format.
+        sheet.write_string(row, column, _defused(text) if text.startswith("'") else text)
 
 
 class Writer(NamedTuple):

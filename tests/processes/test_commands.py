@@ -60,29 +60,31 @@ def test_an_https_address_passes_the_deployment_check(site):
     assert done.stdout == "System check identified no issues (0 silenced).\n"
 
 
-def test_a_far_stray_cell_is_read_in_little_memory(sqlite_site):
+@pytest.mark.parametrize(("row", "column", "status"), [(1_000_000, 4, 0), (1_000_000, 90, 1)])
+def test_a_far_stray_cell_is_read_or_refused_in_little_memory(sqlite_site, row, column, status):
     book = openpyxl.Workbook()
     book.active.append(["Name", "HP", "Max"])
     book.active.append(["Mew", 5, 6])
-    book.active.cell(1_000_000, 90, "stray")
+    book.active.cell(row, column, "stray")
     book.save(path := sqlite_site.folder / "stray.xlsx")
-    status, peak = peak_megabytes(sqlite_site, "sort_inventory", path)
-    assert (status, peak < 200) == (0, True)
+    ended, peak = peak_megabytes(sqlite_site, "sort_inventory", path)
+    assert (ended, peak < 200) == (status, True)
 
 
-@pytest.mark.parametrize(
-    ("filler", "times"),
-    [(b"<c/>", 20), (b"<row/>", 5), (b" ", 400)],
-    ids=["cells", "rows", "blanks"],
-)
-def test_a_workbook_that_unpacks_too_far_is_refused(sqlite_site, filler, times):
+def test_a_workbook_that_unpacks_too_far_is_refused(sqlite_site):
     path = sqlite_site.folder / "big.xlsx"
     path.write_bytes(workbook(Box=[["Mew", 5, 6]]))
     with (
         zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("xl/worksheets/sheet2.xml", "w") as part,
     ):
-        for _ in range(times):
-            part.write(filler * 1_000_000)
-    assert "unpacks to more than the limit" in sqlite_site.run("sort_inventory", path).stderr
+        for _ in range(160):
+            part.write(b" " * 1_000_000)
+    assert "limit of 150 MB" in sqlite_site.run("sort_inventory", path).stderr
     assert peak_megabytes(sqlite_site, "sort_inventory", path)[1] < 200
+
+
+def test_a_command_loads_no_library_that_it_does_not_need(site):
+    loaded = site.run("sort_inventory", stdin="Mew 5 6\n", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "chardet" in loaded
+    assert not [name for name in ["calamine", "xlsxwriter", "openpyxl"] if name in loaded]
