@@ -100,10 +100,14 @@ def _encoding(data: bytes, chosen: str | None, report: Report) -> str:
     media_type = found["mime_type"] or ""
     if kind := next((kind for word, kind in _KINDS.items() if word in media_type), None):
         raise wrong_kind(kind)
-    if not chosen and found["encoding"] in {"utf-16-le", "utf-16-be"}:
-        # chardet takes the byte order that gives more letters, which turns digits into Chinese.
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    if encoding := chosen or found["encoding"]:
+    encoding = found["encoding"]
+    if encoding in {None, "utf-16-le", "utf-16-be"}:
+        # chardet judges unmarked UTF-16 by its letters, so it takes a table of numbers for binary
+        # data, or for Chinese in the other byte order. Where the zero bytes fall settles it.
+        lean = data[::2].count(0) - data[1::2].count(0)
+        if abs(lean) > len(data) / 10:
+            encoding = "utf-16-be" if lean > 0 else "utf-16-le"
+    if encoding := chosen or encoding:
         return encoding
     report.encoding_in_doubt = True
     control = _CONTROL.search(data)

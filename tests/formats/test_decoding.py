@@ -106,7 +106,7 @@ def test_a_name_is_not_taken_for_the_signature_of_another_kind_of_file(name, enc
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", ["Mew 456 789\n" * 3, "圖書館：施工中\n湖：開放\n"])
+@pytest.mark.parametrize("text", ["Mew 456 789\n" * 3, "Al,45,56\n", "圖書館：施工中\n湖：開放\n"])
 def test_utf16_with_no_mark_is_read_in_its_own_byte_order(text, encoding):
     assert decode(text.encode(encoding), None, Report()) == text
 
