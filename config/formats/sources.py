@@ -12,7 +12,7 @@ from config.formats.limits import MAX_RECORDS
 from config.formats.problems import Report, Row
 from config.formats.rows import DELIMITERS, TAB, split_rows
 from config.formats.text import quote
-from config.formats.workbooks import is_zip, read_sheets
+from config.formats.workbooks import _is_workbook, read_sheets
 
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1* *(?=\n)', re.IGNORECASE)
 _HEAD_ROWS = 50
@@ -28,7 +28,7 @@ class Source(NamedTuple):
 
 
 def open_source(data: bytes, layout: Layout[Any], encoding: str | None, report: Report) -> Source:
-    if is_zip(data):
+    if _is_workbook(data):
         return _best_sheet(read_sheets(data), layout, report)
     text = decode(data, encoding, report)
     if is_json(text):
@@ -41,7 +41,9 @@ def open_source(data: bytes, layout: Layout[Any], encoding: str | None, report: 
 
 def _delimited(text: str, delimiters: list[str]) -> Source:
     head = text[: len(text) - len(text.lstrip()) + _HEAD_LENGTH]
-    heads = {each: list(islice(split_rows(head, each), _HEAD_ROWS)) for each in delimiters}
+    heads = {
+        each: list(islice(split_rows(head, each, lenient=True), _HEAD_ROWS)) for each in delimiters
+    }
     return Source(text, heads, lambda delimiter: split_rows(text, delimiter))
 
 
