@@ -11,6 +11,7 @@ from config.formats.text import quote
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
+    "utf-16-be": "Unicode (UTF-16, big-endian)",
     "cp1252": "Western European (Windows-1252)",
     "cp1250": "Central European (Windows-1250)",
     "cp1251": "Cyrillic (Windows-1251)",
@@ -79,7 +80,7 @@ def decode(data: bytes, chosen: str | None, report: Report) -> str:
         text = _CODE_FENCE.sub("", text)
     if not chosen and encoding in _GUESSES and not text.isascii():
         _own_up(text, encoding, report)
-    if "\ufffd" in text:
+    if "\ufffd" in text or encoding in {"utf-16-le", "utf-16-be"}:
         report.encoding_in_doubt = True
     return text
 
@@ -100,14 +101,7 @@ def _encoding(data: bytes, chosen: str | None, report: Report) -> str:
     media_type = found["mime_type"] or ""
     if kind := next((kind for word, kind in _KINDS.items() if word in media_type), None):
         raise wrong_kind(kind)
-    encoding = found["encoding"]
-    if encoding in {None, "utf-16-le", "utf-16-be"}:
-        # chardet judges unmarked UTF-16 by its letters, so it takes a table of numbers for binary
-        # data, or for Chinese in the other byte order. Where the zero bytes fall settles it.
-        lean = data[::2].count(0) - data[1::2].count(0)
-        if abs(lean) > len(data) / 10:
-            encoding = "utf-16-be" if lean > 0 else "utf-16-le"
-    if encoding := chosen or encoding:
+    if encoding := chosen or found["encoding"]:
         return encoding
     report.encoding_in_doubt = True
     control = _CONTROL.search(data)

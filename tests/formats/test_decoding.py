@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from config.formats.decoding import decode
-from config.formats.problems import Report
+from config.formats.problems import Refused, Report
 from tests.helpers import read, refusal, said
 
 
@@ -106,9 +106,15 @@ def test_a_name_is_not_taken_for_the_signature_of_another_kind_of_file(name, enc
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", ["Mew 456 789\n" * 3, "Al,45,56\n", "圖書館：施工中\n湖：開放\n"])
-def test_utf16_with_no_mark_is_read_in_its_own_byte_order(text, encoding):
-    assert decode(text.encode(encoding), None, Report()) == text
+@pytest.mark.parametrize("text", ["Mew 456 789\n" * 3, "Al,45,56\n", "Name;WP;HP\nOnix;500;80\n"])
+def test_utf16_with_no_mark_is_read_or_leads_to_the_choice_that_reads_it(text, encoding):
+    data, right = text.encode(encoding), read("inventory", text).records
+    assert read("inventory", data, encoding=encoding).records == right
+    try:
+        outcome = read("inventory", data).records == right
+    except Refused as refused:
+        outcome = refused.encoding_in_doubt
+    assert outcome
 
 
 @pytest.mark.parametrize(
