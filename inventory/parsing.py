@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
 from config.formats.layouts import Document, Layout, skip_title
-from config.formats.numbers import (
-    is_name_and_numbers,
-    query_third_number,
-    split_fields,
-)
-from config.formats.problems import Report, Row
+from config.formats.limits import MAX_NAME_LENGTH
+from config.formats.markers import _unmarked
+from config.formats.numbers import Quantity, is_name_and_numbers, query_third_number, split_fields
+from config.formats.problems import _FULL_HP, _MISSING, Report, Row
 from config.formats.tables import Column, Header
-from config.formats.text import BadValue, counted, quote, read_name
+from config.formats.text import BadValue, counted, quote, read_name, shorten
 from inventory import rules
 
+_CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
 
@@ -36,27 +36,27 @@ class ParsedPokemon(_Pokemon):
 
 
 def parse(document: Document, report: Report) -> list[ParsedPokemon]:
-    rows, header = document.rows, document.header
+    if document.header:
+        return _table(document.rows, document.header, report)
     found = []
-    for row in _table(rows, header, report) if header else _counted_lines(rows, report):
-        report.count_record(row)
-        try:
-            pokemon = _pokemon(row)
-        except BadValue as error:
-            report.bad_line(row, error)
-        else:
-            query_third_number(row, pokemon.name, report)
+    for row in _counted_lines(_unmarked(document.rows, _is_pokemon, report), report):
+        if pokemon := _pokemon(row, _fields(row), report):
             found.append(pokemon)
     return found
 
 
-def _pokemon(row: Row) -> ParsedPokemon:
-    fields = _fields(row)
-    if len(fields) != 3:
-        raise BadValue("Give a name, the current HP and the max HP, as in “Eevee 35 120”.")
-    name = read_name(fields[0])
-    current_hp, max_hp = rules.CURRENT_HP.read(fields[1]), rules.MAX_HP.read(fields[2])
-    rules.check_hp(current_hp, max_hp)
+def _pokemon(row: Row, fields: Sequence[str], report: Report) -> ParsedPokemon | None:
+    report.count_record(row)
+    try:
+        if len(fields) != 3:
+            raise BadValue("Give a name, the current HP and the max HP, as in “Eevee 35 120”.")
+        name = read_name(fields[0])
+        current_hp, max_hp = rules.CURRENT_HP.read(fields[1]), rules.MAX_HP.read(fields[2])
+        rules.check_hp(current_hp, max_hp)
+    except BadValue as error:
+        report.bad_line(row, error)
+        return None
+    query_third_number(row, name, report)
     return ParsedPokemon(name, current_hp, max_hp)
 
 
@@ -99,42 +99,55 @@ def _counted_lines(rows: Iterator[Row], report: Report) -> Iterator[Row]:
         yield row
     mismatch = f"The count is {count:,}, but the list has {counted(lines, 'line')}."
     if lines < count:
-        report.error(head[at], f"{mismatch} The file may be cut off; if not, correct the count.")
+        cause = f"{mismatch} The file may be cut off; if not, correct the count."
+        report.error(head[at], cause, _MISSING)
     elif lines > count:
         report.warn(head[at], f"{mismatch} All were read.")
 
 
-def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]:
+def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPokemon]:
     """A bare HP column is the figure that no other column gives; alone, it is the max."""
     has_current, has_max = "current_hp" in header.positions, "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
-    for heading, words in header.unread():
-        # Calcy IV's `HP max?` and `HP IV` hold no hit points.
-        if max_only and "hp" in words and not {"?", "iv"}.intersection(words):
-            raise header.refusal(
-                f"Lineup can't tell what {quote(heading)} holds. "
-                "Head the two columns “Current HP” and “Max HP”."
-            )
+    if max_only and header.chosen.keys().isdisjoint({"current_hp", "max_hp", "hp"}):
+        for heading, words in header.unread():
+            # Calcy IV's `HP max?` and PKHeX's `HP_IV`, `HP_EV` and `HP_Type` hold no hit points.
+            if "hp" in words and {"?", "iv", "ev", "type"}.isdisjoint(words):
+                raise header.refusal(
+                    f"Lineup can't tell what {quote(heading)} holds. Choose the columns, "
+                    "or head them “Current HP” and “Max HP”."
+                )
+    found = []
     at_full = ancestors = 0
-    top = Row(header.row.line, "", [])
     for row in rows:
-        name, current_hp, max_hp, hp, ancestor = row.cells
+        name, current_hp, max_hp, hp, ancestor, cp, form = row.cells
         if ancestor == "1":
             ancestors += 1
             continue
         current_hp, max_hp = current_hp if has_current else hp, max_hp if has_max else hp
-        if max_only:
+        if is_full := max_only:
             current_hp = max_hp
         both = _SLASHED.fullmatch(current_hp) if "/" in current_hp else None
         if both and max_hp in ("", current_hp, both[2]):
-            current_hp, max_hp = both.groups()
-        elif max_only:
+            (current_hp, max_hp), is_full = both.groups(), False
+        if not (pokemon := _pokemon(row, (name, current_hp, max_hp), report)):
+            continue
+        found.append(pokemon)
+        if is_full:
+            pokemon.at_full = True
             at_full += 1
-        yield Row(row.line, row.text, [name, current_hp, max_hp])
+        if cp:
+            with suppress(BadValue):
+                pokemon.cp = _CP.read(cp)
+        # Calcy IV and PKHeX give a form as a number of their own.
+        if form and not (form.isdecimal() and header._is_known_export):
+            pokemon.form = shorten(form, MAX_NAME_LENGTH)
+    top = Row(header.row.line or 1, "", [])
     if at_full:
         report.caveat(
             top,
             f"{at_full:,} Pokémon imported at full HP: the file gives one HP figure, the maximum.",
+            _FULL_HP,
         )
     if ancestors:
         report.caveat(
@@ -142,26 +155,52 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> Iterator[Row]
             f"Skipped {counted(ancestors, 'row')} marked “Ancestor?”: Calcy IV keeps earlier "
             "scans of the same Pokémon there.",
         )
+    return found
 
 
 LAYOUT = Layout(
     holds="Pokémon",
     belongs="the inventory (sort_inventory)",
     columns=[
-        Column("name", "name, pokemon name, pokemon, species, nickname", supplies="the name"),
+        Column(
+            "name",
+            "name, pokemon, species, nickname",
+            supplies="the name",
+            label="Name",
+            own="pokemon name",
+            key_words="name, pokemon",
+        ),
         Column(
             "current_hp",
             "current hp, actual hp, cur hp, curr hp, hp now, hp left, remaining hp, "
             "current hit points, current health, current",
             supplies="the HP",
+            label="Current HP",
+            key_words="current hp",
         ),
         Column(
             "max_hp",
             "max hp, maximum hp, total hp, full hp, max hit points, max health, max, maximum",
             supplies="the HP",
+            label="Max HP",
+            key_words="maximum hp, what max hp",  # Not Calcy IV's `HP max?`.
         ),
-        Column("hp", "hp, hit points, health, hp current max, current max hp", supplies="the HP"),
+        Column(
+            "hp",
+            "hp, hit points, health, hp current max, current max hp",
+            supplies="the HP",
+            label="HP (35/120, or the max)",
+            is_wanted=lambda header: not {"current_hp", "max_hp"} <= header.positions.keys(),
+        ),
         Column("ancestor", "ancestor?, ancestor"),
+        Column("cp", "cp, combat power, combat points", label="CP", aside=True),
+        Column("form", "form, forme, pokemon form", label="Form", aside=True),
+    ],
+    exports=[
+        "index, name, form, gender, cp, hp",  # Poke Genie
+        "ancestor?, name, hp",  # Calcy IV
+        "scan date, nr, name, cp, hp",  # Calcy IV, without its history
+        "nickname, species, nature, hp",  # PKHeX
     ],
     parse=parse,
     is_record=_is_pokemon,

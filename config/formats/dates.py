@@ -2,49 +2,75 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 
 from config.formats.text import BadValue, quote
 
-_NOISE = re.compile(
-    r"[ T]\d\d?:\d\d.*|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|(?<=sep)t\b",
-    re.IGNORECASE,
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
 )
-_CERTAIN = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
-_ORDERS = {"day": ["%d %m %Y", "%d %m %y"], "month": ["%m %d %Y", "%m %d %y"]}
+_MONTHS = {"sept": 9} | {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3])
+}
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+"
+_NOISE = re.compile(rf"[ t]\d\d?:\d\d.*|^{_WEEKDAY}|(?<=\d)(?:st|nd|rd|th)\b")
+_PART = re.compile(r"\d+|[a-z]+")
+_DAY, _MONTH = r"\d\d?(?:st|nd|rd|th)?", rf"(?:{'|'.join(_MONTHS)})\.?"
+_WRITTEN_DATE = (
+    rf"(?:{_WEEKDAY}\.?,? )?(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?"
+    r"|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
+    rf"|(?:{_DAY}\.?[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -]\d{{4}})(?!\d)"
+)
+"""A pattern for what may be a date in running text, whatever its letter case."""
 
 
-def _parse(text: str, patterns: list[str]) -> date | None:
-    words = " ".join(re.findall(r"\d+|[a-zA-Z]+", _NOISE.sub("", text[:60])))
-    for pattern in patterns:
-        with suppress(ValueError):
-            return datetime.strptime(words, pattern).date()
-    return None
+def _date(year: str, month: str, day: str) -> date | None:
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    try:
+        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+        return date(century + int(year), _MONTHS.get(month) or int(month[:3]), int(day))
+    except ValueError:
+        return None
 
 
-def _readings(text: str) -> dict[str, date]:
-    """The date that the text means in each order that can read it."""
-    found = {order: _parse(text, _CERTAIN + patterns) for order, patterns in _ORDERS.items()}
-    return {order: day for order, day in found.items() if day}
+def _readings(text: str) -> tuple[date | None, date | None]:
+    """The date that the text means day-first, and month-first. strptime is ten times slower."""
+    match _PART.findall(_NOISE.sub("", text[:60].lower())):
+        case [year, month, day] if len(year) == 4 and year.isdecimal():
+            only = _date(year, month, day)
+        case [day, month, year] if month in _MONTHS:
+            only = _date(year, month, day)
+        case [month, day, year] if month in _MONTHS:
+            only = _date(year, month, day) if len(year) == 4 else None
+        case [first, second, year]:
+            return _date(year, second, first), _date(year, first, second)
+        case _:
+            only = None
+    return only, only
 
 
 class DateColumn:
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], order: str = "") -> None:
+        """`order` is "day" or "month", for a column that doesn't settle which comes first."""
         self._readings = {text: _readings(text) for text in set(texts)}
-        orders = {order for only in self._readings.values() if len(only) == 1 for order in only}
-        self._order = orders.pop() if len(orders) == 1 else None
+        differing = [(day, month) for day, month in self._readings.values() if day != month]
+        orders = {"day" if day else "month" for day, month in differing if not (day and month)}
+        self.in_doubt = len(orders) != 1 and any(map(all, differing))
+        self._order = orders.pop() if len(orders) == 1 else order
 
     def read(self, text: str) -> date:
-        readings = self._readings[text]
-        if not readings:
-            raise BadValue(f"{quote(text)} is not a date. Write it as year-month-day.")
-        if self._order in readings:
-            return readings[self._order]
-        first, *other = sorted(set(readings.values()))
-        if other:
+        day_first, month_first = self._readings[text]
+        if day_first and month_first and day_first != month_first:
+            if self._order:
+                return day_first if self._order == "day" else month_first
+            earlier, later = sorted([day_first, month_first])
             raise BadValue(
                 f"The date {quote(text)} could be day-first or month-first. "
-                f"Write it as {first} or {other[0]}."
+                f"Write it as {earlier} or {later}."
             )
-        return first
+        if only := day_first or month_first:
+            return only
+        raise BadValue(f"{quote(text)} is not a date. Write it as year-month-day.")

@@ -1,5 +1,6 @@
 """What each job's files look like, and how well the start of a file fits."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -23,6 +24,7 @@ class Document:
     rows: Iterator[Row]
     header: Header | None
     """With a header, every row has one cell for each of the layout's columns, in their order."""
+    date_order: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,10 @@ class Layout(Generic[Record]):
     """Whether these first rows carry the mark of the job's own text format."""
     is_title: Callable[[Row], bool] = lambda row: False
     """Whether a row above the header may be skipped although it has the shape of a record."""
+    could_head: Callable[[str], bool] = lambda cell: not cell[:1].isdecimal()
+    """Whether a cell could be a heading that Lineup doesn't know, rather than a value."""
+    exports: Sequence[str] = ()
+    """For each known program, the headings that mark its export, between commas."""
 
 
 class Fit(IntEnum):
@@ -65,21 +71,61 @@ class Shape:
 
 def find_shape(heads: Heads, layout: Layout[Any]) -> Shape:
     """The best way to read a file as this job's."""
-    shapes = [_headerless(heads, layout)]
+    shapes = []
     for delimiter, rows in heads.items():
         for at, row in enumerate(rows):
-            header = Header(row, layout.columns) if len(row.cells) > 1 else None
-            if header and len(header.positions) > 1 and not _amid_text(rows, at, layout):
+            if len(row.cells) < 2:
+                continue
+            header = Header(row, layout.columns, rows[at + 1 :], layout.exports)
+            if len(header.positions) > 1 and not _amid_text(rows, at, delimiter, layout):
                 fit = Fit.PART_OF_HEADER if header.missing else Fit.HEADER
                 shapes.append(Shape(fit, delimiter, header))
+    shapes.insert(0, _unknown(heads, layout))
     return max(shapes, key=lambda shape: shape.strength)
 
 
-def _amid_text(rows: Sequence[Row], at: int, layout: Layout[Any]) -> bool:
-    """Words that look like headings, between records written as text, are only words."""
-    is_text = [layout.is_record(Row(row.line, row.text, row.cells[:1])) for row in rows]
-    below = is_text[at + 1 :]
-    return any(is_text[:at]) and sum(below) * 2 >= len(below)
+def _amid_text(rows: Sequence[Row], at: int, delimiter: str, layout: Layout[Any]) -> bool:
+    """Words that look like headings, among records written as text, are only words."""
+
+    def is_text(row: Row, cells: int = 1) -> bool:
+        return all(layout.is_record(Row(row.line, row.text, [cell])) for cell in row.cells[:cells])
+
+    below = rows[at + 1 :]
+    if sum(map(is_text, below)) * 2 < len(below):
+        return False
+    unquoted = (row for row in below if not row.text.startswith('"'))
+    return any(map(is_text, rows[:at])) or any(
+        is_text(row, len(row.cells)) for row in unquoted if delimiter == "," or len(row.cells) == 1
+    )
+
+
+def _grid(heads: Heads) -> tuple[str, int]:
+    """The delimiter that gives most rows the same number of cells, and that number."""
+    best = 0, 0, PLAIN
+    for delimiter, rows in heads.items():
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        if widths.total() > 1 and widths.total() * 2 >= len(rows):
+            best = max(best, *((times, width, delimiter) for width, times in widths.items()))
+    return best[2], best[1]
+
+
+def _is_tabbed(delimiter: str, width: int) -> bool:
+    """Tabs count as spaces, so a table of them may also pass for lines of text."""
+    return delimiter == TAB and width > 2
+
+
+def _unknown(heads: Heads, layout: Layout[Any]) -> Shape:
+    """A file without the job's headings: lines, or a table under other headings or none."""
+    shape = _headerless(heads, layout)
+    delimiter, width = _grid(heads)
+    is_table = shape.fit == Fit.NONE or shape.delimiter == delimiter
+    if not width or shape.fit == Fit.MARKED or not (is_table or _is_tabbed(delimiter, width)):
+        return shape
+    rows = heads[delimiter]
+    at, top = next((at, row) for at, row in enumerate(rows) if len(row.cells) >= width)
+    if all(map(layout.could_head, top.cells)) and not any(map(layout.is_record, rows[: at + 1])):
+        return Shape(shape.fit, delimiter, Header(top, layout.columns, rows[at + 1 :]))
+    return Shape(shape.fit, delimiter) if is_table else shape
 
 
 def _delimiter(heads: Heads, layout: Layout[Any]) -> str:

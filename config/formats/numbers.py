@@ -12,15 +12,17 @@ from config.formats.text import BadValue, quote
 POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#"})
 DAYS = frozenset({"d", "day", "days"})
 HIT_POINTS = frozenset({"hp"})
-UNITS = (
-    POUNDS | DAYS | HIT_POINTS | {"kg", "kgs", "kilos", "kilograms", "st", "stone", "weeks", "%"}
-)
+_FOREIGN_UNITS = frozenset({"kg", "kgs", "kilos", "kilograms", "st", "stone", "weeks", "%"})
+UNITS = POUNDS | DAYS | HIT_POINTS | _FOREIGN_UNITS
 
 _LONGEST = 30
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
 _NUMBER = re.compile(r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*)\.?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _PLAIN = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?")
+_INNER_RECORD = re.compile(
+    r"\S \d++(?: days?)?(?: ?/ ?| )\d++(?: ?(?:lbs?|hp))?[,;| ]++\D", re.IGNORECASE
+)
 
 
 def _split_unit(text: str) -> re.Match[str] | None:
@@ -103,5 +105,9 @@ def is_name_and_numbers(fields: Sequence[str]) -> bool:
 
 def query_third_number(row: Row, name: str, report: Report) -> None:
     """`Al 30 1 200` may be a name that ends in 30, or a weight of 1 200."""
-    if len(row.cells) == 1 and " " in name and name.rpartition(" ")[2].isdecimal():
+    if " " not in name:
+        return
+    if _INNER_RECORD.search(name):
+        report.warn(row, f"The name {quote(name)} holds a whole record. Give each its own line.")
+    elif len(row.cells) == 1 and name.rpartition(" ")[2].isdecimal():
         report.warn(row, f"This line has three numbers. The name was read as {quote(name)}.")

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
 
 from config.formats.limits import MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
 from config.formats.text import counted, shorten
+
+if TYPE_CHECKING:
+    from config.formats.reading import _Table
+
+_MISSING, _FULL_HP = "missing", "full-hp"
 
 
 @dataclass(slots=True)
@@ -46,7 +51,7 @@ class Refused(Exception):
         self,
         errors: list[Problem],
         caveats: list[Problem],
-        tables: Sequence[Any] = (),
+        tables: Sequence["_Table"] = (),
         *,
         encoding_in_doubt: bool = False,
         skippable: bool = False,
@@ -57,6 +62,7 @@ class Refused(Exception):
         self.tables = list(tables)
         self.encoding_in_doubt = encoding_in_doubt
         self.skippable = skippable
+        """Whether skipping bad lines would let the input through."""
 
 
 class ProblemList:
@@ -65,20 +71,25 @@ class ProblemList:
     def __init__(self) -> None:
         self._kept: list[Problem] = []
         self._count = 0
+        self._kind_of_rest = ""
 
     def __len__(self) -> int:
         return self._count
 
-    def add(self, source: str, row: Row, cause: str) -> None:
+    def add(self, source: str, row: Row, cause: str, kind: str = "") -> None:
         self._count += 1
-        if self._count <= MAX_PROBLEMS_LISTED:
-            self._kept.append(Problem(source, row.line, cause, shorten(row.text.strip(), 200)))
+        if self._count <= MAX_PROBLEMS_LISTED or kind == _FULL_HP:
+            text = shorten(row.text.strip(), 200)
+            self._kept.append(Problem(source, row.line, cause, text, kind))
+        elif kind:
+            self._kind_of_rest = kind
 
     def listed(self) -> list[Problem]:
         sources = list(dict.fromkeys(problem.source for problem in self._kept))
         problems = sorted(self._kept, key=lambda p: (sources.index(p.source), p.line))
         if rest := self._count - len(problems):
-            problems.append(Problem(sources[-1], None, f"And {counted(rest, 'more line')}."))
+            cause = f"And {counted(rest, 'more line')}."
+            problems.append(Problem(sources[-1], None, cause, kind=self._kind_of_rest))
         return problems
 
 
@@ -93,21 +104,27 @@ class Report:
     caveats: ProblemList = field(default_factory=ProblemList)
     warnings: ProblemList = field(default_factory=ProblemList)
     encoding_in_doubt: bool = False
+    _said: set[tuple[str, str]] = field(default_factory=set, init=False)
 
-    def error(self, row: Row, cause: str) -> None:
+    def error(self, row: Row, cause: str, kind: str = "") -> None:
         """Refuse the import, unless the user chose to go on without what is wrong."""
-        self.errors.add(self.source, row, cause)
+        self.errors.add(self.source, row, cause, kind if self.skip_bad_lines else "")
 
     def bad_line(self, row: Row, cause: object) -> None:
         """An error that costs this line when the user goes on."""
-        self.error(row, f"Skipped: {cause}" if self.skip_bad_lines else str(cause))
+        self.error(row, f"Skipped: {cause}" if self.skip_bad_lines else str(cause), _MISSING)
 
-    def caveat(self, row: Row, cause: str) -> None:
+    def caveat(self, row: Row, cause: str, kind: str = "") -> None:
         """Warn that the result is incomplete or guessed. This stays with the result."""
-        self.caveats.add(self.source, row, cause)
+        self.caveats.add(self.source, row, cause, kind)
 
     def warn(self, row: Row, cause: str) -> None:
         self.warnings.add(self.source, row, cause)
+
+    def _warn_once(self, row: Row, cause: str) -> None:
+        if (self.source, cause) not in self._said:
+            self._said.add((self.source, cause))
+            self.warn(row, cause)
 
     def count_record(self, row: Row) -> None:
         self.records += 1

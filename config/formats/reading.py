@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Generic, NamedTuple
 
+from config.formats.choices import _as_header, _Choice, _no_such_column, _padded, _shape
+from config.formats.headings import _LONGEST, _names
 from config.formats.layouts import (
     Document,
     Fit,
@@ -18,7 +20,10 @@ from config.formats.limits import MAX_BYTES, TOO_LARGE, TOO_MANY
 from config.formats.problems import Problem, Refused, Report, Row, Unreadable
 from config.formats.rows import PLAIN
 from config.formats.sources import MAX_ROWS, Source, open_source
-from config.formats.text import as_name, printable, shorten
+from config.formats.tables import Header
+from config.formats.text import as_name, printable, quote, shorten
+
+_COLUMNS_SHOWN, _ROWS_SHOWN, _CELL_SHOWN = 100, 5, 60
 
 
 class Upload(NamedTuple):
@@ -28,15 +33,19 @@ class Upload(NamedTuple):
 
 @dataclass(frozen=True)
 class _Table:
+    """How one file was read as a table, for a person to check and change."""
+
     source: str
     headings: list[str]
     names: list[str]
+    """What selects each column in `read`'s `columns`."""
     rows: list[list[str]]
     positions: dict[str, int]
     in_doubt: bool
     sheets: list[str]
     sheet: str
     dates_in_doubt: bool
+    """Day-first or month-first matters, and the dates don't settle it."""
 
 
 @dataclass(frozen=True)
@@ -63,55 +72,115 @@ def read(
     sheet: str = "",
     date_order: str = "",
 ) -> Reading[Record]:
-    """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts."""
+    """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts.
+
+    `columns` maps a column's key to a heading, a letter, or "" for none. `likely_columns` is a
+    remembered choice, which serves only the files that it fits. `date_order` is "day" or "month".
+    """
     report = Report(skip_bad_lines)
+    asked = _Choice(columns or {}, likely_columns or {}, sheet, date_order)
     records: list[Record] = []
+    tables: list[_Table] = []
     fatal: list[Problem] = []
-    size = 0
+    size, all_have_records = 0, True
     for upload in uploads:
         report.source = printable(upload.name)
         size += len(upload.data)
+        header = None
         try:
             if size > MAX_BYTES:
                 raise Unreadable(TOO_LARGE)
-            source = open_source(upload.data, layout, encoding, report)
+            source = open_source(upload.data, layout, encoding, report, asked)
+            choice = _Choice() if source.is_json else asked
+            shape = _shape(source.heads, layout, choice)
+            header = None if source.is_json else _as_header(shape, source.heads, layout)
+            _check_choice(choice.columns, header, layout, report)
+            _check_job(source, shape, layout, others)
             errors = len(report.errors)
-            found = layout.parse(_document(source, layout, others, report), report)
+            rows = _body(source, shape, layout, report)
+            found = layout.parse(Document(source.text, rows, shape.header, date_order), report)
             if not found and (skip_bad_lines or len(report.errors) == errors):
                 raise Unreadable(f"There are no {layout.holds} here to import.")
+            all_have_records &= bool(found)
             records += found
         except Unreadable as error:
             text = shorten(error.row.text.strip(), 200)
             fatal.append(Problem(report.source, error.row.line, str(error), text))
+        if header:
+            tables.append(_table(report.source, source, header))
     if fatal or (report.errors and not skip_bad_lines):
-        # A wrong guess at the encoding may be the cause of the errors.
-        raise Refused(fatal + report.errors.listed(), report.caveats.listed())
+        raise Refused(
+            fatal + report.errors.listed(),
+            report.caveats.listed(),  # A wrong guess at the encoding may be the errors' cause.
+            tables,
+            encoding_in_doubt=report.encoding_in_doubt,
+            skippable=all_have_records and not fatal,
+        )
     title = as_name(PurePath(uploads[0].name).stem)
     caveats = report.caveats.listed() + report.errors.listed()
-    return Reading(records, title, caveats, report.warnings.listed())
+    warnings = report.warnings.listed()
+    return Reading(records, title, caveats, warnings, tables, report.encoding_in_doubt)
 
 
-def _document(
-    source: Source, layout: Layout[Any], others: Sequence[Layout[Any]], report: Report
-) -> Document:
+def _check_choice(
+    columns: Mapping[str, str], header: Header | None, layout: Layout[Any], report: Report
+) -> None:
+    if unknown := columns.keys() - {column.key for column in layout.columns}:
+        keys = ", ".join(column.key for column in layout.columns if column.label)
+        raise Unreadable(f"{quote(min(unknown))} is not a column's key. Choose among {keys}.")
+    if header and columns and not header.chosen:
+        raise header.refusal(_no_such_column(columns, header))
+    if not header and any(columns.values()):
+        report.warn(Row(1, "", []), "This is not a table, so the chosen columns don't apply.")
+
+
+def _check_job(
+    source: Source, shape: Shape, layout: Layout[Any], others: Sequence[Layout[Any]]
+) -> None:
     if not any(source.heads.values()):
         raise Unreadable(f"This is empty: there are no {layout.holds} to import.")
-    shape = find_shape(source.heads, layout)
+    if shape.fit == Fit.HEADER and shape.header and shape.header.chosen:
+        return
     if owners := [other for other in others if _outdoes(find_shape(source.heads, other), shape)]:
         raise Unreadable(
             f"This looks like {' or '.join(other.holds for other in owners)}, not {layout.holds}. "
             f"It belongs in {' or '.join(other.belongs for other in owners)}."
         )
+
+
+def _body(source: Source, shape: Shape, layout: Layout[Any], report: Report) -> Iterator[Row]:
     rows = _watched(source.rows(shape.delimiter), shape.delimiter, report)
-    if header := shape.header:
-        header.check(report)
-        for row in rows:
-            if row.line >= header.row.line:
-                break
-            is_record = layout.is_record(row) and not layout.is_title(row)
-            skip_title(row, "the header", report, is_record=is_record)
-        rows = header.body(rows, shape.delimiter, report)
-    return Document(source.text, rows, header)
+    if not (header := shape.header):
+        return rows
+    header.check(report)
+    for row in rows if header.row.line else ():
+        if row.line >= header.row.line:
+            # The file's head may have ended inside a very long header.
+            header.width = max(header.width, len(row.cells))
+            break
+        is_record = layout.is_record(row) and not layout.is_title(row)
+        skip_title(row, "the header", report, is_record=is_record)
+    return header.body(rows, shape.delimiter, report)
+
+
+def _table(name: str, source: Source, header: Header) -> _Table:
+    headings = _padded(header)
+    width = min(len(headings), max([_COLUMNS_SHOWN - 1, *header.positions.values()]) + 1)
+
+    def shown(cells: Sequence[str], length: int) -> list[str]:
+        return [shorten(cell, length) for cell in cells[:width]] + [""] * (width - len(cells))
+
+    return _Table(
+        source=name,
+        headings=shown(headings, _LONGEST),
+        names=_names(headings, width),
+        rows=[shown(row.cells, _CELL_SHOWN) for row in header.below[:_ROWS_SHOWN]],
+        positions=dict(header.positions),
+        in_doubt=header.in_doubt or bool(header.row.line and header.missing),
+        sheets=list(source.sheets),
+        sheet=source.sheet,
+        dates_in_doubt=header.dates_in_doubt,
+    )
 
 
 def _outdoes(theirs: Shape, ours: Shape) -> bool:

@@ -1,22 +1,24 @@
 """A file of any supported kind, opened as text and rows."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from config.formats.choices import _Choice, _shape
 from config.formats.decoding import decode
 from config.formats.json_rows import is_json, json_rows
-from config.formats.layouts import Fit, Heads, Layout, find_shape
+from config.formats.layouts import Fit, Heads, Layout
 from config.formats.limits import MAX_RECORDS
-from config.formats.problems import Report, Row
+from config.formats.problems import _MISSING, Report, Row
 from config.formats.rows import DELIMITERS, TAB, split_rows
 from config.formats.text import quote
 from config.formats.workbooks import is_zip, read_sheets
 
-_SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1* *(?=\n)', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1*+ *+(?=\n)', re.IGNORECASE)
 _HEAD_ROWS = 50
 _HEAD_LENGTH = 32_768
+_FITS = {Fit.MOSTLY_RECORDS, Fit.MARKED, Fit.HEADER}
 # A record may stand between two marker lines.
 MAX_ROWS = 3 * MAX_RECORDS + _HEAD_ROWS
 
@@ -25,15 +27,24 @@ class Source(NamedTuple):
     text: str
     heads: Heads
     rows: Callable[[str], Iterator[Row]]
+    sheets: Sequence[str] = ()
+    sheet: str = ""
+    is_json: bool = False
 
 
-def open_source(data: bytes, layout: Layout[Any], encoding: str | None, report: Report) -> Source:
+def open_source(
+    data: bytes,
+    layout: Layout[Any],
+    encoding: str | None,
+    report: Report,
+    choice: _Choice | None = None,
+) -> Source:
     if is_zip(data):
-        return _best_sheet(read_sheets(data), layout, report)
+        return _best_sheet(read_sheets(data) or {"": ""}, layout, choice or _Choice(), report)
     text = decode(data, encoding, report)
     if is_json(text):
         rows = list(islice(json_rows(text), MAX_ROWS + 1))
-        return Source(text, {TAB: rows[:1]}, lambda _: iter(rows))
+        return Source(text, {TAB: rows[:1]}, lambda _: iter(rows), is_json=True)
     if declared := _SEP_LINE.match(text):
         return _delimited(text[declared.end() :], [declared[1]])._replace(text=text)
     return _delimited(text, DELIMITERS)
@@ -45,15 +56,23 @@ def _delimited(text: str, delimiters: list[str]) -> Source:
     return Source(text, heads, lambda delimiter: split_rows(text, delimiter))
 
 
-def _best_sheet(sheets: dict[str, str], layout: Layout[Any], report: Report) -> Source:
-    sources = {name: _delimited(text, [TAB]) for name, text in (sheets or {"": ""}).items()}
-    best = max(sources, key=lambda name: _promise(sources[name].heads, layout))
-    if unread := ", ".join(quote(name) for name in sources if name != best):
-        report.caveat(Row(1, "", []), f"The sheet {quote(best)} was read. Left unread: {unread}.")
-    return sources[best]
+def _best_sheet(
+    sheets: dict[str, str], layout: Layout[Any], choice: _Choice, report: Report
+) -> Source:
+    promises = {name: _promise(text, layout, choice) for name, text in sheets.items()}
+    best = choice.sheet if choice.sheet in sheets else max(sheets, key=promises.__getitem__)
+    if unread := [name for name in sheets if name != best]:
+        report.caveat(
+            Row(1, "", []),
+            f"The sheet {quote(best)} was read. Left unread: {', '.join(map(quote, unread))}.",
+            _MISSING if any(promises[name][0] in _FITS for name in unread) else "",
+        )
+    return _delimited(sheets[best], [TAB])._replace(sheets=list(sheets), sheet=best)
 
 
-def _promise(heads: Heads, layout: Layout[Any]) -> Fit:
-    """How well a sheet fits. A header with nothing below it is an unused template."""
-    shape = find_shape(heads, layout)
-    return Fit.NONE if shape.header and shape.header.row is heads[TAB][-1] else shape.fit
+def _promise(text: str, layout: Layout[Any], choice: _Choice) -> tuple[Fit, bool]:
+    """How well a sheet fits, then whether it has headings. A header alone is an unused template."""
+    shape = _shape(_delimited(text, [TAB]).heads, layout, choice)
+    if shape.header and not shape.header.below:
+        return Fit.NONE, False
+    return shape.fit, shape.header is not None

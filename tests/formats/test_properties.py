@@ -10,6 +10,8 @@ import inventory.importing
 import talkshow.exports
 import talkshow.importing
 from config.formats.problems import Refused
+from config.formats.reading import Upload
+from config.formats.reading import read as read_with
 from config.formats.text import tidy
 from config.formats.writers import WRITERS
 from config.web.jobs import get_job
@@ -56,6 +58,7 @@ PIECES += [
     "²",
 ]
 PIECES += ["a: under construction", '{"lineup":1,"records":[{', '"name":"\\ud800"', "}]}", "1e99"]
+PIECES += ["• ", "1. ", "2027-03-14", "1/2/27", "10:30", "x,y,z\n", "your name?,"]
 noise = st.lists(st.sampled_from(PIECES), max_size=25).map(lambda pieces: "".join(pieces).encode())
 BOOK = workbook(Box=[["name", "hp"], ["Mew", "1/2"]])
 damaged_books = st.builds(
@@ -136,3 +139,61 @@ def test_line_ends_marks_and_spacing_change_nothing(db, job, line_end, space, en
     text = get_job(job).example.replace("Mr. Mime", "Mime")
     varied = (text if last else text.rstrip()).replace(" ", space).replace("\n", line_end)
     assert exported(job, varied.encode(encoding), "txt") == exported(job, text, "txt")
+
+
+NEEDED = {
+    "talkshow": ["name", "days", "starting_weight"],
+    "inventory": ["name", "current_hp", "max_hp"],
+    "campus": ["place", "comment"],
+}
+
+
+def flat(job, reading):
+    if job == "talkshow":
+        return [tuple(guest) for episode in reading.records for guest in episode.guests]
+    return [e[1:] for e in reading.records[0].entries] if job == "campus" else reading.records
+
+
+@every_job
+@settings(max_examples=60)
+@given(data=st.data(), delimiter=st.sampled_from(",;\t"), has_header=st.booleans())
+def test_chosen_columns_are_read_wherever_they_stand(job, data, delimiter, has_header):
+    drawn = data.draw(st.lists(names, min_size=2, max_size=6, unique=True))
+    # The reader takes the apostrophe off a guarded formula.
+    drawn = [name.replace("'", "x") for name in drawn]
+    rows = [
+        (f"{name} {n}", "busy") if job == "campus" else (f"{name}{n}", n, n + 50)
+        for n, name in enumerate(drawn, 1)
+    ]
+    width = len(rows[0]) + 2
+    order = data.draw(st.permutations(range(width)))
+    top = data.draw(st.permutations(["Nom", "Wert", "Wert", "甲", "B"]))[:width]
+    lines = [top] * has_header + [[(*row, 7, 8)[at] for at in order] for row in rows]
+    text = "\n".join(
+        delimiter.join('"' + str(cell).replace('"', '""') + '"' for cell in line) for line in lines
+    )
+    uploads, layout = [Upload("f", text.encode())], get_job(job).layout
+    with pytest.raises(Refused) as caught:
+        read_with(uploads, layout)
+    (table,) = caught.value.tables
+    places = {key: order.index(at) for at, key in enumerate(NEEDED[job])}
+    reading = read_with(uploads, layout, columns={k: table.names[at] for k, at in places.items()})
+    assert flat(job, reading) == rows
+    assert (table.in_doubt, reading.tables[0].in_doubt) == (True, False)
+    assert reading.tables[0].positions == places
+
+
+@every_job
+@settings(max_examples=200)
+@given(data=noise, picks=st.lists(st.sampled_from(["", "A", "b", "C", "name", "x", "ZZ"])))
+def test_any_choice_gives_a_result_or_a_problem_and_a_table_that_can_be_drawn(job, data, picks):
+    layout = get_job(job).layout
+    columns = dict(zip((column.key for column in layout.columns), picks, strict=False))
+    try:
+        outcome = read_with([Upload("f", data)], layout, columns=columns)
+    except Refused as refusal:
+        outcome = refusal
+    for table in outcome.tables:
+        width = len(table.headings)
+        assert {len(set(table.names)), *map(len, table.rows)} == {width}
+        assert all(at < width for at in table.positions.values())

@@ -12,7 +12,7 @@ MEW = [("Mew", 5, 6)]
     "text",
     [
         "Name,Current HP,Max HP\nMew,5,6",
-        "MAX_HP;name;currentHp;Notes\n6;Mew;5;shiny\n;;;\n",
+        "MAX_HP;name;currentHp;Notes\n6;Mew;5;\n;;;\n",
         "sep=;\nname;hp;max hp\nMew;5,0;6,0",
         "| Name | HP (current) | HP (max) |\n|---|--:|---|\n| Mew | 5 | 6 |",
         '"Name:", "HP", "Max HP"\n"Mew", "5", "6"',
@@ -119,7 +119,7 @@ def test_a_column_chosen_over_a_rival_is_named():
 def test_stray_quotes_that_pair_up_are_queried():
     text = 'name,hp,max,note\nAbra,1,2,"says hi\nMew,5,6,x\nOnix,1,2,5 ft 10"\n'
     assert said(read("inventory", text)).startswith("f:2: A quote here closes on a later line")
-    assert said(read("inventory", 'name,hp,max,note\nMew,5,6,"two\nlines, one cell"')) == ""
+    assert not read("inventory", 'name,hp,max,note\nMew,5,6,"two\nlines, one cell"').caveats
 
 
 def test_a_workbook_with_an_unused_template_and_a_margin():

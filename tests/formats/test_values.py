@@ -65,3 +65,16 @@ def test_the_column_settles_day_or_month_first():
 def test_an_unsettled_date_is_refused(others):
     with pytest.raises(BadValue, match="2027-01-02 or 2027-02-01"):
         DateColumn(["1/2/2027", *others]).read("1/2/2027")
+
+
+def test_a_given_order_serves_only_where_the_column_is_silent():
+    silent = DateColumn(["1/2/2027"], "month")
+    assert (silent.read("1/2/2027"), silent.in_doubt) == (date(2027, 1, 2), True)
+    settled = DateColumn(["1/2/2027", "13/2/2027"], "month")
+    assert (settled.read("1/2/2027"), settled.in_doubt) == (date(2027, 2, 1), False)
+
+
+@pytest.mark.parametrize("text", ["5", "Monday", "2027-02-30", "1/2/345", "March 14", "a b c"])
+def test_what_is_no_date(text):
+    with pytest.raises(BadValue, match="is not a date"):
+        DateColumn([text]).read(text)

@@ -51,3 +51,30 @@ def test_a_scanners_export_says_what_it_assumed_and_skipped():
     assert reading.records == [("Mew", 55, 55)]
     assert "1 Pokémon imported at full HP" in reading.caveats[0].cause
     assert "Skipped 2 rows" in reading.caveats[1].cause
+
+
+def test_only_imported_pokemon_count_as_full():
+    reading = read("inventory", "Name,HP\nMew,55\nAbra,x\nOnix,1/2", skip=True)
+    assert [each.at_full for each in reading.records] == [True, False]
+    assert [(each.cause[:9], each.kind) for each in reading.caveats] == [
+        ("1 Pokémon", "full-hp"),
+        ("Skipped: ", "missing"),
+    ]
+
+
+def test_cp_and_form():
+    records = read("inventory", 'Name,HP,CP,Form\nMew,5,"1,740",Alola\nAbra,5,?,').records
+    assert [(each.cp, each.form) for each in records] == [(1740, "Alola"), (None, "")]
+    calcy = read("inventory", "Ancestor?,Name,HP,CP,Form,Level\n0,Mew,5,10,2042,3")
+    assert (calcy.records[0].form, calcy.warnings) == ("", [])
+
+
+def test_list_markers_are_dropped_and_said_once():
+    reading = read("inventory", "3\n1. Mew 1 2\n- Abra 1/2\n* 1 2")
+    assert [each.name for each in reading.records] == ["Mew", "Abra", "*"]
+    assert [each.line for each in reading.warnings] == [2]
+
+
+@pytest.mark.parametrize("text", ["Eevee 35 120, Mew 1 2", "Eevee 35/120 Mew 1/2"])
+def test_two_on_a_line_are_queried(text):
+    assert "holds a whole record" in said(read("inventory", text))

@@ -74,7 +74,7 @@ def test_an_episode_number_is_the_same_however_its_digits_are_typed(number):
 
 @pytest.mark.parametrize(
     ("first", "second", "queried"),
-    [("1", "", True), ("n/a", "1", True), ("1", "about 1", True), ("1", "2", False)],
+    [("", "1", True), ("n/a", "1", True), ("1", "about 1", True), ("1", "2", False)],
 )
 def test_an_unclear_number_never_splits_an_episode_silently(first, second, queried):
     text = f"episode no,episode,name,days,weight\n{first},Mon,Al,1,9\n{second},Mon,Bo,1,8"
@@ -87,3 +87,37 @@ def test_a_merged_title_carries_down_beside_a_repeated_column(column):
     value = "2027-01-02" if column == "date" else "1"
     text = f"episode,{column},name,days,weight\nPilot,{value},Al,1,9\n,{value},Bo,1,8"
     assert episodes(text) == [("Pilot", ["Al", "Bo"])]
+
+
+@pytest.mark.parametrize(("column", "first", "second"), [("ep", 1, 2), ("episode", "A", "B")])
+def test_a_blank_continues_the_episode_above(column, first, second):
+    text = f"{column},air date,name,days,weight\n{first},2027-01-02,Al,1,9\n,,Bo,1,8\n"
+    text += f"{second},,Cy,1,9\n,,Di,1,8\n,2027-01-09,Ed,1,9\n,,Flo,1,8"
+    assert [names for _, names in episodes(text)] == [["Al", "Bo"], ["Cy", "Di"], ["Ed", "Flo"]]
+
+
+@pytest.mark.parametrize("start", ["B,TBD,Cy,1,9", "B,2027-01-09,Cy,1,1,200"])
+def test_guests_of_a_skipped_episode_join_no_other(start):
+    text = f"episode,air date,name,days,weight\nA,,Al,1,9\n{start}\n,,Di,1,8\nC,,Ed,1,9\n,,Flo,1,8"
+    assert episodes(text, skip=True) == [("A", ["Al"]), ("C", ["Ed", "Flo"])]
+    assert [each.line for each in read("talkshow", text, skip=True).caveats] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("First name,Surname", "Al Fir"),
+        ("What is your first name?,And your last name?", "Al Fir"),
+        ("Full name,Last name", "Al"),
+    ],
+)
+def test_first_and_last_names_join(top, name):
+    assert episodes(f"{top},days,weight\nAl,Fir,1,9") == [("", [name])]
+
+
+def test_the_hosts_note():
+    text = f"name,days,weight,Host's note\nAl,1,9,{'x' * 501}\nBo,1,8\n,,,a footer"
+    reading = read("talkshow", text)
+    assert [len(guest.note) for guest in reading.records[0].guests] == [500, 0]
+    assert "f:2: The host's note was cut" in said(reading)
+    assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note is None

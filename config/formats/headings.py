@@ -1,0 +1,60 @@
+"""How headings are compared, and how a person names a column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from config.formats.text import fold, shorten
+
+_LONGEST = 200
+# A question mark tells Calcy IV's `HP max?` from a maximum; a colon tells a note from a heading.
+_WORD = re.compile(r"[^\W_]+|[?:%]")
+_FILLER = {"the", "of", "on", "in", "s", "just", "optional", "required"}
+_LETTERS = re.compile("[A-Za-z]{1,3}")
+
+
+def _words(heading: str) -> list[str]:
+    if heading.isascii() and heading.isalnum():
+        return [] if (word := heading.lower()) in _FILLER else [word]
+    found = _WORD.findall(fold(heading[:_LONGEST])[:_LONGEST].rstrip(":"))
+    return [word for word in found if word not in _FILLER]
+
+
+@cache
+def _wordings(listed: str) -> list[list[str]]:
+    return [_words(each) for each in listed.split(",") if each]
+
+
+def _keys(words: list[str]) -> list[str]:
+    """Headings match whatever their spacing (`maxhp`) or word order (`HP, max`)."""
+    return ["".join(words), " ".join(sorted(words))]
+
+
+def _letter(at: int) -> str:
+    """A column's name in a spreadsheet."""
+    return (_letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def _locate(name: str, headings: Sequence[str]) -> int | None:
+    """The column with this heading, or else this letter."""
+    if name in headings:
+        return headings.index(name)
+    if _LETTERS.fullmatch(name):
+        at = sum((ord(each) - 64) * 26**n for n, each in enumerate(name.upper()[::-1])) - 1
+        if at < len(headings):
+            return at
+    folded = name.casefold()
+    return next((at for at, each in enumerate(headings) if each.casefold() == folded), None)
+
+
+def _names(headings: Sequence[str], width: int) -> list[str]:
+    """What `_locate` takes for each of the first columns."""
+    uses = Counter(headings)
+
+    def name(at: int, heading: str) -> str:
+        if heading and uses[heading] == 1 and shorten(heading, _LONGEST) == heading:
+            return heading
+        return _letter(at).lower() if _letter(at) in uses else _letter(at)
+
+    return [name(at, heading) for at, heading in enumerate(headings[:width])]

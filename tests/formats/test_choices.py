@@ -1,0 +1,149 @@
+import pytest
+
+from config.formats import reading
+from config.formats.problems import Refused
+from config.web.jobs import all_jobs, get_job
+from tests.helpers import said, workbook
+
+MEW = [("Mew", 5, 6)]
+FRENCH = "Ma boîte\nNom;PV actuels;PV max\nMew;5;6"
+CHOICE = {"name": "Nom", "current_hp": "B", "max_hp": "pv MAX"}
+FORMS = "ID,Start time,Completion time,Email,Name"
+
+
+def read(job, *files, **options):
+    uploads = [reading.Upload("f", f.encode() if isinstance(f, str) else f) for f in files]
+    others = [each.layout for each in all_jobs() if each.label != job]
+    return reading.read(uploads, get_job(job).layout, others=others, **options)
+
+
+def refused(job, *files, **options):
+    with pytest.raises(Refused) as caught:
+        read(job, *files, **options)
+    return caught.value
+
+
+def test_unknown_headings_lead_to_a_choice():
+    refusal = refused("inventory", FRENCH)
+    assert "f:2: Lineup doesn't know these headings" in str(refusal)
+    (table,) = refusal.tables
+    assert (table.names, table.rows) == (["Nom", "PV actuels", "PV max"], [["Mew", "5", "6"]])
+    assert (table.in_doubt, refusal.skippable) == (True, False)
+    chosen = read("inventory", FRENCH, columns=CHOICE)
+    assert (chosen.records, chosen.tables[0].in_doubt) == (MEW, False)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"nom": "A"}, "Choose among name, current_hp, max_hp, hp, cp, form."),
+        ({"name": "D"}, "no column “D”. Choose among “Nom”, “PV actuels”, “PV max”."),
+        ({"name": "Nom"}, "no column for the HP"),
+    ],
+)
+def test_a_wrong_choice_says_what_is_right(columns, cause):
+    assert cause in str(refused("inventory", FRENCH, columns=columns))
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("1,Mew,6,5\n", {"name": "B", "current_hp": "D", "max_hp": "C"}),
+        ("Mew\t900\t5\t6\n", {"name": "A", "current_hp": "C", "max_hp": "D"}),
+        ("Mew,6,5", {"current_hp": "C", "max_hp": "B"}),
+        ("Name,Nickname,HP,Max\nAbra,Mew,5,6", {"name": "Nickname"}),
+        ("Name,HP today,Max HP\nMew,5,6", {"current_hp": "HP today"}),
+        ("Name,Max HP\nMew,6,5", {"current_hp": "C"}),
+    ],
+)
+def test_choices(text, columns):
+    assert read("inventory", text, columns=columns).records == MEW
+
+
+def test_chosen_headings_make_a_header_of_what_could_be_a_note():
+    text = "Ort,Kommentar\nGym,busy"
+    assert read("campus", text).tables[0].in_doubt
+    (notes,) = read("campus", text, columns={"place": "Ort", "comment": "Kommentar"}).records
+    assert notes.entries == [(2, "Gym", "busy")]
+
+
+def test_a_remembered_choice_serves_only_the_files_that_it_fits():
+    files = FRENCH, "Max,Name,HP\n6,Mew,5", "Mew 5 6"
+    assert read("inventory", *files, likely_columns=CHOICE).records == MEW * 3
+    letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
+    assert read("inventory", *files, likely_columns=letters).records == MEW * 3
+    full = read("inventory", FRENCH, likely_columns=CHOICE, columns={"current_hp": ""})
+    assert full.records == [("Mew", 6, 6)]
+
+
+@pytest.mark.parametrize(
+    ("text", "in_doubt"),
+    [
+        ("Al,1,9", False),
+        ("Name,Guest name,Days,Weight\nStaff,Al,1,9", False),
+        ("Name,Name,Days,Weight\n,Al,1,9", False),
+        ("Name,Name,Days,Weight\nAl,Bo,1,9", True),
+        ("Name,Days,Weight,Weight now\nAl,1,9,8", True),
+        (f"{FORMS},Name2,Days,Weight\n1,,,a@b.example,Staff,Al,1,9", False),
+        (f"{FORMS},Your first name,Days,Weight\n1,,,a@b.example,Staff,Al,1,9", False),
+        ("Timestamp,Tell us your name,Days so far,Weight now?,Starting weight?\n,Al,1,8,9", False),
+    ],
+)
+def test_rival_columns(text, in_doubt):
+    found = read("talkshow", text)
+    assert (found.records[0].guests, found.tables[0].in_doubt) == ([("Al", 1, 9)], in_doubt)
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ("Your weight then?,Your weight now?", "no column for the starting weight"),
+        ("What was your weight in kg back then?,Town", "not in pounds"),
+    ],
+)
+def test_a_question_that_cannot_serve(top, cause):
+    assert cause in str(refused("talkshow", f"Name,Days,{top}\nAl,1,90,80"))
+
+
+def test_unread_columns_are_named_however_late_their_values_start():
+    text = "Name,HP,Max,Empty,Late\n" + "Mew,5,6\n" * 60 + "Mew,5,6,,x"
+    assert said(read("inventory", text)) == "f:1: Columns left unread: “Late”."
+
+
+def test_a_bare_date_that_splits_episodes_is_in_doubt_until_chosen():
+    text = "Date,Name,Days,Weight\n2027-03-01,Al,1,9\n2027-03-02,Bo,1,8"
+    for columns, episodes in ({}, 2), ({"show_date": "Date"}, 2), ({"show_date": ""}, 1):
+        found = read("talkshow", text, columns=columns)
+        assert (len(found.records), found.tables[0].in_doubt) == (episodes, not columns)
+
+
+def test_the_order_of_dates_can_be_given():
+    text = "Air date,Name,Days,Weight\n1/5/2027,Al,1,9"
+    refusal = refused("talkshow", text)
+    assert (refusal.tables[0].dates_in_doubt, refusal.skippable) == (True, False)
+    found = read("talkshow", text, date_order="month")
+    assert (str(found.records[0].show_date), found.tables[0].dates_in_doubt) == ("2027-01-05", True)
+    assert read("campus", "1/5/2027\nA: x", date_order="day").records[0].entries[0].day.month == 5
+
+
+def test_a_sheet_can_be_chosen_and_one_that_fits_is_missed():
+    top = ["Name", "HP", "Max"]
+    book = workbook(Old=[top, ["Abra", 1, 2]], New=[top, ["Mew", 5, 6]])
+    found = read("inventory", book, sheet="New")
+    assert (found.records, found.caveats[0].kind) == (MEW, "missing")
+    assert (found.tables[0].sheets, found.tables[0].sheet) == (["Old", "New"], "New")
+    book = workbook(About=[["hello"]], Box=[top, ["Mew", 5, 6]])
+    found = read("inventory", book, sheet="Gone")
+    assert (found.records, found.caveats[0].kind) == (MEW, "")
+
+
+def test_skipping_is_offered_when_it_would_help():
+    assert refused("inventory", "Mew 5 6\nAbra x 2").skippable
+    assert not refused("inventory", "Mew 5 6", "Abra 3 2").skippable
+
+
+def test_a_wide_table_is_shown_as_far_as_the_columns_taken():
+    spare = "x," * 150
+    wide = read("inventory", f"Name,HP,Max,{spare}\nMew,5,6").tables[0]
+    far = read("inventory", f"Name,HP,{spare}Max\nMew,5,{spare}6").tables[0]
+    assert (len(wide.names), len(far.rows[0]), far.names[26]) == (100, 153, "AA")
