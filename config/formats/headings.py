@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from config.formats.text import fold, shorten
 
@@ -15,9 +15,13 @@ _LETTERS = re.compile("[A-Za-z]{1,3}")
 
 
 def _words(heading: str) -> list[str]:
-    if heading.isascii() and heading.isalnum():
-        return [] if (word := heading.lower()) in _FILLER else [word]
-    found = _WORD.findall(fold(heading[:_LONGEST])[:_LONGEST].rstrip(":"))
+    return _split(heading[:_LONGEST])
+
+
+# Each of a file's first rows is tried as a header, under every delimiter and by every job.
+@lru_cache(maxsize=16_384)
+def _split(heading: str) -> list[str]:
+    found = _WORD.findall(fold(heading)[:_LONGEST].rstrip(":"))
     return [word for word in found if word not in _FILLER]
 
 

@@ -104,7 +104,8 @@ def _grid(heads: Heads) -> tuple[str, int]:
     best = 0, 0, PLAIN
     for delimiter, rows in heads.items():
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-        if widths.total() > 1 and widths.total() * 2 >= len(rows):
+        # One comma in one line is no sign of a table.
+        if sum(widths.elements()) > 2 and widths.total() * 2 >= len(rows):
             best = max(best, *((times, width, delimiter) for width, times in widths.items()))
     return best[2], best[1]
 
@@ -118,12 +119,17 @@ def _unknown(heads: Heads, layout: Layout[Any]) -> Shape:
     """A file without the job's headings: lines, or a table under other headings or none."""
     shape = _headerless(heads, layout)
     delimiter, width = _grid(heads)
-    is_table = shape.fit == Fit.NONE or shape.delimiter == delimiter
-    if not width or shape.fit == Fit.MARKED or not (is_table or _is_tabbed(delimiter, width)):
+    if not width or shape.fit == Fit.MARKED:
         return shape
     rows = heads[delimiter]
     at, top = next((at, row) for at, row in enumerate(rows) if len(row.cells) >= width)
-    if all(map(layout.could_head, top.cells)) and not any(map(layout.is_record, rows[: at + 1])):
+    is_table = shape.fit == Fit.NONE or shape.delimiter == delimiter
+    is_line = layout.is_record(Row(top.line, top.text, [" ".join(top.cells).strip()]))
+    if (
+        (is_table or (_is_tabbed(delimiter, width) and not is_line))
+        and all(map(layout.could_head, top.cells))
+        and not any(map(layout.is_record, rows[: at + 1]))
+    ):
         return Shape(shape.fit, delimiter, Header(top, layout.columns, rows[at + 1 :]))
     return Shape(shape.fit, delimiter) if is_table else shape
 

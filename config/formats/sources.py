@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from config.formats.choices import _Choice, _shape
 from config.formats.decoding import decode
 from config.formats.json_rows import is_json, json_rows
-from config.formats.layouts import Fit, Heads, Layout
+from config.formats.layouts import Fit, Heads, Layout, Shape
 from config.formats.limits import MAX_RECORDS
 from config.formats.problems import _MISSING, Report, Row
 from config.formats.rows import DELIMITERS, TAB, split_rows
@@ -50,16 +50,23 @@ def open_source(
     return _delimited(text, DELIMITERS)
 
 
-def _delimited(text: str, delimiters: list[str]) -> Source:
-    head = text[: len(text) - len(text.lstrip()) + _HEAD_LENGTH]
-    heads = {each: list(islice(split_rows(head, each, lenient=True), _HEAD_ROWS)) for each in delimiters}
+def _delimited(text: str, delimiters: list[str], length: int = _HEAD_LENGTH) -> Source:
+    head = text[: len(text) - len(text.lstrip()) + length]
+    heads = {
+        each: list(islice(split_rows(head, each, lenient=True), _HEAD_ROWS)) for each in delimiters
+    }
     return Source(text, heads, lambda delimiter: split_rows(text, delimiter))
 
 
 def _best_sheet(
     sheets: dict[str, str], layout: Layout[Any], choice: _Choice, report: Report
 ) -> Source:
-    promises = {name: _promise(text, layout, choice) for name, text in sheets.items()}
+    # Hundreds of sheets are judged by less of each, to bound the cost.
+    length = min(_HEAD_LENGTH, 20 * _HEAD_LENGTH // len(sheets))
+    promises = {
+        name: _promise(_shape(_delimited(text, [TAB], length).heads, layout, choice))
+        for name, text in sheets.items()
+    }
     best = choice.sheet if choice.sheet in sheets else max(sheets, key=promises.__getitem__)
     if unread := [name for name in sheets if name != best]:
         report.caveat(
@@ -70,9 +77,8 @@ def _best_sheet(
     return _delimited(sheets[best], [TAB])._replace(sheets=list(sheets), sheet=best)
 
 
-def _promise(text: str, layout: Layout[Any], choice: _Choice) -> tuple[Fit, bool]:
+def _promise(shape: Shape) -> tuple[Fit, bool]:
     """How well a sheet fits, then whether it has headings. A header alone is an unused template."""
-    shape = _shape(_delimited(text, [TAB]).heads, layout, choice)
     if shape.header and not shape.header.below:
         return Fit.NONE, False
     return shape.fit, shape.header is not None

@@ -16,7 +16,7 @@ from config.formats.text import quote
 _TOTALS = {"total", "totals", "sum", "grand total"}
 # Ranks below every known wording.
 _QUESTION, _RESPONDENT = 1000, 2000
-_MOST_NAMED = 12
+_MOST_NAMED, _MOST_SEARCHED = 12, 1000
 
 
 @dataclass(frozen=True)
@@ -99,13 +99,14 @@ class Header:
         # Indexed, since a header may have thousands of cells.
         index: defaultdict[str, list[int]] = defaultdict(list)
         questions = []
-        for at, words in enumerate(self.headings):
-            if words:
-                index["".join(words)].append(at)
+        key_words = {word for each in self.columns for w in _wordings(each.key_words) for word in w}
+        for at, words in enumerate(self.headings[:_MOST_SEARCHED]):
+            index["".join(words)].append(at)
             if len(words) > 1:
                 for key in _keys(words)[1:] + (_keys(words[:-1]) if words[-1] in UNITS else []):
                     index[key].append(at)
-            if (self._is_form or "?" in words) and ":" not in words:
+            is_question = (self._is_form or "?" in words) and ":" not in words
+            if is_question and not key_words.isdisjoint(words):
                 questions.append(at)
         for column in self.columns:
             if column.key in self.chosen or not column.is_wanted(self):

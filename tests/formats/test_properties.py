@@ -158,9 +158,8 @@ def flat(job, reading):
 @settings(max_examples=60)
 @given(data=st.data(), delimiter=st.sampled_from(",;\t"), has_header=st.booleans())
 def test_chosen_columns_are_read_wherever_they_stand(job, data, delimiter, has_header):
-    drawn = data.draw(st.lists(names, min_size=2, max_size=6, unique=True))
-    # The reader takes the apostrophe off a guarded formula.
-    drawn = [name.replace("'", "x") for name in drawn]
+    words = st.text("abcXYZé甲'\"", max_size=8).map("Q{}".format)
+    drawn = data.draw(st.lists(words, min_size=1, max_size=6))
     rows = [
         (f"{name} {n}", "busy") if job == "campus" else (f"{name}{n}", n, n + 50)
         for n, name in enumerate(drawn, 1)
