@@ -129,7 +129,7 @@ def _table(rows: list[Row], header: Header, order: str, report: Report) -> list[
             report.bad_line(row, f"This continues line {lost.line}, whose episode can't be read.")
             continue
         lost = None
-        label = label[:MAX_NAME_LENGTH]
+        label = label[:MAX_NAME_LENGTH].removesuffix(".0")
         number = fold(label)[:MAX_NAME_LENGTH].lstrip("0") or label
         if _continues((number, title, show_date), above):
             if not title and (above[1] or (any(above) and not any(given))):

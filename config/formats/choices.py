@@ -69,7 +69,8 @@ def _padded(header: Header) -> list[str]:
 def _as_header(shape: Shape, heads: Heads, layout: Layout[Any]) -> Header | None:
     """A table's header. For a table with none, an empty one over the columns' fixed order."""
     rows = heads[shape.delimiter]
-    if shape.header or (width := max((len(row.cells) for row in rows), default=0)) < 2:
+    width = max((len(row.cells) for row in rows), default=0)
+    if shape.header or width < 2 or shape.fit == Fit.MARKED:
         return shape.header
     fitting = (len(row.cells) for row in rows if layout.is_record(row))
     keys = (column.key for column in layout.columns if column.supplies)

@@ -130,6 +130,11 @@ def _check_choice(
         raise Unreadable(f"{quote(min(unknown))} is not a column's key. Choose among {keys}.")
     if header and columns and not header.chosen:
         raise header.refusal(_no_such_column(columns, header))
+    # Letters don't say whether a first row of unknown words is a header or a record.
+    if header and header.row.line and columns and {*columns.values()}.isdisjoint(header.row.cells):
+        first = header.headings[:_COLUMNS_SHOWN]
+        if all(column.rank(words) is None for column in layout.columns for words in first):
+            report.warn(header.row, "This row was read as the header.")
     if not header and any(columns.values()):
         report.warn(Row(1, "", []), "This is not a table, so the chosen columns don't apply.")
 

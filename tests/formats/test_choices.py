@@ -67,6 +67,17 @@ def test_chosen_headings_make_a_header_of_what_could_be_a_note():
     assert notes.entries == [(2, "Gym", "busy")]
 
 
+def test_a_first_row_of_words_is_not_dropped_in_silence():
+    found = read(
+        "campus", "Gym,north,busy\nLake,south,calm", columns={"place": "A", "comment": "C"}
+    )
+    assert said(found).startswith("f:1: This row was read as the header")
+
+
+def test_sets_in_cells_are_no_table():
+    assert read("talkshow", "START\nAl,1,9\nEND").tables == []
+
+
 def test_a_remembered_choice_serves_only_the_files_that_it_fits():
     files = FRENCH, "Max,Name,HP\n6,Mew,5", "Mew 5 6"
     assert read("inventory", *files, likely_columns=CHOICE).records == MEW * 3

@@ -66,7 +66,7 @@ def test_episodes_that_nearly_match_are_queried():
     assert "f:3: “mon.” starts a new episode" in said(read("talkshow", text))
 
 
-@pytest.mark.parametrize("number", ["１", "01"])
+@pytest.mark.parametrize("number", ["１", "01", "1.0"])
 def test_an_episode_number_is_the_same_however_its_digits_are_typed(number):
     text = f"episode no,name,days,weight\n1,Al,1,9\n{number},Bo,1,8"
     assert episodes(text) == [("Episode 1", ["Al", "Bo"])]
