@@ -135,7 +135,7 @@ class ImportForm(forms.Form):
 
     @property
     def only_arranging(self) -> bool:
-        return any(button in self.data for button in ["list", "remove", "earlier"])
+        return any(button in self.data for button in ["list", "drop", "earlier"])
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
@@ -195,7 +195,7 @@ class ImportForm(forms.Form):
             self.add_error(
                 None, "A file is kept for a day at most, and one is gone. Choose it again."
             )
-        return [found[name] for name in names if name in found and name != self.data.get("remove")]
+        return [found[name] for name in names if name in found and name != self.data.get("drop")]
 
     def _with_new_files(self, waiting: list[KeptFile]) -> list[KeptFile]:
         """A mended file takes the place of the one with its name."""

@@ -131,7 +131,7 @@ def test_export_then_import_changes_nothing(db, job, ending, data):
 @given(
     line_end=st.sampled_from(["\n", "\r\n", "\r", "\n\n", " \n", "\u2028", "\t\r\n"]),
     space=st.sampled_from([" ", "\u00a0", "\u200b ", "\t"]),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
     last=st.booleans(),
 )
 @settings(max_examples=30)

@@ -103,7 +103,7 @@ def test_mending_one_file_keeps_the_others_and_their_order(producer):
     *_, c = fields(page)["kept"].split()
     page = send(producer, NOTES, page, earlier=c)
     page = send(producer, NOTES, page, file=upload("X: y", "extra"), list="")
-    page = send(producer, NOTES, page, remove=fields(page)["kept"].split()[-1])
+    page = send(producer, NOTES, page, drop=fields(page)["kept"].split()[-1])
     mended = upload("B: under construction", "b")
     url = send(producer, NOTES, page, file=mended, text="D: under construction").url
     assert text(producer, url) == "A\nC\nB\nD\n"
