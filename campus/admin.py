@@ -5,11 +5,13 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 
+from campus.forms import _FileForm
 from campus.models import Flag, Mention, Notebook, NoteFile
 from campus.rules import excerpt
 from config.formats.text import counted
-from config.web.admin_bases import JobAdmin, ResultAdmin
+from config.web.admin_bases import JobAdmin, MemberAdmin, ResultAdmin
 from config.web.views.base import PAGE_SIZE
 
 
@@ -17,25 +19,31 @@ from config.web.views.base import PAGE_SIZE
 class NotebookAdmin(ResultAdmin):
     list_display = ["title", "entry_count", "place_count", "site_list", "changed_at"]
     list_filter = ["changed_at"]
-    fields = ["title", "summary", "construction_sites"]
-    readonly_fields = ["summary", "construction_sites"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    fields = ["title", "summary", "notes", "construction_sites"]
+    readonly_fields = ["summary", "notes", "construction_sites"]
 
     @admin.display(description="sites", ordering="site_count")
     def site_list(self, notebook: Notebook) -> str:
         text = counted(notebook.site_count, "site")
         return self.link_to_rows(notebook, "mention", text, "&show=sites")
 
+    def notes(self, notebook: Notebook) -> str:
+        if not notebook.pk:
+            return "Save the notebook, then add notes to it."
+        files = self.link_to_rows(notebook, "notefile", counted(notebook.files.count(), "file"))
+        add = self.admin_url("notefile", "add")
+        return format_html('{} · <a href="{}?notebook={}">Add notes</a>', files, add, notebook.pk)
+
     def construction_sites(self, notebook: Notebook) -> str:
+        if not notebook.pk:
+            return "None yet."
         places = notebook.mentions.construction_sites().values_list("place", flat=True)
         context = {"places": places[:PAGE_SIZE], "link": self.site_list(notebook)}
         return render_to_string("campus/admin_sites.html", context)
 
 
 class EvidenceAdmin(JobAdmin):
-    """Read only: an edit here would contradict the file that it came from."""
+    """Read only: these follow from the files, where the notes are edited."""
 
     form = ModelForm
     ordering = ["pk"]
@@ -91,9 +99,18 @@ class FlagAdmin(AtLineAdmin):
 
 
 @admin.register(NoteFile)
-class NoteFileAdmin(EvidenceAdmin):
-    list_display = ["name", "notebook"]
-    fields = ["name", "notebook"]
+class NoteFileAdmin(MemberAdmin):
+    form = _FileForm
+    list_display = ["name", "day", "notebook"]
+    list_filter = ["notebook"]
+    fields = ["notebook", "name", "day", "text"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["notebook"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        form.renew_caveats()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[NoteFile]:
         return super().get_queryset(request).select_related("notebook").defer("text", "entries")

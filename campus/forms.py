@@ -1,19 +1,175 @@
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
 
-from campus.models import Notebook
+from campus.models import Mark, Notebook, NoteFile
+from campus.writing import _fill, _read, _read_note, _redate, _renew_caveats
+from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
+from config.formats.problems import Problem
+from config.formats.text import BadValue, quote
+from config.web.forms import GuardedForm
+
+_DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
 class NotebookChoice(forms.ModelChoiceField[Notebook]):
     def label_from_instance(self, obj: Notebook) -> str:
-        return f"{obj.title} ({obj.summary()})"
+        return f"{obj.title} ({obj.span}; {obj.summary()})"
 
 
 class CompareForm(forms.Form):
-    earlier = NotebookChoice(Notebook.objects.none(), label="Earlier notebook", empty_label=None)
+    earlier = NotebookChoice(Notebook.objects.none(), label="Compare with", empty_label=None)
 
     def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.others = Notebook.objects.exclude(pk=notebook.pk).defer("caveats")
+        others = Notebook.objects.exclude(pk=notebook.pk).defer("caveats")
+        self.others = others.order_by("-last_day", "-pk")
         self.fields["earlier"].queryset = self.others  # type: ignore[attr-defined]
+        before = (each for each in self.others if each._moment < notebook._moment)
+        self.fields["earlier"].initial = next(before, self.others.last())
+
+
+class _NoteForm(forms.Form):
+    place = forms.CharField(
+        max_length=MAX_NAME_LENGTH,
+        widget=forms.TextInput({"list": "places", "autocomplete": "off"}),
+    )
+    comment = forms.CharField(
+        max_length=2000,
+        widget=forms.TextInput(
+            {"list": "comments", "autocomplete": "off", "autocapitalize": "none"}
+        ),
+    )
+    day = forms.DateField(label="Date", required=False, widget=_DAY, help_text="Today by default.")
+
+    def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.notebook = notebook
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if not self.errors:
+            try:
+                place, comment = (" ".join(data[key].split()) for key in ["place", "comment"])
+                self.note = _read_note(self.notebook, place, comment)
+            except BadValue as error:
+                raise ValidationError(str(error).removeprefix("Line 1: ")) from error
+            data["day"] = data["day"] or timezone.localdate()
+
+
+class _TextField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        kwargs["strip"] = False
+        super().__init__(**kwargs)
+
+    def to_python(self, value: Any) -> str:
+        """Browsers send their own line ends."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class _RereadingForm(GuardedForm):
+    """Saves a file with whatever `read_again` made of its new text."""
+
+    fresh: list[Problem] | None = None
+
+    def read_again(self, text: str, field: str) -> None:
+        file = self.instance
+        notebook = self.cleaned_data.get("notebook") or (file.notebook_id and file.notebook)
+        if not notebook:
+            return
+        self.old = file.name, file.text
+        try:
+            reading = _read(notebook, self.cleaned_data.get("name", file.name), text, file.text)
+        except BadValue as error:
+            self.add_error(field, str(error))
+            return
+        _fill(file, reading.records[0])
+        self.cleaned_data["text"], self.fresh = file.text, reading.caveats
+
+    def save(self, commit: bool = True) -> Any:
+        file = super().save(commit)
+        if commit:
+            self.renew_caveats()
+        return file
+
+    def renew_caveats(self) -> None:
+        if self.fresh is not None:
+            _renew_caveats(self.instance, *self.old, self.fresh)
+
+
+class _FileForm(_RereadingForm):
+    class Meta:
+        model = NoteFile
+        fields = ["name", "day", "text"]
+        field_classes = {"text": _TextField}
+        widgets = {"name": forms.TextInput, "day": _DAY, "text": forms.Textarea({"rows": 16})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if len(self.instance.text) > MEGABYTE and "text" in self.fields:
+            self.fields["text"] = _TextField(
+                disabled=True,
+                required=False,
+                widget=forms.TextInput,
+                help_text="Too long to edit whole. Edit one line, or update from a file.",
+            )
+            self.initial["text"] = ""
+
+    def clean(self) -> dict[str, Any] | None:
+        super().clean()
+        if self.fields["text"].disabled:
+            self.cleaned_data["text"] = self.instance.text
+        elif not self.errors and {"name", "text"}.intersection(self.changed_data):
+            self.read_again(self.cleaned_data["text"], "text")
+        return self.cleaned_data
+
+
+class _LineForm(_RereadingForm):
+    line = forms.CharField(required=False, help_text="Empty it to remove the line's notes.")
+    was = forms.CharField(required=False, widget=forms.HiddenInput)
+    noted = forms.DateField(label="Date", required=False, widget=_DAY)
+
+    class Meta:
+        model = NoteFile
+        fields: list[str] = []
+
+    def __init__(self, *args: Any, number: int, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.lines = self.instance.text.split("\n")
+        self.number = min(max(number, 1), len(self.lines))
+        self.current = self.lines[self.number - 1].strip()
+        self.fields["line"].widget.attrs |= {"autofocus": True, "autocomplete": "off"}
+        notes = self.instance.mentions.filter(line=self.number).dated()
+        written, day = notes.values_list("day", "on").first() or (True, None)
+        self.initial.update(line=self.current, was=self.current, noted=day)
+        if written:  # Then it is corrected where it is written.
+            del self.fields["noted"]
+
+    def clean(self) -> dict[str, Any] | None:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        was = data["was"] if "was" in self.data else self.current
+        stripped = [line.strip() for line in self.lines]
+        if was != self.current and stripped.count(was) == 1:
+            self.number = stripped.index(was) + 1  # Lines above it have come or gone.
+        elif was != self.current:
+            self.data = dict(self.data.items()) | {"was": self.current}
+            message = self.conflict.format(theirs=quote(self.current), mine=quote(data["line"]))
+            raise ValidationError({"line": message})
+        if data["line"] != was:
+            self.lines[self.number - 1] = data["line"]
+        self.read_again("\n".join(self.lines), "line")
+        day: date | None = data.get("noted")
+        if day and "noted" in self.changed_data and not self.errors:
+            _redate(self.instance, self.number, day)
+        return data
+
+
+class _MarkForm(forms.Form):
+    place = forms.CharField()
+    kind = forms.ChoiceField(choices=[*Mark.Kind.choices, ("open", "")])
+    cause = forms.CharField(required=False)

@@ -1,5 +1,5 @@
 from campus.indexing import _index
-from campus.models import Notebook
+from campus.models import Notebook, _entry
 from campus.parsing import ParsedFile
 from config.formats.reading import Reading
 from config.formats.text import printable
@@ -13,7 +13,9 @@ def store(reading: Reading[ParsedFile], name: str = "") -> Notebook:
             title=name or reading.title, caveats=as_json(reading.caveats)
         )
         entries = {
-            notebook.files.create(name=each.name, text=printable(each.text)).pk: each.entries
+            notebook.files.create(name=each.name, text=printable(each.text)).pk: [
+                *map(_entry, each.entries)
+            ]
             for each in reading.records
         }
         _index(notebook, entries)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Min
 
 from campus.flags import review
 from campus.models import _ENTRY, Flag, Mention, Notebook
@@ -29,6 +29,8 @@ def _follow(diff: _Diff) -> None:
                 lost |= {entry[_PLACE] for entry in old}
         if changed:
             _index(notebook, changed, lost)
+        else:  # A file's date may have changed.
+            _store(notebook, **_span(notebook))
 
 
 def _entries(diff: _Diff, values: Sequence[Any] | None, notebook: Notebook) -> _Entries:
@@ -58,13 +60,20 @@ def _index(notebook: Notebook, changed: Mapping[int, _Entries], lost: Iterable[s
         insert_rows(Mention, [*_ENTRY, "ordinal"], mentions, notebook_id=notebook.pk, file_id=pk)
     sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
     _flag(notebook, sites, {"place__in": places} if len(places) < _FEW_PLACES else {})
-    counts = {
-        "entry_count": notebook.mentions.count(),
-        "place_count": notebook.mentions.filter(ordinal=1).count(),
-        "site_count": len(sites),
-    }
-    Notebook._base_manager.filter(pk=notebook.pk).update(**counts)
-    vars(notebook).update(counts)
+    total, firsts = notebook.mentions.count(), notebook.mentions.filter(ordinal=1).count()
+    _store(
+        notebook, entry_count=total, place_count=firsts, site_count=len(sites), **_span(notebook)
+    )
+
+
+def _span(notebook: Notebook) -> dict[str, Any]:
+    return notebook.mentions.dated().aggregate(first_day=Min("on"), last_day=Max("on"))
+
+
+def _store(notebook: Notebook, **values: Any) -> None:
+    """Outside the history, since they follow from what is in it."""
+    notebook._stored().update(**values)
+    vars(notebook).update(values)
 
 
 def _stored_entries(file: int) -> _Entries:

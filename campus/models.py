@@ -1,21 +1,30 @@
 import json
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Exists, Min, OuterRef, Value
-from django.db.models.functions import Lower, StrIndex
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Subquery, Value
+from django.db.models.functions import Coalesce, Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.module_loading import import_string
 
+from campus.parsing import ParsedEntry
 from campus.rules import PHRASE
-from config.formats.text import counted
+from config.formats.text import counted, quote
 from config.web.fields import NameField, SearchField
 from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed
 
 _Results = _Untrashed.from_queryset(SearchQuerySet)
-_ENTRY = ["line", "place", "comment"]
+_ENTRY = ["line", "place", "comment", "day", "added"]
+
+
+def _entry(parsed: ParsedEntry) -> tuple[Any, ...]:
+    """In the order of `_ENTRY`."""
+    return *parsed, parsed.day and parsed.day.isoformat(), None
 
 
 def _pack(entries: Iterable[Sequence[Any]]) -> str:
@@ -33,7 +42,25 @@ class Notebook(Result):
     place_count = models.PositiveIntegerField("places seen", default=0, editable=False)
     site_count = models.PositiveIntegerField("sites found", default=0, editable=False)
 
+    first_day = models.DateField(null=True, editable=False)
+    last_day = models.DateField(null=True, editable=False)
+
+    share_choices = {
+        "list": "every site that the notes list",
+        "now": "what is under construction now",
+    }
+    shows = models.CharField(max_length=4, default="list", editable=False)
+
     objects = _Results()
+
+    @property
+    def span(self) -> str:
+        days = dict.fromkeys(filter(None, [self.first_day, self.last_day]))
+        return " to ".join(date_format(day, "j M Y") for day in days) or "no notes yet"
+
+    @property
+    def _moment(self) -> tuple[date, int]:
+        return self.last_day or date.min, self.pk
 
     def contents(self) -> list[models.QuerySet[Any]]:
         return [self.files.all(), self.mentions.all()]
@@ -52,6 +79,9 @@ class NoteFile(Member):
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="files")
     name = models.TextField()
     search_text = SearchField("name")
+    day = models.DateField(
+        "date", default=timezone.localdate, help_text="For notes with no date of their own."
+    )
     text = models.TextField()
     entries = models.TextField(default="", editable=False)
     """What was read from the text, once the file has changed, so that undoing never reads again."""
@@ -67,7 +97,7 @@ class NoteFile(Member):
 
     def save(self, **kwargs: Any) -> None:
         if self.pk and not self.entries:  # Loaded before they were stored, so leave them be.
-            names = ["notebook", "name", "search_text", "text"]
+            names = ["notebook", "name", "search_text", "day", "text"]
             kwargs["update_fields"] = kwargs.get("update_fields") or names
         super().save(**kwargs)
 
@@ -103,6 +133,30 @@ class MentionQuerySet(SearchQuerySet):
         # The union keeps annotations but sheds filters, which would draw SQLite to a slower index.
         return (self | Mention.objects.all()).filter(pk__in=firsts.values("first")).order_by("pk")
 
+    def dated(self) -> Self:
+        """With `on`: the date written in the notes, or else the day that the note was added."""
+        return self.annotate(on=Coalesce("day", "added", "file__day"))
+
+    def under_construction_now(self) -> Any:
+        """Each site that isn't marked, or has been seen since, in the list's order."""
+        mark = Mark.objects.closing().filter(notebook=OuterRef("notebook"), place=OuterRef("place"))
+        notes = (
+            self.matching()
+            .dated()
+            .annotate(
+                marked=Coalesce(Subquery(mark.values("day")[:1]), date.min),
+                known=Coalesce(Subquery(mark.values("notes_that_day")[:1]), 0),
+            )
+        )
+        sites = (
+            notes.filter(on__gte=F("marked"))
+            .order_by()
+            .values("place")
+            .annotate(since=Min("on"), last_seen=Max("on"), first=Min("pk"), times=Count("pk"))
+        )
+        seen_again = Q(last_seen__gt=Max("marked")) | Q(times__gt=Max("known"))
+        return sites.filter(seen_again).order_by("first")
+
     def name_same_place(self) -> Exists:
         """Whether any of these mentions names the place of an outer query's row."""
         return Exists(self.filter(place=OuterRef("place")))
@@ -135,6 +189,9 @@ class Mention(AtLine):
     """One `place: comment`. Mentions are stored in reading order."""
 
     comment = models.TextField(blank=True)
+    day = models.DateField("date written", null=True)
+    added = models.DateField("day added", null=True)
+    """Only where that differs from its file's date."""
     search_text = SearchField("place", "comment")
     # Lets a page fetch each place's first few mentions without reading them all.
     ordinal = models.PositiveIntegerField("mention of this place", default=1)
@@ -154,6 +211,12 @@ class Mention(AtLine):
         ]
 
 
+class _FlagQuerySet(SearchQuerySet):
+    def standing(self) -> Self:
+        same = {name: OuterRef(name) for name in ["notebook", "place", "cause"]}
+        return self.exclude(Exists(Mark.objects.filter(**same)))
+
+
 class Flag(AtLine):
     """A reason to check the list by eye. It never changes the list."""
 
@@ -161,7 +224,48 @@ class Flag(AtLine):
     listed = models.BooleanField(help_text="A flag on a place that isn't listed is a near miss.")
     cause = models.TextField()
 
-    objects = SearchQuerySet.as_manager()
+    objects = _FlagQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(name="flag_by_place", fields=["notebook", "listed", "place"])]
+
+
+class _MarkQuerySet(models.QuerySet["Mark"]):
+    def closing(self) -> Self:
+        return self.exclude(kind=Mark.Kind.DISMISSED)
+
+
+class Mark(Member):
+    """What someone decided about a place. It names no line, so it outlives edits and updates."""
+
+    class Kind(models.TextChoices):
+        FINISHED = "finished"
+        NO_SITE = "no site", "No site"
+        DISMISSED = "dismissed"
+
+    result_field = "notebook"
+
+    notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="marks", db_index=False)
+    place = NameField()
+    kind = models.CharField("mark", max_length=9, choices=Kind)
+    cause = models.TextField(default="", editable=False)
+    """The flag that was dismissed."""
+    day = models.DateField("date", default=timezone.localdate)
+    notes_that_day = models.PositiveIntegerField(default=0, editable=False)
+    """How many said the phrase, so that one more on the same day is known to be later."""
+
+    objects = _MarkQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(name="mark_by_place", fields=["notebook", "place"])]
+
+    def __str__(self) -> str:
+        return self.place
+
+    @classmethod
+    def permission(cls, action: str) -> str:
+        return Notebook.permission("change")
+
+    def describe(self) -> str:
+        return f"{quote(self.place)} as {self.kind}"

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from campus.models import _ENTRY, Notebook, NoteFile, _pack
-from campus.parsing import ParsedFile
+from campus.models import Notebook, NoteFile
+from campus.parsing import ParsedEntry, ParsedFile
+from campus.writing import _fill
 from config.formats.reading import Reading
 from config.formats.text import counted, printable
 from config.web.history.recording import _Draft
@@ -26,7 +27,7 @@ def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Pla
             *changed,
             *((NoteFile(notebook=notebook, name=p.name), p) for p in new),
         ]:
-            file.text, file.entries = printable(parsed.text), _pack(parsed.entries)
+            _fill(file, parsed)
             file.save()
 
     return _Plan(
@@ -47,14 +48,15 @@ def _name_and_text(file: Any) -> tuple[str, str]:
 
 def _differs(old: NoteFile, newer: ParsedFile) -> bool:
     """The same text reads differently when other columns are chosen."""
-    entries = old.mentions.order_by("pk").values_list(*_ENTRY)
-    return old.text != printable(newer.text) or _pack(entries) != _pack(newer.entries)
+    entries = list(old.mentions.order_by("pk").values_list(*ParsedEntry._fields, "day"))
+    return old.text != printable(newer.text) or entries != [(*e, e.day) for e in newer.entries]
 
 
 def _resembled(reading: Reading[ParsedFile]) -> Notebook | None:
     names = {_base_name(each.name) for each in reading.records} - {PASTED}
     files = NoteFile.objects.filter(notebook__deleted_at=None)
-    alike = files.filter(name__in=names) if names else files.filter(text=reading.records[0].text)
-    pk = _most_alike({(name,) for name in names or [PASTED]}, alike.values_list("notebook", "name"))
+    alike = files if names else files.filter(text=reading.records[0].text)
+    stored = ((pk, _base_name(name)) for pk, name in alike.values_list("notebook", "name"))
+    pk = _most_alike({(name,) for name in names or [PASTED]}, stored)
     found: Notebook | None = Notebook.objects.filter(pk=pk).first()
     return found

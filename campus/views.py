@@ -1,19 +1,27 @@
+from bisect import bisect
+from pathlib import PurePath
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.views.generic import DetailView
 
 from campus.evidence import cited, with_evidence
-from campus.forms import CompareForm
+from campus.exports import _export_now
+from campus.forms import CompareForm, _NoteForm
 from campus.models import Notebook
-from config.formats.writers import Export
+from campus.now import _closed, _with_timelines
+from config.formats.writers import WRITERS, Export
 from config.web.views.base import PAGE_SIZE, JobView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
-from config.web.views.results import ResultView
+from config.web.views.results import ResultView, _attachment
 
 LINES_PER_PAGE = 500
+_PRINTED = 5000
 
 
 class NotebookListView(ResultListView):
@@ -25,28 +33,71 @@ class NotebookImportView(ImportView):
 
 
 class NotebookView(ResultView):
+    """The specified list, or Now. A share link shows the one chosen for it."""
+
     model = Notebook
+    now = False
+
+    @property
+    def shows_now(self) -> bool:
+        return self.object.shows == "now" if self.shared else self.now
+
+    def get_template_names(self) -> list[str]:
+        return ["campus/now.html" if self.shows_now else "campus/notebook.html"]
 
     def get_export(self) -> Export:
-        return self.job.export(self.object, self.query)
+        if self.shows_now:
+            return _export_now(self.object, self._now())
+        return self.job.export(self.object, self.query, shared=self.shared)
+
+    def _now(self) -> Any:
+        mentions = self.object.mentions.all()
+        if self.query:
+            named = mentions.matching().search(self.query).values("place")
+            mentions = mentions.filter(place__in=named)
+        return mentions.under_construction_now()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        notebook = self.object
-        sites = notebook.mentions.construction_sites().search(self.query)
-        count = sites.count() if self.query else notebook.site_count
-        page = self.paginate(cited(sites, "comment"), count)
-        if self.shared:
-            return super().get_context_data(page=page, sites=page, **kwargs)
-        near_misses = notebook.flags.filter(listed__in=[False]).search(self.query)
+        size = _PRINTED if "print" in self.request.GET else PAGE_SIZE
         return super().get_context_data(
-            page=page,
-            sites=with_evidence(notebook, page),
-            near_misses=Paginator(
-                cited(near_misses.order_by("file", "line", "pk"), "cause"), PAGE_SIZE
-            ).page(1),
-            files=notebook.files.values("pk", "name"),
+            **(self._now_context(size) if self.shows_now else self._list_context(size)),
+            now=self.shows_now,
+            note_form=_NoteForm(notebook=self.object),
+            line_url=reverse("campus:notebook-line", args=[self.object.pk]),
             **kwargs,
         )
+
+    def _now_context(self, size: int) -> dict[str, Any]:
+        notebook, page = self.object, self.paginate(self._now(), size=size)
+        if self.shared:
+            return {"page": page, "sites": page}
+        return {
+            "page": page,
+            "sites": _with_timelines(notebook, page),
+            "closed": _closed(notebook)[:PAGE_SIZE],
+            "here": reverse("campus:notebook-now", args=[notebook.pk]),
+        }
+
+    def _list_context(self, size: int) -> dict[str, Any]:
+        notebook = self.object
+        every = notebook.mentions.construction_sites()
+        found = every.search(self.query)
+        count = found.count() if self.query else notebook.site_count
+        page = self.paginate(cited(found, "comment"), count, size)
+        # A site that is found keeps its number in the whole list.
+        pks = list(every.values_list("pk", flat=True)) if self.query else []
+        for position, site in enumerate(page, page.start_index()):
+            site["position"] = bisect(pks, site["pk"]) if pks else position
+        if self.shared:
+            return {"page": page, "sites": page}
+        near_misses = notebook.flags.standing().filter(listed__in=[False]).search(self.query)
+        in_order = cited(near_misses.order_by("file", "line", "pk"), "cause")
+        return {
+            "page": page,
+            "sites": with_evidence(notebook, page),
+            "near_misses": Paginator(in_order, PAGE_SIZE).page(1),
+            "files": notebook.files.values("pk", "name", "day"),
+        }
 
 
 class PlaceView(JobView, DetailView[Notebook]):
@@ -65,6 +116,16 @@ class PlaceView(JobView, DetailView[Notebook]):
 class FileView(JobView, DetailView[Notebook]):
     model = Notebook
     template_name = "campus/file.html"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "download" not in request.GET:
+            return super().get(request, *args, **kwargs)
+        file = get_object_or_404(self.get_object().files.defer("entries"), pk=kwargs["file"])
+        # As text whatever it came as, so that no spreadsheet runs it.
+        name = _attachment(PurePath(file.name).stem, "txt", "notes")
+        return HttpResponse(
+            file.text, WRITERS["txt"].media_type, headers={"Content-Disposition": name}
+        )
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         file = get_object_or_404(self.object.files.defer("entries"), pk=self.kwargs["file"])
@@ -85,12 +146,19 @@ class CompareView(JobView, DetailView[Notebook]):
         form = CompareForm(data, notebook=self.object)
         if not form.is_valid():
             return super().get_context_data(form=form, **kwargs)
-        now, then = self.object.mentions, form.cleaned_data["earlier"].mentions
+        earlier: Any
+        later: Any
+        earlier, later = sorted(
+            [self.object, form.cleaned_data["earlier"]], key=lambda n: n._moment
+        )
+        now, then = later.mentions, earlier.mentions
+        flagged = Exists(later.flags.standing().filter(listed=True, place=OuterRef("place")))
+        sites = now.annotate(flagged=flagged).construction_sites()
         was_listed, is_listed = then.matching().name_same_place(), now.matching().name_same_place()
         gone = then.construction_sites().exclude(is_listed)
         groups = {
-            "Newly listed": now.construction_sites().exclude(was_listed),
-            "Still listed": now.construction_sites().filter(was_listed),
+            "Newly listed": sites.exclude(was_listed),
+            "Still listed": sites.filter(was_listed),
             "No longer listed": gone.annotate(mentioned=now.name_same_place()),
         }
         counts = {heading: sites.count() for heading, sites in groups.items()}
@@ -98,4 +166,6 @@ class CompareView(JobView, DetailView[Notebook]):
         page = self.paginate(range(max(counts.values())))
         shown = slice((page.number - 1) * PAGE_SIZE, page.number * PAGE_SIZE)
         lists = [(heading, counts[heading], sites[shown]) for heading, sites in groups.items()]
-        return super().get_context_data(form=form, page=page, lists=lists, **kwargs)
+        return super().get_context_data(
+            form=form, page=page, lists=lists, earlier=earlier, later=later, **kwargs
+        )

@@ -101,7 +101,7 @@ WHITENOISE_USE_FINDERS = True
 # Uploads stay in memory. The margin is for the form's other fields.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES + MEGABYTE // 4
-# A full episode in the admin sends eleven fields for each of 200 guests.
+# A full episode in the admin sends thirteen fields for each of 200 guests.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"

@@ -27,9 +27,9 @@ class InventoryAdmin(ResultAdmin):
 
 @admin.register(Pokemon)
 class PokemonAdmin(MemberAdmin):
-    list_display = ["name", "current_hp", "max_hp", "status", "inventory"]
+    list_display = ["name", "form", "cp", "current_hp", "max_hp", "status", "inventory"]
     list_filter = ["status", "inventory"]
-    fields = ["inventory", "name", "current_hp", "max_hp"]
+    fields = ["inventory", "name", "current_hp", "max_hp", "cp", "form"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
         pokemon: Any = super().get_queryset(request)

@@ -12,8 +12,9 @@ class InventoryImportForm(ImportForm):
 class PokemonForm(GuardedForm):
     class Meta:
         model = Pokemon
-        fields = ["name", "current_hp", "max_hp"]
+        fields = ["name", "current_hp", "max_hp", "cp", "form"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["form"].help_text = ""
         self.fields["current_hp" if self.instance.pk else "name"].widget.attrs["autofocus"] = True

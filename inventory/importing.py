@@ -1,9 +1,9 @@
 from config.formats.reading import Reading
 from config.web.history.recording import changing
 from config.web.models import as_json
-from inventory.models import Inventory, Pokemon
+from inventory.models import Inventory
 from inventory.parsing import ParsedPokemon
-from inventory.updating import _plan
+from inventory.updating import _insert, _plan
 
 
 def store(reading: Reading[ParsedPokemon], name: str = "") -> Inventory:
@@ -11,7 +11,7 @@ def store(reading: Reading[ParsedPokemon], name: str = "") -> Inventory:
         inventory: Inventory = Inventory.objects.create(
             title=name or reading.title, caveats=as_json(reading.caveats)
         )
-        change.insert(inventory, Pokemon, ParsedPokemon._fields, reading.records)
+        _insert(change, inventory, reading.records)
         change.summary = f"Imported {len(reading.records):,} Pokémon"
     return inventory
 

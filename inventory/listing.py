@@ -22,9 +22,9 @@ class Listing:
         counts = self.found.count_by_status()
         return {"": counts.total(), **{name: counts[each] for name, each in STATUSES.items()}}
 
-    def rows(self) -> Any:
+    def rows(self, *more: str) -> Any:
         fields = ["pk", "name", "current_hp", "max_hp", "status"]
-        return self.chosen.in_display_order().values_list(*fields)
+        return self.chosen.in_display_order().values_list(*fields, *more)
 
 
 class ShownPokemon(NamedTuple):

@@ -1,5 +1,6 @@
+import re
 from collections import Counter
-from typing import Self
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -35,7 +36,18 @@ class Status(models.IntegerChoices):
     FULL = 2
 
 
+class _PokemonText(SearchField):
+    def text_of(self, *values: Any) -> str:
+        return rules._search_text(*values)
+
+
 class PokemonQuerySet(SearchQuerySet):
+    @staticmethod
+    def holding(text: str) -> Q:
+        """Every word, whatever its punctuation."""
+        words = re.sub(r"\bcp ?(?=\d)", "", text[:200].replace("\0", " "), flags=re.IGNORECASE)
+        return Q(*(SearchQuerySet.holding(rules._bare(each) or each) for each in words.split()))
+
     def in_display_order(self) -> Self:
         """Those that need healing first, then by current HP, max HP and entry order."""
         return self.order_by("status", "current_hp", "max_hp", "pk")
@@ -60,9 +72,11 @@ class Pokemon(Member):
     # The display-order index serves look-ups by inventory.
     inventory = models.ForeignKey(Inventory, models.CASCADE, related_name="pokemon", db_index=False)
     name = NameField()
-    search_text = SearchField("name")
+    search_text = _PokemonText("name", "form", "cp")
     current_hp = models.SmallIntegerField("current HP", validators=within(rules.CURRENT_HP))
     max_hp = models.SmallIntegerField("max HP", validators=within(rules.MAX_HP))
+    cp = models.SmallIntegerField("CP", null=True, blank=True, validators=within(rules.CP))
+    form = NameField(blank=True, default="", help_text="Such as Alola.")
     # Stored, because SQLite never uses an index on an expression with parameters.
     status = models.GeneratedField(
         expression=Case(
@@ -98,7 +112,8 @@ class Pokemon(Member):
         return self.name
 
     def describe(self) -> str:
-        return f"{self.name} ({self.current_hp}/{self.max_hp} HP)"
+        figures = [f"{self.current_hp}/{self.max_hp} HP", rules._details(self.form, self.cp)]
+        return f"{self.name} ({', '.join(filter(None, figures))})"
 
     def clean(self) -> None:
         # A value that failed its own check is missing or out of range, and has its message.

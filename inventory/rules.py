@@ -1,10 +1,14 @@
 """The values that a Pokémon may have, whether imported or typed."""
 
+import unicodedata
+from functools import lru_cache
+
 from config.formats.numbers import HIT_POINTS, Quantity
-from config.formats.text import BadValue
+from config.formats.text import BadValue, fold
 
 CURRENT_HP = Quantity("current HP", 0, 1000, "hit points", HIT_POINTS)
 MAX_HP = Quantity("max HP", 0, 1000, "hit points", HIT_POINTS)
+CP = Quantity("CP", 0, 9999, "combat points", frozenset({"cp"}))
 
 
 def check_hp(current_hp: int, max_hp: int) -> None:
@@ -13,3 +17,22 @@ def check_hp(current_hp: int, max_hp: int) -> None:
             f"The current HP ({current_hp}) is above the max HP ({max_hp}). "
             "Lower it, or raise the max."
         )
+
+
+def _bare(text: str) -> str:
+    return "".join(each for each in text if unicodedata.category(each)[0] not in "PZ")
+
+
+@lru_cache(4096)
+def _spellings(text: str) -> str:
+    return "\n".join(dict.fromkeys([folded := fold(text), _bare(folded)]))
+
+
+def _search_text(name: str, form: str = "", cp: int | None = None) -> str:
+    """As written and without punctuation, so that `hooh` finds Ho-Oh."""
+    text = f"{_spellings(name)}\n{_spellings(form)}" if form else _spellings(name)
+    return text if cp is None else f"{text}\n{cp}"
+
+
+def _details(form: str, cp: int | None) -> str:
+    return ", ".join(filter(None, [form, f"CP {cp}" if cp else ""]))

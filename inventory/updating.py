@@ -1,47 +1,76 @@
 """A newer file, against an inventory that is already there."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
 from config.formats.reading import Reading
 from config.web.history.recording import _Draft
 from config.web.plans import _Mode, _most_alike, _pair_up, _Plan, _sample
+from inventory import rules
 from inventory.models import Inventory, Pokemon
 from inventory.parsing import ParsedPokemon
 
 _IDENTITY = ["name", "max_hp"]
+_FIELDS = [*ParsedPokemon._fields, "form", "cp"]
+
+
+def _insert(change: _Draft, inventory: Inventory, pokemon: Sequence[ParsedPokemon]) -> None:
+    change.insert(inventory, Pokemon, _FIELDS, map(attrgetter(*_FIELDS), pokemon))
 
 
 def _plan(inventory: Inventory, reading: Reading[ParsedPokemon], mode: _Mode) -> _Plan:
-    rows = inventory.pokemon.order_by("pk").values_list("pk", *ParsedPokemon._fields, named=True)
+    rows = inventory.pokemon.order_by("pk").values_list("pk", *_FIELDS, named=True)
     stored: list[Any] = [] if mode == "add" else list(rows)
-    keys: list[Any] = [_unchanged, attrgetter(*_IDENTITY)] if mode == "update" else []
+    keys = _keys([*stored, *reading.records]) if mode == "update" else []
     pairs, gone, new = _pair_up(stored, reading.records, *keys)
-    changes: dict[int, tuple[int]] = {}
+    changes: dict[int, Sequence[Any]] = {}
 
     def write(change: _Draft) -> None:
         change.delete(Pokemon, [each.pk for each in gone])
-        change.update(Pokemon, ["current_hp"], changes)
-        change.insert(inventory, Pokemon, ParsedPokemon._fields, new)
+        change.update(Pokemon, ["current_hp", "form", "cp", "search_text"], changes)
+        _insert(change, inventory, new)
 
     plan = _Plan(inventory, reading, mode, write, [*map(_words, new)], [*map(_words, gone)])
     for old, newer in pairs:
-        if newer.at_full or old.current_hp == newer.current_hp:
+        hp = old.current_hp if newer.at_full else newer.current_hp
+        form, cp = newer.form or old.form, newer.cp or old.cp
+        if (hp, form, cp) == (old.current_hp, old.form, old.cp):
             plan.same.append(_words(old))
         else:
-            changes[old.pk] = (newer.current_hp,)
-            plan.changed.append(f"{_words(old)} → {newer.current_hp}/{newer.max_hp}")
+            changes[old.pk] = hp, form, cp, rules._search_text(old.name, form, cp)
+            after = _figures(old._replace(current_hp=hp, form=form, cp=cp))
+            plan.changed.append(f"{_words(old)} → {after}")
     return plan
 
 
-def _unchanged(row: Any) -> Hashable:
-    """Twins that agree pair off first, so that a file in another order changes nothing."""
-    return None if getattr(row, "at_full", False) else (row.name, row.current_hp, row.max_hp)
+def _keys(rows: Sequence[Any]) -> Iterator[Callable[[Any], Hashable]]:
+    """The surest matches come first, so that the same file in another order changes nothing."""
+    yield lambda row: not getattr(row, "at_full", False) and attrgetter(*_FIELDS)(row)
+    # Form and CP must agree, unless the stored row or the file's row has none.
+    known = [name for name in ["cp", "form"] if any(map(attrgetter(name), rows))]
+    for lacking in product(["", "stored", "read"], repeat=len(known)):
+        yield _key(dict(zip(known, lacking, strict=True)))
+
+
+def _key(lacking: dict[str, str]) -> Callable[[Any], Hashable]:
+    agreed = attrgetter(*_IDENTITY, *(name for name in lacking if not lacking[name]))
+
+    def key(row: Any) -> Hashable:
+        side = "read" if isinstance(row, ParsedPokemon) else "stored"
+        return not any(getattr(row, n) for n in lacking if lacking[n] == side) and agreed(row)
+
+    return key if any(lacking.values()) else agreed
+
+
+def _figures(row: Any) -> str:
+    hp = f"{row.current_hp}/{row.max_hp}"
+    return f"{hp}, {rules._details(row.form, row.cp)}" if row.form or row.cp else hp
 
 
 def _words(row: Any) -> str:
-    return f"{row.name} {row.current_hp}/{row.max_hp}"
+    return f"{row.name} {_figures(row)}"
 
 
 def _resembled(reading: Reading[ParsedPokemon]) -> Inventory | None:

@@ -1,11 +1,9 @@
 from typing import Any
 
-from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect
-from django.views.generic import DetailView, UpdateView
+from django.shortcuts import redirect
+from django.views.generic import DetailView
 from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.writers import Export
@@ -15,9 +13,11 @@ from config.web.views.base import EditView, JobView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
+from config.web.views.rows import _RowFormView
+from inventory import rules
 from inventory.forms import PokemonForm
 from inventory.listing import Listing, explained
-from inventory.models import Inventory, Pokemon
+from inventory.models import Inventory
 
 _REMOVED = "That Pokémon has been removed."
 
@@ -51,10 +51,11 @@ class InventoryView(ResultView):
 def _listed(view: JobView, inventory: Inventory) -> dict[str, Any]:
     listing = Listing(inventory, view.request.GET)
     counts = listing.counts()
-    page = view.paginate(listing.rows(), counts[listing.status])
+    page = view.paginate(listing.rows("form", "cp"), counts[listing.status])
     return {
         "page": page,
-        "rows": list(explained(page, page.start_index())),
+        "rows": list(explained((row[:5] for row in page), page.start_index())),
+        "details": {pk: rules._details(form, cp) for pk, *_, form, cp in page if form or cp},
         "counts": counts,
         "status": listing.status,
         "healable": sum(
@@ -63,52 +64,36 @@ def _listed(view: JobView, inventory: Inventory) -> dict[str, Any]:
     }
 
 
-class PokemonView(EditView, UpdateView[Any, PokemonForm]):
+class PokemonView(_RowFormView):
     """The inventory's page with one row open for editing, or a new row above the list."""
 
     model = Inventory
-    action = "change_row"
     form_class = PokemonForm
     template_name = "inventory/inventory.html"
 
-    def get_object(self, queryset: object = None) -> Pokemon:
-        """Typing for a Pokémon that was removed meanwhile comes back as a new one."""
-        inventory = self.inventory = get_object_or_404(Inventory, pk=self.kwargs["pk"])
-        if self.request.method == "POST":
-            inventory.lock()
-        stored = inventory.pokemon.filter(pk=self.kwargs.get("pokemon")).first()
-        return stored or Pokemon(inventory=inventory)
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if "pokemon" in kwargs and not self.get_object().pk:
-            messages.info(request, _REMOVED)
-            return back_to(self.inventory, request)
-        return super().get(request, *args, **kwargs)
-
-    def form_valid(self, form: PokemonForm) -> HttpResponse:
-        if not (form.instance.pk or self.may("add_row")):
-            raise PermissionDenied
-        form.save()
-        return back_to(self.inventory, self.request)
-
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        listed = _listed(self, self.inventory)
-        anchor = next((row.position for row in listed["rows"] if row.pk == self.object.pk), None)
-        return super().get_context_data(
-            result=self.inventory, here=self.inventory.url(), anchor=anchor, **listed, **kwargs
-        )
+        listed = _listed(self, self.result)
+        anchors = (f"#row-{row.position}" for row in listed["rows"] if row.pk == self.object.pk)
+        return super().get_context_data(anchor=next(anchors, ""), **listed, **kwargs)
 
 
-class _RemovePokemonView(EditView, SingleObjectMixin[Inventory]):
+class _FaintView(EditView, SingleObjectMixin[Inventory]):
     model = Inventory
-    action = "delete_row"
+    action = "change_row"
 
-    def post(self, request: HttpRequest, pk: int, pokemon: int) -> HttpResponse:
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
         with changing(inventory := self.get_object()) as change:
             change.remark = _REMOVED
-            if stored := inventory.pokemon.filter(pk=pokemon).first():
-                stored.delete()
+            if pokemon := _pressed(inventory, request.POST.get("faint", "")).first():
+                pokemon.current_hp = 0
+                pokemon.save()
+                change.summary = f"{pokemon.describe()} fainted"
+                change.remark = f"{pokemon} is at 0 HP already."
         return back_to(inventory, request)
+
+
+def _pressed(inventory: Inventory, number: str) -> Any:
+    return inventory.pokemon.filter(pk=number[:18] if number.isdecimal() else 0)
 
 
 class _HealOneView(EditView, SingleObjectMixin[Inventory]):
@@ -116,9 +101,8 @@ class _HealOneView(EditView, SingleObjectMixin[Inventory]):
     action = "change_row"
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        number = request.POST.get("pokemon", "")[:18]
         with changing(inventory := self.get_object()) as change:
-            one = inventory.pokemon.filter(pk=number if number.isdecimal() else 0)
+            one = _pressed(inventory, request.POST.get("pokemon", ""))
             one.heal()
             change.remark = _REMOVED
             if pokemon := one.first():

@@ -10,7 +10,7 @@ from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
 from config.web.forms import GuardedForm
 from talkshow import rules
-from talkshow.forms import GuestForm, GuestFormSet
+from talkshow.forms import GuestForm, GuestFormSet, _EpisodeChoice
 from talkshow.models import Batch, Episode, Guest
 
 
@@ -18,7 +18,7 @@ class GuestInline(admin.TabularInline[Guest, Episode]):
     model = Guest
     form = GuardedForm
     formset = GuestFormSet
-    fields = ["name", "days", "starting_weight", "withdrawn"]
+    fields = ["name", "days", "starting_weight", "note", "withdrawn"]
     max_num = rules.MAX_GUESTS
     view_on_site = False
 
@@ -69,8 +69,10 @@ class GuestAdmin(MemberAdmin):
     form = GuestForm
     list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "withdrawn"]
     list_filter = ["withdrawn", "episode__show_date"]
-    fields = ["episode", "name", "days", "starting_weight", "withdrawn"]
-    autocomplete_fields = ["episode"]
+    fields = ["episode", "name", "days", "starting_weight", "note", "withdrawn"]
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_foreignkey(db_field, request, form_class=_EpisodeChoice)
 
     def get_queryset(self, request: HttpRequest) -> Any:
         guests: Any = super().get_queryset(request)

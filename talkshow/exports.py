@@ -16,6 +16,8 @@ PRIVATE = {
 def export(result: Episode | Batch, *, weights: bool = True) -> Export:
     columns = PUBLIC | PRIVATE if weights else PUBLIC
     guests = result.guests.in_running_order()
+    if weights and guests.exclude(note="").exists():
+        columns["Host's note"] = "note"
 
     def numbered(*fields: str) -> Iterator[tuple[Cell, ...]]:
         rows = guests.values_list("episode_id", *fields).iterator()

@@ -6,31 +6,79 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.models import BaseInlineFormSet, model_to_dict
+from django.utils import timezone
 
 from config.formats.text import BadValue, tidy
 from config.web.forms import GuardedForm, revision_of
 from config.web.history.recording import changing
+from config.web.history.wording import _shown
 from talkshow import rules
 from talkshow.models import Episode, Guest
 from talkshow.parsing import ParsedGuest
 
+_EPISODES_OFFERED = 300
+
+
+class _EpisodeChoice(forms.ModelChoiceField[Episode]):
+    def label_from_instance(self, obj: Episode) -> str:
+        return f"{obj} ({_shown(obj.show_date) if obj.show_date else 'no date'})"
+
+    def offer(self, besides: int | None = None, including: object = None) -> None:
+        """The nearest shows, since there may be thousands. Any other is still a valid choice."""
+        others = Episode.objects.exclude(pk=besides).defer("caveats")
+        nearest = others.upcoming_first(timezone.localdate())[:_EPISODES_OFFERED]
+        episodes = dict.fromkeys([*nearest, *others.filter(pk=including)])
+        options = [(each.pk, self.label_from_instance(each)) for each in episodes]
+        self.widget.choices = [("", "Choose an episode"), *options]
+
 
 class GuestForm(GuardedForm):
-    """A guest on a screen of their own."""
+    """A guest on a screen of their own, or on their episode's page."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if isinstance(episode := self.fields.get("episode"), _EpisodeChoice):
+            episode.offer(including=self.instance.episode_id)
 
     def clean(self) -> dict[str, Any] | None:
-        if episode := self.cleaned_data.get("episode"):
+        guest = self.instance
+        episode = self.cleaned_data.get("episode") if "episode" in self.fields else guest.episode
+        if episode:
             episode.lock()
-            others = episode.guests.exclude(pk=self.instance.pk).values_list("name", flat=True)
+            others = episode.guests.exclude(pk=guest.pk).values_list("name", flat=True)
             _admit(self, tidy(self.cleaned_data.get("name", "")), set(others))
+            if guest.pk and "days" not in self.changed_data:
+                self._check_days(guest._days_on(episode))
         return super().clean()
 
+    def _check_days(self, days: int | None) -> None:
+        """A move to another date never keeps the old days in silence."""
+        if days is None or days == self.instance.days or "days" in self.errors:
+            return
+        self.data = dict(self.data.items()) | {"days": days}
+        weight = self.cleaned_data.get("starting_weight", self.instance.starting_weight) - days
+        self.add_error(
+            "days",
+            f"That show is on another date, by which their {self.instance.days} days are {days}, "
+            f"and they weigh {weight} lb. It is filled in here: save again to agree.",
+        )
 
-def _admit(form: forms.BaseForm, name: str, others: set[str]) -> None:
+
+class _GuestRowForm(GuestForm):
+    class Meta:
+        model = Guest
+        fields = ["name", "days", "starting_weight", "note"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].widget.attrs["autofocus"] = True
+
+
+def _admit(form: forms.BaseForm, name: str, others: set[str], field: str = "name") -> None:
     try:
         rules._check_joining(name, others)
     except BadValue as error:
-        form.add_error("name", str(error))
+        form.add_error(field, str(error))
 
 
 class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
@@ -70,7 +118,9 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
     def _as_new(self, row: dict[str, Any]) -> dict[str, Any] | None:
         """A guest who has gone stays gone, unless this user typed something for them."""
         if row.pop("id", None):
-            typed = any(row.get(f) != row.get(f"initial-{f}") for f in ParsedGuest._fields)
+            typed = any(
+                row.get(f) != row.get(f"initial-{f}") for f in [*ParsedGuest._fields, "note"]
+            )
             if row.get("DELETE") or (self.instance.pk and not typed):
                 return None
         # With the whole episode gone, it is the episode's form that says so.
@@ -137,7 +187,9 @@ class RescheduleForm(GuardedForm):
             try:
                 rules.check_show_day_weight(rules.DAYS.check(guest.days), guest.starting_weight)
             except BadValue as error:
-                faults.append(f"{guest.name}: {error}")
+                faults.append(f"{guest.name}{' (withdrawn)' if guest.withdrawn else ''}: {error}")
         if faults:
-            raise ValidationError(faults)
+            raise ValidationError(
+                ["Nothing was moved. Correct or remove these guests first.", *faults]
+            )
         return day

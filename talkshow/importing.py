@@ -41,6 +41,8 @@ def _add_episodes(batch: Batch, parsed: Sequence[ParsedEpisode]) -> list[int]:
 
 def _add_guests(episodes: Sequence[int], parsed: Sequence[ParsedEpisode]) -> None:
     guests = (
-        (pk, *guest) for pk, each in zip(episodes, parsed, strict=True) for guest in each.guests
+        (pk, *guest, guest.note or "")
+        for pk, each in zip(episodes, parsed, strict=True)
+        for guest in each.guests
     )
-    insert_rows(Guest, ["episode_id", *ParsedGuest._fields], guests)
+    insert_rows(Guest, ["episode_id", *ParsedGuest._fields, "note"], guests)

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 
-from config.formats.text import BadValue, counted
+from config.formats.text import BadValue, counted, readable, tidy
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.history.wording import _shown
@@ -123,6 +123,7 @@ class Guest(Member):
         db_persist=True,
     )
     withdrawn = models.BooleanField(default=False)
+    note = models.CharField("note for the host", max_length=500, blank=True, default="")
 
     objects = GuestQuerySet.as_manager()
 
@@ -144,7 +145,16 @@ class Guest(Member):
         state = ", withdrawn" if self.withdrawn else ""
         return f"{self.name} ({counted(self.days, 'day')} from {self.starting_weight} lb{state})"
 
+    def _days_on(self, episode: Episode) -> int | None:
+        """Their days on the diet by another episode's show, if both have a date."""
+        own, other = self.episode.show_date, episode.show_date
+        return self.days + (other - own).days if own and other else None
+
     def clean(self) -> None:
+        try:
+            self.note = readable(tidy(self.note))
+        except BadValue as error:
+            raise ValidationError({"note": str(error)}) from error
         # A value that failed its own check is missing or out of range, and has its message.
         if rules.DAYS.allows(self.days) and rules.STARTING_WEIGHT.allows(self.starting_weight):
             try:

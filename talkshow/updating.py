@@ -1,5 +1,6 @@
 """A newer file, against an episode or a batch that is already there."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from copy import copy
@@ -37,8 +38,8 @@ class _Writes:
         for episode in self.episodes_changed:
             episode.save(update_fields=["title", "search_text", "show_date"])
         change.delete(Guest, self.gone)
-        change.update(Guest, _NUMBERS, self.changed)
-        change.insert(self.result, Guest, ["episode_id", *ParsedGuest._fields], self.new)
+        change.update(Guest, [*_NUMBERS, "note"], self.changed)
+        change.insert(self.result, Guest, ["episode_id", *ParsedGuest._fields, "note"], self.new)
         if isinstance(self.result, Batch):
             change.add_parts(Episode, _add_episodes(self.result, self.episodes_new))
 
@@ -47,8 +48,15 @@ def _plan(result: Episode | Batch, reading: Reading[ParsedEpisode], mode: _Mode)
     pairs, left, new = _pair_episodes(result, reading.records, mode)
     writes = _Writes(result, new, left if mode == "replace" else [])
     plan = _Plan(result, reading, mode, writes)
+    if others := len(reading.records) - len(pairs) - len(new):
+        plan.notes.append(
+            f"Left out: {counted(others, 'other episode')} in the file. To keep them together, "
+            f"put {quote(result.title)} in a batch and update that."
+        )
+    elif isinstance(result, Episode) and (title := pairs[0][1].title) not in ("", result.title):
+        plan.notes.append(f"The file's episode is {quote(title)}, not {quote(result.title)}.")
     guests: defaultdict[int, list[Any]] = defaultdict(list)
-    fields = ["pk", "episode_id", "withdrawn", *ParsedGuest._fields]
+    fields = ["pk", "episode_id", "withdrawn", *ParsedGuest._fields, "note"]
     for guest in result.guests.order_by("pk").values_list(*fields, named=True):
         guests[guest.episode_id].append(guest)
     for episode, parsed in pairs:
@@ -82,7 +90,7 @@ def _title_and_date(episode: Episode | ParsedEpisode) -> Hashable:
 
 def _position(episode: Episode | ParsedEpisode) -> bool:
     """Sets with neither title nor date pair off in order."""
-    return isinstance(episode, Episode) or not (episode.title or episode.show_date)
+    return not episode.show_date and bool(re.fullmatch(r"(.*, set \d+)?", episode.title))
 
 
 def _plan_episode(episode: Episode, parsed: ParsedEpisode, plan: _Plan, writes: _Writes) -> None:
@@ -112,14 +120,16 @@ def _plan_guests(
             raise BadValue(f"{quote(episode.title)}: {error}") from error
         names.add(guest.name)
     for old, newer in pairs:
-        if (numbers := attrgetter(*_NUMBERS)(newer)) == attrgetter(*_NUMBERS)(old):
+        numbers, note = attrgetter(*_NUMBERS)(newer), newer.note or old.note
+        if (numbers, note) == (attrgetter(*_NUMBERS)(old), old.note):
             plan.same.append(_words(where, old))
         else:
-            plan.changed.append(f"{_words(where, old)} → {_figures(newer)}")
-            writes.changed[old.pk] = numbers
+            noted = f", with the note {quote(note)}" if note != old.note else ""
+            plan.changed.append(f"{_words(where, old)} → {_figures(newer)}{noted}")
+            writes.changed[old.pk] = (*numbers, note)
     plan.new += [_words(where, guest) for guest in new]
     plan.gone += [_words(where, guest) for guest in gone]
-    writes.new += [(episode.pk, *guest) for guest in new]
+    writes.new += [(episode.pk, *guest, guest.note or "") for guest in new]
     writes.gone += [guest.pk for guest in gone]
 
 

@@ -6,16 +6,17 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.views.generic import DetailView, UpdateView
+from django.views.generic import UpdateView
 from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.writers import Export
 from config.web.history.recording import changing
-from config.web.views.base import EditView, JobView
+from config.web.views.base import EditView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
-from talkshow.forms import RescheduleForm
+from config.web.views.rows import _RowFormView
+from talkshow.forms import RescheduleForm, _GuestRowForm
 from talkshow.models import Batch, Episode, Guest
 
 
@@ -41,26 +42,45 @@ class RunningOrderView(ResultView):
         return self.job.export(self.object, weights=not self.shared)
 
     def running_order(self, guests: Any) -> Any:
-        numbers = [] if self.shared else ["days", "starting_weight", "show_day_weight"]
-        return guests.in_running_order().values_list(
-            "pk", "episode_id", "name", *numbers, named=True
-        )
+        return _in_order(guests, private=not self.shared)
+
+
+def _in_order(guests: Any, *, private: bool) -> Any:
+    more = ["days", "starting_weight", "show_day_weight", "note"] if private else []
+    return guests.in_running_order().values_list("pk", "episode_id", "name", *more, named=True)
+
+
+def _listed(episode: Episode) -> dict[str, Any]:
+    guests = list(_in_order(episode.guests, private=True))
+    weights = Counter(guest.show_day_weight for guest in guests)
+    return {
+        "guests": [(guest, weights[guest.show_day_weight]) for guest in guests],
+        "scale": max((guest.starting_weight for guest in guests), default=1),
+        "withdrawn": episode.guests.filter(withdrawn=True).heaviest_first(),
+    }
 
 
 class EpisodeView(RunningOrderView):
     model = Episode
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        guests = list(self.running_order(self.object.guests))
         if self.shared:
-            return super().get_context_data(guests=guests, **kwargs)
-        weights = Counter(guest.show_day_weight for guest in guests)
-        return super().get_context_data(
-            guests=[(guest, weights[guest.show_day_weight]) for guest in guests],
-            scale=max((guest.starting_weight for guest in guests), default=1),
-            withdrawn=self.object.guests.filter(withdrawn=True).heaviest_first(),
-            **kwargs,
-        )
+            return super().get_context_data(guests=self.running_order(self.object.guests), **kwargs)
+        return super().get_context_data(**_listed(self.object), **kwargs)
+
+
+class _GuestView(_RowFormView):
+    """The episode's page with one guest open for editing, or a new one above the list."""
+
+    model = Episode
+    form_class = _GuestRowForm
+    template_name = "talkshow/episode.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        listed = _listed(self.result)
+        pks = [guest.pk for guest, _ in listed["guests"]]
+        anchor = f"#row-{pks.index(self.object.pk) + 1}" if self.object.pk in pks else ""
+        return super().get_context_data(anchor=anchor, **listed, **kwargs)
 
 
 class BatchView(RunningOrderView):
@@ -74,7 +94,7 @@ class BatchView(RunningOrderView):
         return super().get_context_data(page=page, episodes=episodes, **kwargs)
 
 
-class HostSheetView(JobView, DetailView[Episode]):
+class HostSheetView(RunningOrderView):
     model = Episode
     template_name = "talkshow/sheet.html"
 
@@ -82,6 +102,7 @@ class HostSheetView(JobView, DetailView[Episode]):
         return super().get_context_data(
             guests=self.object.guests.in_running_order(),
             weights=self.request.GET.get("weights") == "1",
+            cards=self.request.GET.get("cards") == "1",
             **kwargs,
         )
 

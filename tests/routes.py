@@ -30,6 +30,7 @@ def filler():
     for job in all_jobs():
         maker.post(f"/{job.label}/import/", {"text": job.example * (1 + (job.label == "talkshow"))})
     guest, pokemon = Guest.objects.earliest("pk"), Pokemon.objects.needing_healing().earliest("pk")
+    file = NoteFile.objects.get()
     results = {job.label: job.result_model.objects.earliest("pk") for job in all_jobs()}
     results["talkshow/batch"] = Batch.objects.get()
     for result in results.values():
@@ -46,7 +47,8 @@ def filler():
             "format": "csv",
             "guest": guest.pk,
             "pokemon": pokemon.pk,
-            "file": NoteFile.objects.get().pk,
+            "file": file.pk,
+            "notefile": file.pk,
             "token": link.token,
             "id": user.pk,
             "object_id": getattr(model and model._base_manager.order_by("pk").first(), "pk", 1),

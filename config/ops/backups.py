@@ -37,6 +37,9 @@ def back_up(target: Path) -> None:
         with _open(live_path()) as live, _open(draft) as copy:
             live.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # One file that stands alone.
+            if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'web_keptfile'").fetchall():
+                # Uploads are promised to be gone within a day.
+                copy.executescript("PRAGMA secure_delete = ON; DELETE FROM web_keptfile")
         draft.replace(target)
 
 

@@ -148,6 +148,10 @@ class JobAdmin(admin.ModelAdmin[Any]):
 
 
 class MemberAdmin(JobAdmin):
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Whatever goes with a row only follows from it, so it needs no listing or permission."""
+        return [str(row) for row in objs], {}, set(), []
+
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         with changing() as change:
             change.hold_owners(queryset)

@@ -34,21 +34,25 @@ class SearchField(models.TextField[str, str]):
         self.sources = sources
         super().__init__(**{"editable": False, **kwargs})
 
+    def text_of(self, *values: Any) -> str:
+        return searchable(*values)
+
     def deconstruct(self) -> Any:
         name, path, _, kwargs = super().deconstruct()
         return name, path, self.sources, kwargs
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
-        value = searchable(*(getattr(model_instance, source) for source in self.sources))
+        value = self.text_of(*(getattr(model_instance, source) for source in self.sources))
         setattr(model_instance, self.attname, value)
         return value
 
     def reader(self, fields: Sequence[str]) -> Callable[[Sequence[Any]], str]:
-        """Gives this field's value for a row that has these fields."""
-        sources = itemgetter(*map(fields.index, self.sources))
-        if len(self.sources) == 1:
-            return lambda row: searchable(sources(row))
-        return lambda row: searchable(*sources(row))
+        """Gives this field's value for a row that has these fields. Optional sources come last."""
+        present = [fields.index(name) for name in self.sources if name in fields]
+        sources = itemgetter(*present)
+        if len(present) == 1:
+            return lambda row: self.text_of(sources(row))
+        return lambda row: self.text_of(*sources(row))
 
 
 def searchable(*texts: str) -> str:

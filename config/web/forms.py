@@ -9,7 +9,7 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.forms.renderers import DjangoTemplates
 from django.http import Http404
 
-from config.web.history.wording import _shown
+from config.web.history.wording import _shown, _text_change
 from config.web.models import Editable
 
 _DELETED = (
@@ -70,11 +70,15 @@ class GuardedForm(forms.ModelForm[Any]):
             if shown is not None and (bound.name not in edited or shown == bound.data):
                 data[bound.html_name] = current
             elif theirs and field.has_changed(stored, bound.data):
-                self._conflicts[bound.name] = self.conflict.format(
-                    theirs=_in_words(field, current), mine=_in_words(field, bound.data)
-                )
+                self._conflicts[bound.name] = self._conflict(field, current, bound.data)
             data[bound.html_initial_name] = current
         self.data = data
+
+    def _conflict(self, field: forms.Field, theirs: str, mine: Any) -> str:
+        if "\n" in theirs:
+            differs = _text_change(theirs, field.to_python(mine) or "")
+            return f"Someone else changed this too. Saving again changes their text so: {differs}."
+        return self.conflict.format(theirs=_in_words(field, theirs), mine=_in_words(field, mine))
 
     def clean(self) -> dict[str, Any] | None:
         for name, message in self._conflicts.items():

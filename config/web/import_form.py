@@ -126,6 +126,7 @@ class ImportForm(forms.Form):
         # Only the page sends `mode`. A script can't be asked anything, so it gets warnings instead.
         self.from_the_page = "mode" in self.data
         self.waiting: list[KeptFile] = []
+        self.replaced: list[str] = []
         self.files_sent: list[Upload] = []
         self.uploads: list[Upload] = []
         self.fields["into"].job = job  # type: ignore[attr-defined]
@@ -154,6 +155,8 @@ class ImportForm(forms.Form):
         text = data.get("text", "")
         # The mark says that pasted text is UTF-8, whichever encoding was chosen for files.
         pasted = [Upload(PASTED, BOM_UTF8 + text.encode())] if text.strip() else []
+        if pasted and not (self.many_files or self.from_the_page or data.get("file")):
+            self.waiting, self.files_sent = [], []  # A script's text corrects its refused file.
         self.uploads = self.files_sent + pasted
         if self.only_arranging:
             return
@@ -191,6 +194,8 @@ class ImportForm(forms.Form):
             if pks
             else {}
         )
+        if (dropped := found.get(self.data.get("drop", ""))) and not dropped.change_id:
+            dropped.delete()
         if set(names) - set(found):
             self.add_error(
                 None, "A file is kept for a day at most, and one is gone. Choose it again."
@@ -204,6 +209,7 @@ class ImportForm(forms.Form):
         for file in chosen:
             new = KeptFile(user=self.user, name=printable(file.name), data=file.read())
             at = next((at for at, f in enumerate(files) if f.pk and f.name == new.name), len(files))
+            self.replaced += [each.name for each in files[at : at + 1]]
             files[at : at + 1] = [new]
         if waiting and sum(len(each.data) for each in files) > 2 * MAX_BYTES:
             self.add_error(None, TOO_LARGE)

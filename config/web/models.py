@@ -102,6 +102,9 @@ class Result(Editable):
     whole_field: ClassVar[str] = ""
     """The foreign key to a result that this one can be part of, as an episode is of a batch."""
 
+    share_choices: ClassVar[dict[str, str]] = {}
+    """Where a link can show one of several lists, the values of the field `shows`."""
+
     title = NameField()
     search_text = SearchField("title")
     changed_at = models.DateTimeField("last changed", auto_now=True)

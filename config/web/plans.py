@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from config.formats.problems import Problem
 from config.formats.reading import Reading
 from config.web.forms import revision_of
 from config.web.history.recording import _Draft, changing
+from config.web.history.records import Change
 from config.web.history.wording import _count_of
 from config.web.jobs import get_job
 from config.web.models import Result, as_json
@@ -33,6 +35,8 @@ class _Plan:
     gone: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     same: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the counts don't tell, such as a part of the file that isn't taken."""
 
     def __str__(self) -> str:
         return ", ".join(f"{count:,} {label}" for label, count, _ in self.groups)
@@ -46,11 +50,11 @@ class _Plan:
     def changes_anything(self) -> bool:
         return bool(self.new or self.gone or self.changed)
 
-    @property
+    @cached_property
     def revision(self) -> str:
-        return revision_of(
-            repr([self.reading.records, self.mode, self.new, self.gone, self.changed, self.same])
-        )
+        latest = Change.objects.to(self.result._key).standing()[-1:]
+        rows = [self.new, self.gone, self.changed, self.same]
+        return revision_of(repr([latest, self.reading.records, self.mode, rows]))
 
     def count(self, rows: list[str]) -> str:
         return _count_of(get_job(self.result._meta.app_label).row_model, len(rows))
@@ -60,10 +64,11 @@ class _Plan:
         result = self.result
         with changing(result) as change:
             change.remark = "Nothing changed: the file holds what is here already."
-            if not self.changes_anything:
-                return
             stays = [each for each in result.caveats if self._still_holds(each["source"])]
-            result.caveats = stays + as_json(self.caveats)
+            caveats = stays + as_json(self.caveats)
+            if not self.changes_anything and _left_out(caveats) == _left_out(result.caveats):
+                return
+            result.caveats = caveats
             result.save(update_fields=["caveats"])
             self.write(change)
             change.summary = {
@@ -82,6 +87,10 @@ class _Plan:
         if self.mode == "update" and get_job(self.result._meta.app_label).many_files:
             return _base_name(source) not in {_base_name(f.name) for f in self.reading.records}
         return self.mode == "add"
+
+
+def _left_out(caveats: list[dict[str, Any]]) -> list[str]:
+    return [each["text"] for each in caveats if each.get("kind") == "missing"]
 
 
 def _base_name(name: str) -> str:

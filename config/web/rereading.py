@@ -5,7 +5,7 @@ from typing import Any
 from django.http import QueryDict
 
 from config.formats.reading import Reading
-from config.formats.text import BadValue
+from config.formats.text import BadValue, quote
 from config.web.history.recording import changing
 from config.web.history.records import Change
 from config.web.history.undoing import _Blocked, _undo
@@ -13,6 +13,7 @@ from config.web.import_form import ImportForm, _target
 from config.web.jobs import JobConfig
 from config.web.kept_files import KeptFile
 from config.web.models import Result, new_token
+from config.web.permissions import _allowed
 from config.web.trash import _move_to_trash
 
 
@@ -66,5 +67,11 @@ def _take_back(user: Any, data: dict[str, Any], job: JobConfig, reading: Reading
         into.refresh_from_db()
     elif not isinstance(into, job.result_models[0 if reading.records[1:] else -1]):
         # One episode has turned out to be several, or several to be one.
+        later = Change.objects.to(into._key).filter(pk__gt=file.change.pk).standing()
+        if later or not _allowed(user, type(into))["delete"]:
+            raise BadValue(
+                f"Read so, this can't go into {quote(into.title)}, which has been worked on or "
+                "shared, or isn't yours to delete. Import the file as new instead."
+            )
         _move_to_trash(into)
         data["into"], data["name"] = None, into.title

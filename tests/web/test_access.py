@@ -14,9 +14,9 @@ PUBLIC = r"accounts/log(in|out)/|accounts/welcome/.*|admin/login/|\w+/(batch/)?s
 OWN_ACCOUNT = r"|accounts/password/"
 READING = (
     r"(?!trash)\w+/(import/template.csv)?"
-    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|sheet/|compare/|place/|files/<int:file>/)?"
+    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|now/(export.<str:format>)?|sheet/|compare/|place/|files/<int:file>/)?"
 )
-POST_ONLY = r"/(undo|restore|dismiss|withdraw)/|admin/logout/"
+POST_ONLY = r"/(undo|restore|mark|dismiss|withdraw)/|admin/logout/"
 # The admin sends these on to a guarded page.
 ALIASES = r"admin/(r/.*|autocomplete/|\(\?P<url>.*|.*<path:object_id>/)"
 
@@ -68,8 +68,8 @@ def test_an_account_with_no_role_reads_nothing(client, fill):
 
 def test_a_producer_edits_everything_but_accounts(fill, producer):
     closed = (
-        r"admin/(auth|axes)/.*|admin/(campus/\w+|talkshow/batch)/add/"
-        r"|admin/campus/(mention|flag|notefile)/.*/delete/"
+        r"admin/(auth|axes)/.*|admin/(campus/(mention|flag)|talkshow/batch)/add/"
+        r"|admin/campus/(mention|flag)/.*/delete/"
     )
     for (route, _), got in walk(
         producer, fill, ["get"], f"{PUBLIC}|{ALIASES}|.*axes.*history/"

@@ -138,3 +138,11 @@ def test_a_long_line_is_cut_short_on_the_notes_page(producer):
     url = send(producer, NOTES, text="A: b\n" + "'" * 30_000).url
     link = re.search(r'href="([^"]*files/\d+/)', producer.get(url).text)[1]
     assert len(producer.get(link).text) < 20_000
+
+
+def test_reading_again_never_deletes_a_result_that_has_been_shared(producer):
+    url = send(producer, SHOW, send(producer, SHOW, file=upload(SIGN_UP))).url
+    producer.post(url + "share/")
+    again = reread(producer, url)
+    told = send(producer, SHOW, again, column=["", *fields(again)["column"][1:]])
+    assert ("Import the file as new" in words(told), Batch.objects.count()) == (True, 1)

@@ -4,9 +4,10 @@ import re
 
 from django.db import transaction
 
+from campus.models import Flag, Mention
 from config.web.history.records import Change
 from config.web.jobs import all_jobs
-from tests.factories import UserFactory
+from tests.factories import EpisodeFactory, UserFactory
 from tests.helpers import fields, records
 from tests.routes import routes
 
@@ -24,20 +25,28 @@ WRITES = {
     r".*/withdraw/.*": [{}],
     r"inventory/.*/pokemon/": [POKEMON],
     r"inventory/.*/pokemon/<int:pokemon>/": [POKEMON, {"remove": ""}],
-    r".*/heal/": [{"all": ""}, {"pokemon": "POKEMON"}],
-    r"admin/\w+/(episode|inventory)/add/": [{"title": "Zed"}],
+    r".*/heal/": [{"all": ""}, {"pokemon": "POKEMON"}, {"faint": "POKEMON"}],
+    r".*/guests/": [GUEST],
+    r".*/guests/<int:guest>/": [GUEST, {"remove": ""}],
+    r".*/move/": [{"episode": "OTHER", "days": 9, "move": "PREVIEWED"}],
+    r"talkshow/<int:pk>/batch/": [{"batch": ""}, {"title": "Zed"}],
+    r"campus/.*/note/": [{"place": "Zed", "comment": "under construction"}],
+    r"campus/.*/mark/": [{"place": "Gym", "kind": "finished"}],
+    r"campus/.*/edit/": [{"text": "Zed: open"}, {"line": "Zed: open"}, {"remove": ""}],
+    r"admin/campus/notefile/add/": [{"notebook": "NOTEBOOK", "name": "Zed", "text": "Zed: open"}],
+    r"admin/\w+/(episode|inventory|notebook)/add/": [{"title": "Zed"}],
     r"admin/talkshow/guest/add/": [GUEST | {"episode": "EPISODE"}],
     r"admin/inventory/pokemon/add/": [POKEMON | {"inventory": "INVENTORY"}],
     r"admin/\w+/(batch|inventory|notebook)/.*/change/": [{"title": "Zed"}],
     r"admin/\w+/episode/.*/change/": [{"guests-0-days": 9, "guests-1-DELETE": "on"}],
-    r"admin/\w+/(guest|pokemon)/.*/change/": [{"name": "Zed"}],
-    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook)/.*/delete/": [{}],
-    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook)/": [SELECTED],
+    r"admin/\w+/(guest|pokemon|notefile)/.*/change/": [{"name": "Zed"}],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile)/.*/delete/": [{}],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile)/": [SELECTED],
 }
 # Accounts, and the admin's pages that answer a POST as they would a GET.
 NOT_RECORDS = (
     r"accounts/.*|admin/(auth|axes)/.*|admin/(|log\w+/|password.*|jsi18n/|r/.*|.*\(\?P.*)"
-    r"|admin/.*(history/|<path:object_id>/)|admin/campus/(mention|flag|notefile)/"
+    r"|admin/.*(history/|<path:object_id>/)|admin/campus/(mention|flag)/"
 )
 
 
@@ -47,6 +56,8 @@ def test_every_write_is_one_entry_by_its_user_and_can_be_undone(client, fill):
     ids = {
         "POKEMON": fill("<int:pokemon>"),
         "EPISODE": fill("talkshow/<int:pk>"),
+        "NOTEBOOK": fill("campus/<int:pk>"),
+        "OTHER": EpisodeFactory().pk,
         "INVENTORY": fill("inventory/<int:pk>"),
     }
     used = set()
@@ -77,6 +88,8 @@ def check_write(client, url, typed):
         for model in (model for job in all_jobs() for model in job.result_models):
             model.objects.update(caveats=[{"source": "f", "line": 1, "cause": "Skipped"}])
     before, last = records(), Change.objects.latest("pk").pk
+    if "move" in typed:
+        typed["move"] = client.post(url, typed).context["form"].revision
     page = client.get(url)
     form = fields(page)
     if page.status_code == 200 and typed != {k: str(v) for k, v in SELECTED.items()}:
@@ -89,6 +102,10 @@ def check_write(client, url, typed):
     assert change.who.startswith("user"), url
     client.post(change.undo_url, {"change": change.pk})
     for model, rows in records().items():
+        if model in (Mention, Flag):  # They follow from the files, under new ids.
+            rows, before[model] = (
+                [row | {"id": 0} for row in each] for each in (rows, before[model])
+            )
         # Undoing a new result leaves it in the trash.
         assert rows[: len(before[model])] == before[model], url
         assert all(row["deleted_at"] or "title" not in row for row in rows[len(before[model]) :])

@@ -44,3 +44,14 @@ def test_a_shared_running_order_has_no_weights(producer, sets, ending):
         body = body.replace(link.split("/")[-2].encode(), b"")
         assert b"Alder" in body
         assert not re.search(rb"777|8,?888|8,?111", body)
+
+
+def test_an_unchanged_poll_is_one_query(producer, result, django_assert_num_queries):
+    link, visitor = share(producer, result.url()), Client()
+    seen = {"Lineup-Seen": re.search(r'data-seen="([^"]+)"', visitor.get(link).text)[1]}
+    with django_assert_num_queries(1):
+        assert visitor.get(link, headers=seen).status_code == 204
+    producer.post(result.url("rename"), {"title": "May"})
+    assert "May" in visitor.get(link, headers=seen).text
+    assert "Undo" not in producer.get(result.url(), headers=seen).text
+    assert "Undo" in producer.get(result.url()).text

@@ -236,3 +236,21 @@ def test_an_updated_notebook_is_the_notebook_of_its_files(producer, seed):
     for earlier in reversed(states):
         producer.post(url + "undo/")
         assert state(url) == earlier
+
+
+def test_an_update_that_changes_no_row_still_tells_of_skipped_lines(producer):
+    url = new(producer, "inventory", "Mew 1 2")
+    sent = {"into": url.split("/")[2], "update": "on", "skip_bad_lines": "on"}
+    for content, warned in [("Mew 1 2\nOnix x 9", True), ("Mew 1 2", False)]:
+        producer.post("/inventory/import/", sent | {"text": content})
+        assert Inventory.objects.get().lacks_records == warned
+
+
+def test_untitled_guests_never_take_over_a_titled_episode(producer):
+    url = new(producer, "talkshow", SEASON)
+    assert "1 new, 0 gone" in words(ask(producer, url, "Di 1 90"))
+
+
+def test_episodes_that_an_update_leaves_out_are_named(producer):
+    url = new(producer, "talkshow", SEASON.replace("B,2027-04-01,Cy,1,97", ""))
+    assert "Left out: 1 other episode" in toast(producer, put(producer, url, SEASON))

@@ -13,7 +13,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from config.web.bulk import _delete_rows, _in_batches, _update_rows, insert_rows
-from config.web.history.records import Change, Entry, _key_of, _named
+from config.web.history.records import Change, Entry, _key_of, _keys_in, _named
 from config.web.history.steps import Values, _Diff, _fields, _read, _read_these, _Steps
 from config.web.history.wording import _lines, _summary
 
@@ -163,6 +163,8 @@ def _mark_changed(made: Sequence["Result"], diffs: Sequence[_Diff]) -> dict[str,
     for result in {result._key: result for result in changed}.values():
         if (whole := result._whole_key) and whole not in entries:
             wholes[whole] = "several" if whole in wholes else result.title
+    for diff in diffs:  # A batch that an episode has left.
+        wholes |= dict.fromkeys(_keys_in(diff) - entries.keys() - wholes.keys(), "")
     for results in _named(wholes):
         results.update(changed_at=timezone.now())
     return entries | wholes

@@ -1,6 +1,6 @@
 """The stored history. Results are named by `Result._key`, so that it serves every job."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import groupby
 from operator import itemgetter
@@ -11,7 +11,7 @@ from django.db import models
 from django.utils import timezone
 
 from config.web.bulk import _in_batches
-from config.web.history.steps import _Steps
+from config.web.history.steps import _Diff, _Steps
 from config.web.history.wording import _lines, _summary
 
 KEPT_FOR = timedelta(days=30)
@@ -85,12 +85,7 @@ class Change(models.Model):
         steps = _Steps.unpack(self.steps) if self.steps else _Steps([], sweeping=False)
         steps.made = [key for key in steps.made if key not in gone]
         for diff in steps.diffs:
-            model = diff.model.result_model
-            diff.rows = [
-                row
-                for row in diff.rows
-                if not any(_key_of(model, pk) in gone for pk in diff.owners([row]))
-            ]
+            diff.rows = [row for row in diff.rows if gone.isdisjoint(_keys_in(diff, [row]))]
         steps.diffs = [diff for diff in steps.diffs if diff.rows]
         self.needs = sorted(set(steps.needs()))
         self.steps = steps.pack() if self.needs else None
@@ -129,3 +124,11 @@ def _named(keys: Iterable[str]) -> Iterator[models.QuerySet[Any]]:
     for label, group in groupby(pairs, itemgetter(0)):
         results = apps.get_model(label)._base_manager.order_by("pk")
         yield from _in_batches(results, "pk", (pk for _, pk in group))
+
+
+def _keys_in(diff: _Diff, rows: Sequence[Any] = ()) -> set[str]:
+    """The results that these rows are, belong to, or belonged to."""
+    model = diff.model.result_model
+    whole = model.whole_field and model._meta.get_field(model.whole_field).related_model
+    wholes = {_key_of(whole, pk) for pk in diff.wholes(rows)}
+    return wholes | {_key_of(model, pk) for pk in diff.owners(rows)}

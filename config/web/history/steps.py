@@ -68,12 +68,21 @@ class _Diff:
         removed = sum(after is None for _, _, after in self.rows)
         return {"added": added, "removed": removed, "changed": len(self.rows) - added - removed}
 
+    def wholes(self, rows: Sequence[Any] = ()) -> set[int]:
+        """The ids of the wholes that these results were part of, before or after."""
+        return self._values(getattr(self.model, "whole_field", ""), rows) - {None}
+
+    def _values(self, foreign_key: str, rows: Sequence[Any]) -> set[Any]:
+        if not foreign_key:
+            return set()
+        at = list(_fields(self.model)).index(f"{foreign_key}_id")
+        return {values[at] for _, *both in rows or self.rows for values in both if values}
+
     def owners(self, rows: Sequence[Any] = ()) -> set[int]:
         """The ids of the results that these rows are, or are part of."""
         if not self.model.result_field:
             return {pk for pk, _, _ in rows or self.rows}
-        at = list(_fields(self.model)).index(f"{self.model.result_field}_id")
-        return {values[at] for _, *both in rows or self.rows for values in both if values}
+        return self._values(self.model.result_field, rows)
 
 
 @dataclass

@@ -69,9 +69,7 @@ def _text_change(old: str, new: str) -> str:
     before, after = before[start:], after[start:]
     end = _in_common(before[::-1], after[::-1])
     sides = [lines[: len(lines) - end] for lines in (before, after)]
-    was, now = (
-        f"“{shorten(s[0], 200)}”" if len(s) == 1 else counted(len(s), "line") for s in sides
-    )
+    was, now = (f"“{shorten(' / '.join(lines[:100]), 200)}”" for lines in sides)
     match sides:
         case [[], []]:
             return "the same text, read differently"

@@ -137,7 +137,7 @@ class ResultCommand(BaseCommand):
                 ):
                     return result
         raise CommandError(
-            f"{address} is not the address of a result, such as /{self.app_label}/1/."
+            f"{address} is not the address of one of this job's results, such as /{self.app_label}/1/."
         )
 
     def _read(self, options: dict[str, Any], choices: dict[str, Any]) -> Reading[Any]:
@@ -160,6 +160,8 @@ class ResultCommand(BaseCommand):
         except BadValue as error:
             raise CommandError(error) from error
         self.say(f"{quote(into.title)}: {plan}")
+        for note in plan.notes:
+            self.say(note)
         if options["dry_run"]:
             for label, rows in {
                 "New": plan.new,

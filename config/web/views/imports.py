@@ -121,14 +121,19 @@ class ImportView(JobView, FormView[Any]):
                 _take_back(self.request.user, data, self.job, reading)
             question = self.question(reading, form)
             if question and self.plan:
-                fresh = sent.get("revision", self.plan.revision) == self.plan.revision
+                revision = self.plan.revision
+                fresh = sent.get("revision", revision) == revision
                 if sent.get("confirm") != question.answer or not fresh:
                     transaction.set_rollback(True)
                     stale = "confirm" in sent and not fresh
                     return self._show(form, reading, question=question, plan=self.plan, stale=stale)
             result = self.store(reading, form)
+            if data["again"]:
+                change.remark = "The file has been read again."
             _remember(result, reading, self.choices)
             change.then(partial(_keep_for_rereading, form, reading, result))
+        for note in self.plan.notes if self.plan else []:
+            messages.warning(self.request, note)
         for warning in reading.warnings:
             where = f"{warning.source}, line {warning.line}: " if warning.line else ""
             messages.warning(self.request, where + warning.cause)
@@ -168,6 +173,7 @@ class ImportView(JobView, FormView[Any]):
             shown = "|".join(menu["value"] for menu in menus) if sure else ""
             context |= {"table": table, "menus": menus, "columns_shown": shown}
         caveats = getattr(self.plan or read, "caveats", [])
+        caveats = [each for each in caveats if each.kind != "full-hp"]  # Nothing is imported yet.
         context = self.get_context_data(form=form, read=read, caveats=caveats, **context)
         return self.render_to_response(context)
 

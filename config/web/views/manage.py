@@ -47,8 +47,11 @@ class ShareView(EditView, DetailView[Any]):
         with changing(result := self.get_object()) as change:
             revoke = "revoke" in request.POST
             result.share_token = None if revoke else result.share_token or new_token()
-            result.save(update_fields=["share_token"])
             change.summary = "Revoked the share link" if revoke else "Made a share link"
+            if (shows := request.POST.get("shows")) in result.share_choices and not revoke:
+                result.shows = shows
+                change.summary = f"Shared a link to {result.share_choices[shows]}"
+            result.save(update_fields=["share_token", *["shows"] * bool(result.share_choices)])
         return redirect(result.url("share"))
 
 

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.views.generic import DetailView
 
@@ -12,6 +12,11 @@ from config.formats.writers import WRITERS, Export
 from config.web.views.base import JobView
 
 _UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f\\/:*?"<>|%;]')
+
+
+def _attachment(title: str, ending: str, fallback: str) -> str:
+    stem = _UNFIT_FOR_FILE_NAMES.sub("_", title).strip(". ") or fallback
+    return str(content_disposition_header(True, f"{stem}.{ending}"))
 
 
 class ResultView(JobView, DetailView[Any]):
@@ -27,27 +32,30 @@ class ResultView(JobView, DetailView[Any]):
         return self.shared or super().has_permission()
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        if "format" in kwargs:
-            response = self.download(kwargs["format"])
-        else:
-            response = super().get(request, *args, **kwargs)
+        response = self.download(kwargs["format"]) if "format" in kwargs else self.page()
         if self.shared:
             response["X-Robots-Tag"] = "noindex, nofollow"
         return response
+
+    def page(self) -> HttpResponseBase:
+        """An open page asks again every few seconds, saying which state it has: see live.js."""
+        self.object = self.get_object()
+        if self.request.headers.get("Lineup-Seen") == str(self.object.changed_at.timestamp()):
+            return HttpResponse(status=204)
+        return self.render_to_response(self.get_context_data())
 
     def download(self, ending: str) -> HttpResponseBase:
         if not (writer := WRITERS.get(ending)):
             raise Http404
         self.object = self.get_object()
-        stem = _UNFIT_FOR_FILE_NAMES.sub("_", self.object.title).strip(". ") or self.job.label
         response = StreamingHttpResponse(writer.write(self.get_export()), writer.media_type)
-        response["Content-Disposition"] = str(content_disposition_header(True, f"{stem}.{ending}"))
+        response["Content-Disposition"] = _attachment(self.object.title, ending, self.job.label)
         return response
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         result = self.object
         here = result.url("shared", result.share_token) if self.shared else result.url()
-        return super().get_context_data(shared=self.shared, here=here, **kwargs)
+        return super().get_context_data(**{"shared": self.shared, "here": here} | kwargs)
 
     @cached_property
     def allowed(self) -> dict[str, bool]:

@@ -15,6 +15,19 @@ htmx.onLoad((content) => {
   }
 });
 
+// The old value is selected, so that typing replaces it.
+const select = ({ target }) => target.matches?.(".editor [type=number]") && target.select();
+document.addEventListener("focusin", select);
+select({ target: document.activeElement });
+
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.matches("#add-note[open]") && target.querySelector("[name=place]").focus(),
+  { capture: true },
+);
+
+if (new URLSearchParams(location.search).has("print")) addEventListener("load", () => print());
+
 // The import form
 
 function chooseFiles(form) {

@@ -1,0 +1,95 @@
+"""The pages that change a notebook's notes and marks."""
+
+from typing import Any
+
+from django.contrib.auth.views import RedirectURLMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.generic import FormView
+
+from campus.forms import _FileForm, _LineForm, _MarkForm, _NoteForm
+from campus.models import Notebook
+from campus.now import _decide
+from campus.writing import _add_note, _renew_caveats
+from config.web.views.base import EditView, JobView
+from config.web.views.rows import _RemoveRowView, _RowFormView
+
+
+class _Returning(RedirectURLMixin):
+    """Leads back to the list that the press came from."""
+
+    def return_to(self, notebook: Notebook) -> HttpResponse:
+        return redirect(self.get_redirect_url() or notebook)
+
+
+class _NoteView(EditView, _Returning, FormView[_NoteForm]):
+    model = Notebook
+    action = "add_row"
+    form_class = _NoteForm
+    template_name = "campus/note.html"
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        self.notebook = get_object_or_404(Notebook, pk=self.kwargs["pk"])
+        return super().get_form_kwargs() | {"notebook": self.notebook}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        return context | {"object": self.notebook, "next": self.get_redirect_url()}
+
+    def form_valid(self, form: _NoteForm) -> HttpResponse:
+        _add_note(self.notebook, form.note, form.cleaned_data["day"])
+        return self.return_to(self.notebook)
+
+
+class _EditFileView(_Returning, _RowFormView):
+    model = Notebook
+    form_class: Any = _FileForm
+    template_name = "campus/edit_file.html"
+
+    def back(self) -> Any:
+        return self.return_to(self.result)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(next=self.get_redirect_url(), **kwargs)
+
+
+class _EditLineView(_EditFileView):
+    form_class = _LineForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        line = self.request.GET.get("line", "")[:9]
+        return super().get_form_kwargs() | {"number": int(line) if line.isdecimal() else 1}
+
+
+class _RemoveFileView(_RemoveRowView):
+    model = Notebook
+
+    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if (file := self.get_object()).pk:
+            _renew_caveats(file, file.name, "", [])
+        return super().post(request, **kwargs)
+
+
+class _MarkView(EditView, _Returning):
+    model = Notebook
+
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        notebook = get_object_or_404(Notebook, pk=pk)
+        if (form := _MarkForm(request.POST)).is_valid():
+            _decide(notebook, **form.cleaned_data)
+        return self.return_to(notebook)
+
+
+class _FindLineView(JobView):
+    """From a warning, which names its file, to the line's editor."""
+
+    model = Notebook
+    action = "change_row"
+
+    def get(self, request: HttpRequest, pk: int) -> HttpResponse:
+        notebook = get_object_or_404(Notebook, pk=pk)
+        name = request.GET.get("source", "").replace("\0", "")
+        if not (file := notebook.files.filter(name=name).values_list("pk", flat=True).last()):
+            return redirect(notebook)
+        return redirect(reverse("campus:notebook-edit", args=[pk, file]) + self.place)
