@@ -35,7 +35,7 @@ class CompareForm(forms.Form):
 class _NoteForm(forms.Form):
     place = forms.CharField(
         max_length=MAX_NAME_LENGTH,
-        widget=forms.TextInput({"list": "places", "autocomplete": "off"}),
+        widget=forms.TextInput({"list": "places", "autofocus": True, "autocomplete": "off"}),
     )
     comment = forms.CharField(
         max_length=2000,
@@ -79,6 +79,9 @@ class _RereadingForm(GuardedForm):
         file = self.instance
         notebook = self.cleaned_data.get("notebook") or (file.notebook_id and file.notebook)
         if not notebook:
+            return
+        if not text.strip():
+            self.add_error(field, "That would leave the file empty. Remove the file instead.")
             return
         self.old = file.name, file.text
         try:

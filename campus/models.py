@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Subquery, Value
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, Value
 from django.db.models.functions import Coalesce, Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.urls import reverse
@@ -19,12 +19,16 @@ from config.web.fields import NameField, SearchField
 from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed
 
 _Results = _Untrashed.from_queryset(SearchQuerySet)
-_ENTRY = ["line", "place", "comment", "day", "added"]
+_ENTRY = ["line", "place", "comment", "day", "added", "stamp"]
 
 
-def _entry(parsed: ParsedEntry) -> tuple[Any, ...]:
+def _stamp() -> int:
+    return int(timezone.now().timestamp() * 1_000_000)
+
+
+def _entry(parsed: ParsedEntry, stamp: int = 0) -> tuple[Any, ...]:
     """In the order of `_ENTRY`."""
-    return *parsed, parsed.day and parsed.day.isoformat(), None
+    return *parsed, parsed.day and parsed.day.isoformat(), None, stamp
 
 
 def _pack(entries: Iterable[Sequence[Any]]) -> str:
@@ -61,6 +65,19 @@ class Notebook(Result):
     @property
     def _moment(self) -> tuple[date, int]:
         return self.last_day or date.min, self.pk
+
+    @classmethod
+    def _today(cls) -> dict[str, Any]:
+        latest = (
+            cls.objects.defer("caveats")
+            .order_by(F("last_day").desc(nulls_last=True), "-pk")
+            .first()
+        )
+        return (
+            {"notebook": latest, "sites": latest.mentions.under_construction_now()}
+            if latest
+            else {}
+        )
 
     def contents(self) -> list[models.QuerySet[Any]]:
         return [self.files.all(), self.mentions.all()]
@@ -139,23 +156,15 @@ class MentionQuerySet(SearchQuerySet):
 
     def under_construction_now(self) -> Any:
         """Each site that isn't marked, or has been seen since, in the list's order."""
-        mark = Mark.objects.closing().filter(notebook=OuterRef("notebook"), place=OuterRef("place"))
-        notes = (
-            self.matching()
-            .dated()
-            .annotate(
-                marked=Coalesce(Subquery(mark.values("day")[:1]), date.min),
-                known=Coalesce(Subquery(mark.values("notes_that_day")[:1]), 0),
-            )
+        covering = Mark.objects.closing().filter(
+            Q(stamp__gte=OuterRef("stamp")) | Q(day__gt=OuterRef("on")),
+            notebook=OuterRef("notebook"),
+            place=OuterRef("place"),
         )
-        sites = (
-            notes.filter(on__gte=F("marked"))
-            .order_by()
-            .values("place")
-            .annotate(since=Min("on"), last_seen=Max("on"), first=Min("pk"), times=Count("pk"))
+        notes = self.matching().dated().exclude(Exists(covering)).order_by().values("place")
+        return notes.annotate(since=Min("on"), last_seen=Max("on"), first=Min("pk")).order_by(
+            "first"
         )
-        seen_again = Q(last_seen__gt=Max("marked")) | Q(times__gt=Max("known"))
-        return sites.filter(seen_again).order_by("first")
 
     def name_same_place(self) -> Exists:
         """Whether any of these mentions names the place of an outer query's row."""
@@ -193,6 +202,8 @@ class Mention(AtLine):
     added = models.DateField("day added", null=True)
     """Only where that differs from its file's date."""
     search_text = SearchField("place", "comment")
+    stamp = models.BigIntegerField(default=0)
+    """When it came, if after the notebook's making, to tell whether it is later than a mark."""
     # Lets a page fetch each place's first few mentions without reading them all.
     ordinal = models.PositiveIntegerField("mention of this place", default=1)
     matches = models.GeneratedField(
@@ -251,8 +262,7 @@ class Mark(Member):
     cause = models.TextField(default="", editable=False)
     """The flag that was dismissed."""
     day = models.DateField("date", default=timezone.localdate)
-    notes_that_day = models.PositiveIntegerField(default=0, editable=False)
-    """How many said the phrase, so that one more on the same day is known to be later."""
+    stamp = models.BigIntegerField(default=_stamp, editable=False)
 
     objects = _MarkQuerySet.as_manager()
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import F, Max, Window
+from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from campus.models import Mark, Notebook
+from campus.models import Mark, Notebook, _stamp
 from config.formats.text import quote
 from config.web.history.recording import changing
 
@@ -32,7 +32,8 @@ def _with_timelines(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list
 
 def _closed(notebook: Notebook, places: Iterable[str] | None = None) -> list[Mark]:
     """The marks that still keep a site out of Now, the latest first."""
-    marks = notebook.marks.closing().order_by("-pk")
+    listed = notebook.mentions.matching().name_same_place()
+    marks = notebook.marks.closing().filter(listed).order_by("-pk")
     marks = marks if places is None else marks.filter(place__in=places)
     if not marks:
         return []
@@ -44,7 +45,7 @@ def _closed(notebook: Notebook, places: Iterable[str] | None = None) -> list[Mar
 def _decide(notebook: Notebook, place: str, kind: str, cause: str) -> None:
     with changing(notebook) as change:
         change.remark = f"{quote(place)} is no longer in the notes as it was."
-        said = notebook.mentions.filter(place=place).matching().dated()
+        said = notebook.mentions.filter(place=place).matching()
         if kind == Mark.Kind.DISMISSED:
             if notebook.flags.filter(place=place, cause=cause).exists():
                 change.summary = f"Dismissed a flag on {quote(place)}"
@@ -57,10 +58,11 @@ def _decide(notebook: Notebook, place: str, kind: str, cause: str) -> None:
             change.remark = f"{quote(place)} is not marked."
             if mark:
                 mark.delete()
-        elif last := said.aggregate(last=Max("on"))["last"]:
-            mark = mark or Mark(notebook=notebook, place=place)
-            mark.kind, mark.day = kind, max(last, timezone.localdate())
-            mark.notes_that_day = said.filter(on=mark.day).count()
+        elif said.exists():
+            if not _closed(notebook, [place]) or not mark:
+                mark = mark or Mark(notebook=notebook, place=place)
+                mark.day, mark.stamp = timezone.localdate(), _stamp()
+            mark.kind = kind
             mark.save()
             change.summary = f"Marked {mark.describe()}"
             change.remark = f"{quote(place)} is marked so already."

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from campus.models import Notebook, NoteFile, _entry, _pack
+from campus.models import Notebook, NoteFile, _entry, _pack, _stamp
 from campus.parsing import ParsedEntry, ParsedFile
 from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading, Upload
@@ -20,7 +20,7 @@ from config.web.jobs import get_job
 from config.web.models import as_json
 from config.web.plans import _pair_up
 
-_LINE, _WHAT, _ADDED = itemgetter(0), itemgetter(1, 2), 4
+_LINE, _PLACE, _WHAT, _ADDED = itemgetter(0), itemgetter(1), itemgetter(1, 2), 4
 
 
 def _read(notebook: Notebook, name: str, text: str, old: str = "") -> Reading[ParsedFile]:
@@ -53,10 +53,10 @@ def _stored(file: NoteFile) -> list[Any]:
 
 def _fill(file: NoteFile, parsed: ParsedFile) -> None:
     """A note keeps the day it was added through edits, and one that is new has today's."""
-    entries = [list(_entry(each)) for each in parsed.entries]
-    pairs, _, new = _pair_up(_stored(file), entries, _WHAT, _LINE)
+    entries = [list(_entry(each, _stamp())) for each in parsed.entries]
+    pairs, _, new = _pair_up(_stored(file), entries, _WHAT, _PLACE, _LINE)
     for old, entry in pairs:
-        entry[_ADDED] = old[_ADDED]
+        entry[_ADDED:] = old[_ADDED:]
     for entry in new if file.pk and file.day != timezone.localdate() else []:
         entry[_ADDED] = timezone.localdate()
     file.text, file.entries = printable(parsed.text), _pack(entries)
@@ -102,7 +102,9 @@ def _add_note(notebook: Notebook, note: ParsedFile, day: date) -> None:
         file = file or NoteFile(notebook=notebook, name=name, day=day)
         text = file.text and file.text.removesuffix("\n") + "\n"
         line = text.count("\n") + 1
-        entries = [_entry(ParsedEntry(line, each.place, each.comment)) for each in note.entries]
+        entries = [
+            _entry(ParsedEntry(line, each.place, each.comment), _stamp()) for each in note.entries
+        ]
         file.text, file.entries = text + note.text + "\n", _pack([*_stored(file), *entries])
         file.save()
         change.summary = f"Added a note on {quote(note.entries[0].place)}"

@@ -27,6 +27,13 @@ class Inventory(Result):
     class Meta(Result.Meta):
         verbose_name_plural = "inventories"
 
+    @classmethod
+    def _today(cls) -> dict[str, Any]:
+        hurt = Pokemon.objects.needing_healing().filter(inventory__in=cls.objects.all())
+        counts = Counter(dict(hurt.order_by().values_list("inventory").annotate(Count("pk"))))
+        latest = [(each, counts[each.pk]) for each in cls.objects.only("title")[:5]]
+        return {"hurt": counts.total(), "inventories": latest} if latest else {}
+
 
 class Status(models.IntegerChoices):
     """In display order. The fainted have the lowest HP of all that need healing."""

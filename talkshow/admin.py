@@ -1,9 +1,9 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.db.models import DateField, QuerySet
+from django.forms import DateInput
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from config.formats.text import counted
@@ -31,8 +31,9 @@ class EpisodeAdmin(ResultAdmin):
     list_display = ["title", "show_date", "guest_count", "changed_at"]
     list_filter = ["show_date"]
     search_help_text = "By title or guest."
-    fields = ["title", "show_date", "running_order"]
-    readonly_fields = ["running_order"]
+    fields = ["title", "show_date"]
+    change_form_template = "talkshow/admin_form.html"
+    formfield_overrides = {DateField: {"widget": DateInput({"type": "date"}, "%Y-%m-%d")}}
     inlines = [GuestInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Episode]:
@@ -44,10 +45,6 @@ class EpisodeAdmin(ResultAdmin):
     @admin.display(description="guests", ordering="guest_count")
     def guest_count(self, episode: Any) -> int:
         return int(episode.guest_count)
-
-    def running_order(self, episode: Episode) -> str:
-        guests = episode.guests.in_running_order() if episode.pk else []
-        return render_to_string("talkshow/admin_order.html", {"guests": guests})
 
     def response_add(
         self, request: HttpRequest, obj: Episode, post_url_continue: str | None = None
@@ -71,6 +68,10 @@ class GuestAdmin(MemberAdmin):
     list_filter = ["withdrawn", "episode__show_date"]
     fields = ["episode", "name", "days", "starting_weight", "note", "withdrawn"]
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        moving = obj and self.has_change_permission(request, obj)
+        return [*super().get_fields(request, obj), *(["offered"] if moving else [])]
+
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return super().formfield_for_foreignkey(db_field, request, form_class=_EpisodeChoice)
 
@@ -87,13 +88,11 @@ class BatchAdmin(ResultAdmin):
     readonly_fields = ["episode_list"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return Batch.objects.annotate(
-            episode_count=Count("episodes", filter=Q(episodes__deleted_at=None))
-        )
+        return Batch.objects.with_size()
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     @admin.display(description="episodes")
     def episode_list(self, batch: Any) -> str:
-        return self.link_to_rows(batch, "episode", counted(batch.episode_count, "episode"))
+        return self.link_to_rows(batch, "episode", counted(batch.size, "episode"))

@@ -35,6 +35,8 @@ class _EpisodeChoice(forms.ModelChoiceField[Episode]):
 class GuestForm(GuardedForm):
     """A guest on a screen of their own, or on their episode's page."""
 
+    offered = forms.CharField(widget=forms.HiddenInput, required=False)
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if isinstance(episode := self.fields.get("episode"), _EpisodeChoice):
@@ -47,21 +49,29 @@ class GuestForm(GuardedForm):
             episode.lock()
             others = episode.guests.exclude(pk=guest.pk).values_list("name", flat=True)
             _admit(self, tidy(self.cleaned_data.get("name", "")), set(others))
-            if guest.pk and "days" not in self.changed_data:
-                self._check_days(guest._days_on(episode))
+            if guest.pk and "episode" in self.fields and "days" in self.cleaned_data:
+                self._check_days(episode, self.cleaned_data["days"])
         return super().clean()
 
-    def _check_days(self, days: int | None) -> None:
-        """A move to another date never keeps the old days in silence."""
-        if days is None or days == self.instance.days or "days" in self.errors:
+    def _check_days(self, episode: Episode, sent: int) -> None:
+        """A move to another date stops once, unless the user typed the days for it."""
+        guest, offered = self.instance, self.cleaned_data["offered"]
+        if sent != guest.days and not offered.endswith(f" {sent}"):
             return
-        self.data = dict(self.data.items()) | {"days": days}
-        weight = self.cleaned_data.get("starting_weight", self.instance.starting_weight) - days
-        self.add_error(
-            "days",
-            f"That show is on another date, by which their {self.instance.days} days are {days}, "
-            f"and they weigh {weight} lb. It is filled in here: save again to agree.",
+        counted = guest._days_on(episode)
+        days = guest.days if counted is None else counted
+        if offered == f"{episode.pk} {sent}" or (
+            sent == days and episode.show_date == guest.episode.show_date
+        ):
+            return
+        self.data = dict(self.data.items()) | {"days": days, "offered": f"{episode.pk} {days}"}
+        weight = self.cleaned_data.get("starting_weight", guest.starting_weight) - days
+        said = (
+            f"By that show's date their {guest.days} days are {days}, and they weigh {weight} lb."
         )
+        if counted is None:
+            said = "One of the two episodes has no date, so Lineup can't count their days."
+        self.add_error("days", f"{said} Correct this, or save again to agree.")
 
 
 class _GuestRowForm(GuestForm):
@@ -129,6 +139,8 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def add_fields(self, form: forms.ModelForm[Guest], index: int | None) -> None:
         super().add_fields(form, index)
+        if note := form.fields.get("note"):
+            note.widget.attrs["placeholder"] = "Note for the host"
         for field in form.fields.values():
             if not field.widget.is_hidden:
                 field.widget.attrs |= {"aria-label": field.label, "autocomplete": "off"}

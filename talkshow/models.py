@@ -4,6 +4,7 @@ from typing import Any, Self
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
+from django.utils import timezone
 
 from config.formats.text import BadValue, counted, readable, tidy
 from config.web.fields import NameField, SearchField, range_constraint, within
@@ -12,7 +13,14 @@ from config.web.history.wording import _shown
 from config.web.models import Member, Result, SearchQuerySet, _Untrashed
 from talkshow import rules
 
-_Batches = _Untrashed.from_queryset(SearchQuerySet)
+
+class _BatchQuerySet(SearchQuerySet):
+    def with_size(self) -> Self:
+        size = models.Count("episodes", filter=Q(episodes__deleted_at=None))
+        return self.annotate(size=size).order_by("-changed_at", "-pk")
+
+
+_Batches = _Untrashed.from_queryset(_BatchQuerySet)
 
 
 class Batch(Result):
@@ -67,6 +75,15 @@ class Episode(Result):
     )
 
     objects = _Episodes()
+
+    @classmethod
+    def _today(cls) -> dict[str, Any]:
+        today = timezone.localdate()
+        if not (episode := cls.objects.upcoming_first(today).first()):
+            return {}
+        names = episode.guests.in_running_order().values_list("name", flat=True)
+        upcoming = episode.show_date and episode.show_date >= today
+        return {"episode": episode, "upcoming": upcoming, "names": list(names)}
 
     def check_contents(self) -> None:
         if names := list(self.guests.values_list("name", flat=True)):

@@ -11,7 +11,7 @@ from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.writers import Export
 from config.web.history.recording import changing
-from config.web.views.base import EditView
+from config.web.views.base import PAGE_SIZE, EditView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
@@ -28,7 +28,8 @@ class EpisodeListView(ResultListView):
         return episodes.with_guest_count().upcoming_first(timezone.localdate())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(today=timezone.localdate(), **kwargs)
+        batches = Batch.objects.search(self.query).with_size().defer("caveats")[:PAGE_SIZE]
+        return super().get_context_data(today=timezone.localdate(), batches=batches, **kwargs)
 
 
 class EpisodeImportView(ImportView):

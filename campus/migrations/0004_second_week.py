@@ -2,6 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import campus.models
 import config.web.fields
 
 
@@ -20,6 +21,11 @@ class Migration(migrations.Migration):
             model_name="mention",
             name="day",
             field=models.DateField(null=True, verbose_name="date written"),
+        ),
+        migrations.AddField(
+            model_name="mention",
+            name="stamp",
+            field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
             model_name="notebook",
@@ -72,7 +78,7 @@ class Migration(migrations.Migration):
                     "day",
                     models.DateField(default=django.utils.timezone.localdate, verbose_name="date"),
                 ),
-                ("notes_that_day", models.PositiveIntegerField(default=0, editable=False)),
+                ("stamp", models.BigIntegerField(default=campus.models._stamp, editable=False)),
                 (
                     "notebook",
                     models.ForeignKey(

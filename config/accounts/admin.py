@@ -4,8 +4,10 @@ from axes.admin import AccessAttemptAdmin
 from axes.models import AccessAttempt
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
-from django.db.models import ManyToManyField
+from django.core.exceptions import ValidationError
+from django.db.models import ManyToManyField, QuerySet
 from django.forms import CheckboxSelectMultiple, ModelForm
 from django.http import HttpRequest, HttpResponse
 
@@ -13,18 +15,54 @@ from config.accounts.roles import PRODUCERS
 
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
+admin.site.enable_nav_sidebar = False
 admin.site.unregister(User)
 # Only the lockouts, so that one can be lifted: axes' two logs are switched off.
 admin.site.register(AccessAttempt, AccessAttemptAdmin)
+
+_OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
+
+
+class _ColleagueForm(UserChangeForm[User]):
+    def clean(self) -> dict[str, Any] | None:
+        # Locked, so that two owners can't each step down trusting the other to stay.
+        owners = User.objects.select_for_update().filter(**_OWNER).order_by("pk")
+        if list(owners) == [self.instance] and not all(map(self.cleaned_data.get, _OWNER)):
+            raise ValidationError(
+                "This is the only account that can manage users. Make another a superuser first."
+            )
+        return super().clean()
 
 
 @admin.register(User)
 class ColleagueAdmin(UserAdmin[User]):
     """Adds a colleague, with their role, on one screen."""
 
+    form = _ColleagueForm
+    list_display = ["username", "role", "is_active", "last_login"]
+    list_filter = ["groups", "is_active"]
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "groups"]})]
     add_form_template = "admin/change_form.html"
+    fieldsets = [
+        (None, {"fields": ["username", "password", "groups", "is_active", "is_superuser"]}),
+        (
+            "More",
+            {
+                "classes": ["collapse"],
+                "fields": ["first_name", "last_name", "email", "is_staff", "user_permissions"],
+            },
+        ),
+    ]
     filter_horizontal = ["user_permissions"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("groups")
+
+    def role(self, user: User) -> str:
+        return "Owner" if user.is_superuser else ", ".join(map(str, user.groups.all())) or "None"
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return obj != request.user and super().has_delete_permission(request, obj)
 
     def formfield_for_manytomany(
         self, db_field: "ManyToManyField[Any, Any]", request: HttpRequest, **kwargs: Any
@@ -33,14 +71,18 @@ class ColleagueAdmin(UserAdmin[User]):
             return super().formfield_for_manytomany(db_field, request, **kwargs)
         return db_field.formfield(
             widget=CheckboxSelectMultiple,
+            label="Role",
             help_text="Producers edit everything, here too. Viewers only read the site.",
         )
 
     def save_model(
         self, request: HttpRequest, obj: User, form: ModelForm[User], change: bool
     ) -> None:
-        if "groups" in form.changed_data and form.cleaned_data["groups"].filter(name=PRODUCERS):
-            obj.is_staff = True
+        """The admin comes and goes with the role."""
+        was = change and obj.groups.filter(name=PRODUCERS).exists()
+        now = form.cleaned_data["groups"].filter(name=PRODUCERS).exists()
+        if was != now or ("is_superuser" in form.changed_data and obj.is_superuser):
+            obj.is_staff = now or obj.is_superuser
         super().save_model(request, obj, form, change)
 
     def response_add(

@@ -2,6 +2,7 @@
 
 from ipaddress import ip_address
 
+from axes.utils import reset
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
@@ -25,3 +26,16 @@ def client_address(request: HttpRequest) -> str | None:
         return str(ip_address(forwarded.rpartition(",")[2].strip()))
     except ValueError:
         return request.META.get("REMOTE_ADDR")
+
+
+class _LiftLockout:
+    """A new password ends the pause. Validators are how Django tells of one, however it was set."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        """Any password will do here."""
+
+    def password_changed(self, password: str, user: User) -> None:
+        reset(username=user.get_username())
+
+    def get_help_text(self) -> str:
+        return "Setting it also ends any pause after failed sign-ins."

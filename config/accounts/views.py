@@ -25,6 +25,11 @@ class _SignInView(LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(waiting=self.request.POST.get("waiting"), **kwargs)
 
+    def get_redirect_url(self) -> str:
+        """Signing out takes a POST, so it is no page to go on to."""
+        url = super().get_redirect_url()
+        return "" if url.endswith("/logout/") else url
+
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_valid(form)
         with suppress(ValueError, TypeError, RecursionError):

@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
-from django.forms import ModelForm
+from django.forms import ModelChoiceField, ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -23,6 +23,11 @@ from config.web.presses import _once
 from config.web.trash import _move_to_trash, _restore
 
 _NAMES_SHOWN = 20
+
+
+class _ResultChoice(ModelChoiceField[Any]):
+    def label_from_instance(self, obj: Result) -> str:
+        return f"{obj} ({obj.tally}, {obj.when})"
 
 
 class JobAdmin(admin.ModelAdmin[Any]):
@@ -58,6 +63,20 @@ class JobAdmin(admin.ModelAdmin[Any]):
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return _once(request, partial(super().delete_view, request, *args, **kwargs))
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        """One Save, and a second only where rows are typed one after another."""
+        another = bool(self.model.result_field and context["original"] is None)
+        context |= {"show_save_and_continue": False, "show_save_and_add_another": another}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """A result's picker tells them apart, and goes without Django's row of icons."""
+        if not db_field.is_relation:
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
+        return self.formfield_for_foreignkey(db_field, request, form_class=_ResultChoice, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         if not change or form is None or form.has_changed():

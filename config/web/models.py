@@ -193,6 +193,11 @@ class Result(Editable):
             for each in self.caveats
         )
 
+    @classmethod
+    def _today(cls) -> dict[str, Any]:
+        """What the job's `today.html` shows on the home page. Empty while there is no result."""
+        return {}
+
     def check_contents(self) -> None:
         """Raise BadValue if the rows together break a rule that the database doesn't hold."""
 

@@ -57,7 +57,7 @@ def page(new_page, site):
 def audit():
     def check(page):
         page.wait_for_load_state()
-        for width, scheme in [(360, "dark"), (1280, "light")]:
+        for width, scheme in [(320, "dark"), (1280, "light")]:
             page.set_viewport_size({"width": width, "height": 720})
             page.emulate_media(color_scheme=scheme)
             page.evaluate(TRANSITIONS_OVER)

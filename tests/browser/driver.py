@@ -24,8 +24,15 @@ def chromium():
 
 
 def press(scope, name):
-    button = scope.get_by_role("button", name=name, exact=True)
-    button.or_(scope.get_by_role("link", name=name, exact=True)).first.click()
+    """A button or link, through its menu if it is in one."""
+    button, link = (
+        scope.get_by_role(role, name=name, exact=True, include_hidden=True)
+        for role in ["button", "link"]
+    )
+    control = button.or_(link).first
+    if control.evaluate("control => !!control.closest('.menu:not([open])')"):
+        control.locator("xpath=ancestor::details/summary").click()
+    control.click()
 
 
 def make_first_account(page, site):

@@ -25,7 +25,7 @@ def shared_page(page, new_page):
 
 def test_the_note_takers_second_week(page, audit):
     paste(page, "campus", "2026-03-01\nGym: under construction, Lab: under-construction")
-    page.get_by_text("Add a note").click()
+    press(page, "Add a note")
     expect(page.get_by_label("Place")).to_be_focused()
     fill(page, place="Pool", comment="under construction")
     audit(page)
@@ -68,6 +68,8 @@ def test_the_producers_second_week_keeps_the_control_room_true(page, new_page, a
     press(page, "Revoke the link")
     expect(screen.get_by_role("alert")).to_contain_text("revoked", **SOON)
     expect(screen.get_by_role("listitem")).to_have_count(0)
+    press(page, "Undo")
+    expect(screen.get_by_role("listitem")).to_have_count(1, **SOON)
 
 
 def test_a_refresh_waits_for_typing_and_a_hidden_tab_does_not_ask(page, site):
@@ -88,7 +90,10 @@ def test_a_refresh_waits_for_typing_and_a_hidden_tab_does_not_ask(page, site):
 
 
 def test_the_sheet_fits_20_guests_or_gives_each_a_card(page):
-    rows = [f"Guest {n}x,1,{200 + n},Say it slowly" for n in range(20)]
+    rows = [
+        f"Guest {n}x,1,{200 + n},Say it slowly; she flew in from Lisbon for the show this morning"
+        for n in range(20)
+    ]
     paste(page, "talkshow", "\n".join(["Name,Days,Weight,Notes", *rows]))
     for query, pages in [("?weights=1", 1), ("?cards=1", 20)]:
         page.goto(f"/talkshow/1/sheet/{query}")

@@ -181,3 +181,13 @@ def test_a_found_site_keeps_its_number_and_print_has_every_site(producer):
     notebook = make_notebook("\n".join(f"Hall {n}x: under construction" for n in range(1, 1201)))
     assert 'value="777"' in producer.get(notebook.url(), {"q": "777"}).text
     assert "Hall 1200x" in producer.get(notebook.url(), {"print": 1}).text
+
+
+def test_mending_notes_and_dates_neither_reopens_a_site_nor_keeps_it_shut(producer):
+    notebook = make_notebook("Gym: under constructon\nGym: rof under construction")
+    mark(producer, notebook, "Gym", "finished")
+    edit(producer, notebook, text="A: b\nGym: under construction\nGym: roof under construction")
+    edit(producer, notebook, day="2062-12-25")
+    assert now(producer, notebook) == []
+    note(producer, notebook, "Gym", "under construction again")
+    assert now(producer, notebook) == ["Gym"]

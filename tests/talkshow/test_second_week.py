@@ -67,6 +67,9 @@ def test_the_admin_never_moves_a_guest_with_their_old_days_in_silence(producer, 
         True,
         "Pilot",
     )
+    told = producer.post(url, fields(told) | {"episode": EpisodeFactory().pk})
+    assert (fields(told)["days"], "has no date" in words(told)) == ("30", True)
+    told = producer.post(url, fields(told) | {"episode": later.pk})
     producer.post(url, fields(told))
     assert rows() == [("Later", 148)]
 

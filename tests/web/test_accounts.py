@@ -1,4 +1,5 @@
 import pytest
+from axes.models import AccessAttempt
 from django.contrib.auth.models import Group, User
 from django.test import Client
 
@@ -73,3 +74,39 @@ def test_behind_a_proxy_the_address_is_the_one_that_it_appended(db, settings):
         sign_in(user, "wrong", HTTP_X_FORWARDED_FOR=f"127.0.1.{n}, 127.0.0.2")
     assert sign_in(user, HTTP_X_FORWARDED_FOR="127.0.0.2") == 429
     assert sign_in(user, HTTP_X_FORWARDED_FOR="127.0.0.2, 127.0.0.3") == 302
+
+
+def test_a_new_password_ends_the_pause(admin_client):
+    user, new = UserFactory(), "fig-lantern-tide"
+    for _ in range(5):
+        sign_in(user, "wrong")
+    paused = AccessAttempt.objects.get().attempt_time
+    assert (sign_in(user), AccessAttempt.objects.get().attempt_time) == (429, paused)
+    admin_client.post(f"/admin/auth/user/{user.pk}/password/", {"password1": new, "password2": new})
+    assert sign_in(user, new) == 302
+
+
+def test_signing_out_on_an_ended_session_leads_nowhere_wrong(db, client):
+    assert client.post("/accounts/logout/").url == "/accounts/login/"
+    data = {"username": UserFactory().username, "password": PASSWORD, "next": "/accounts/logout/"}
+    assert client.post("/accounts/login/", data).url == "/"
+
+
+@pytest.mark.parametrize("box", ["is_active", "is_staff", "is_superuser"])
+def test_the_only_owner_stays_one(admin_client, admin_user, box):
+    url = f"/admin/auth/user/{admin_user.pk}/change/"
+    sent = {"username": "admin", "is_active": "on", "is_staff": "on", "is_superuser": "on"}
+    del sent[box]
+    assert "only account that can manage" in words(admin_client.post(url, sent))
+    assert admin_client.get(url.replace("change", "delete")).status_code == 403
+    UserFactory(is_staff=True, is_superuser=True)
+    assert admin_client.post(url, sent).status_code == 302
+
+
+def test_a_producer_moved_to_viewers_loses_the_admin(admin_client):
+    user = UserFactory(username="sam", role="Producers", is_staff=True)
+    sent = {"username": "sam", "is_active": "on", "is_staff": "on"}
+    sent["groups"] = Group.objects.get(name="Viewers").pk
+    admin_client.post(f"/admin/auth/user/{user.pk}/change/", sent)
+    assert not User.objects.get(pk=user.pk).is_staff
+    assert "sam Viewers" in words(admin_client.get("/admin/auth/user/"))

@@ -136,9 +136,7 @@ class ResultCommand(BaseCommand):
                     result := model._default_manager.filter(pk=found.kwargs["pk"]).first()
                 ):
                     return result
-        raise CommandError(
-            f"{address} is not the address of one of this job's results, such as /{self.app_label}/1/."
-        )
+        raise CommandError(f"{address} is no result of this job, such as /{self.app_label}/1/.")
 
     def _read(self, options: dict[str, Any], choices: dict[str, Any]) -> Reading[Any]:
         names = options["file"] or "-"

@@ -76,3 +76,24 @@ def _revision(value: object) -> str:
 @register.simple_tag(name="results_for")
 def _results_for(field: BoundField) -> list[tuple[str, str]]:
     return list(field.field.offer(field.value()))  # type: ignore[attr-defined]
+
+
+@register.filter("notes")
+def _notes(messages: Any) -> list[str]:
+    return [str(each) for each in messages if each.level_tag == "warning"]
+
+
+@register.filter("worth_listing")
+def _worth_listing(apps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """For the admin's index: each job's results and their rows, then the users."""
+    wanted: dict[str, Any] = {
+        job.label: (job.verbose_name, [*job.result_models[::-1], job.row_model])
+        for job in all_jobs()
+    }
+    offered = {each["model"]: each for app in apps for each in app["models"]}
+    groups = [*wanted.values(), ("Accounts", [User])]
+    found = [
+        {"name": name, "models": [offered[m] for m in models if m in offered]}
+        for name, models in groups
+    ]
+    return [group for group in found if group["models"]]

@@ -1,22 +1,36 @@
+from itertools import chain
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
 from django.views.generic import TemplateView
 
+from config.web.history.records import Change, Entry, _named
 from config.web.jobs import all_jobs
+from config.web.models import Result
 from config.web.permissions import _allowed
+
+_CHANGES_SHOWN = 8
 
 
 class HomeView(TemplateView):
     template_name = "web/home.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        cards = [
-            {
-                "job": job,
-                "recent": job.result_model._default_manager.only("title", "changed_at")[:5],
-                "may": may,
-            }
+        cards: list[dict[str, Any]] = [
+            {"job": job, "today": job.result_model._today(), "may": may}
             for job in all_jobs()
             if (may := _allowed(self.request.user, job.result_model))["view"]
         ]
-        return super().get_context_data(cards=cards, **kwargs)
+        changes = _latest_changes({card["job"].label for card in cards})
+        return super().get_context_data(cards=cards, changes=changes, **kwargs)
+
+
+def _latest_changes(labels: set[str]) -> list[tuple[Result, Change]]:
+    """Each under the first result that it changed, unless that is in the trash."""
+    first = Entry.objects.filter(change=OuterRef("pk")).order_by("pk").values("result")[:1]
+    latest = Change.objects.only("who", "when", "summary").order_by("-pk")
+    changes: Any = latest.annotate(key=Subquery(first))[: 5 * _CHANGES_SHOWN]
+    keys = {each.key for each in changes if each.key and each.key.partition(".")[0] in labels}
+    found = (rows.filter(deleted_at=None).only("title") for rows in _named(keys))
+    results = {result._key: result for result in chain(*found)}
+    return [(results[each.key], each) for each in changes if each.key in results][:_CHANGES_SHOWN]

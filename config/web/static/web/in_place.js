@@ -109,8 +109,9 @@
 
   document.addEventListener("htmx:afterSettle", () => {
     // The keyboard carries on from the same place: from the row, as its button would take an Enter.
-    const row = document.activeElement === document.body && document.getElementById(lastRow);
-    if (row) Object.assign(row, { tabIndex: -1 }).focus({ preventScroll: true });
+    if (document.activeElement !== document.body) return;
+    const place = [lastRow, "listing", "main"].map((id) => document.getElementById(id)).find(Boolean);
+    Object.assign(place, { tabIndex: -1 }).focus({ preventScroll: true });
   });
 
   document.addEventListener("htmx:responseError", ({ detail }) => {

@@ -20,12 +20,6 @@ const select = ({ target }) => target.matches?.(".editor [type=number]") && targ
 document.addEventListener("focusin", select);
 select({ target: document.activeElement });
 
-document.addEventListener(
-  "toggle",
-  ({ target }) => target.matches("#add-note[open]") && target.querySelector("[name=place]").focus(),
-  { capture: true },
-);
-
 if (new URLSearchParams(location.search).has("print")) addEventListener("load", () => print());
 
 // The import form

@@ -12,7 +12,6 @@
   let touching = false;
   let lastTouch = -Infinity;
   let asking = false;
-  let ended = false;
 
   function say(text, trouble = false) {
     const line = byId("freshness");
@@ -44,7 +43,7 @@
 
   async function poll() {
     const listing = byId("listing");
-    if (!byId("freshness") || !listing || document.hidden || asking || ended) return;
+    if (!byId("freshness") || !listing || document.hidden || asking) return;
     asking = true;
     try {
       const answer = await fetch(listing.dataset.address, {
@@ -52,7 +51,7 @@
         signal: AbortSignal.timeout(GIVE_UP_MS),
       });
       if (answer.status === 404) {
-        ended = true;
+        listing.dataset.seen = "";
         listing.replaceChildren();
         return say(byId("freshness").dataset.gone, true);
       }

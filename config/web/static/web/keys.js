@@ -1,0 +1,23 @@
+// Escape closes an editor or a menu, and / reaches search: for the site and the admin.
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Escape") {
+    const menu = document.querySelector(".menu[open]");
+    if (menu) Object.assign(menu, { open: false }).firstElementChild.focus();
+    else document.querySelector("[data-cancel]")?.click();
+  } else if (key === "/" && !event.ctrlKey && !event.metaKey) {
+    const search = document.querySelector("[type=search], #searchbar");
+    if (!search || target.matches("input, textarea, select")) return;
+    event.preventDefault();
+    search.focus();
+  }
+});
+
+for (const type of ["click", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    for (const menu of document.querySelectorAll(".menu[open]")) {
+      if (!menu.contains(target) || (type === "click" && target.closest("a"))) menu.open = false;
+    }
+  });
+}
