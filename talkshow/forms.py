@@ -139,8 +139,8 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def add_fields(self, form: forms.ModelForm[Guest], index: int | None) -> None:
         super().add_fields(form, index)
-        if note := form.fields.get("note"):
-            note.widget.attrs["placeholder"] = "Note for the host"
+        for name, hint in {"name": " ", "note": "Note for the host"}.items():
+            form.fields[name].widget.attrs["placeholder"] = hint  # The styles tell empty by it.
         for field in form.fields.values():
             if not field.widget.is_hidden:
                 field.widget.attrs |= {"aria-label": field.label, "autocomplete": "off"}

@@ -1,9 +1,11 @@
-"""`make screenshots`: the README's picture of each result page."""
+"""`make screenshots`: the README's pictures."""
 
 from tempfile import TemporaryDirectory
 
 from tests.browser.driver import chromium, make_first_account, press
 from tests.site import ROOT, Site
+
+IMAGES = ROOT / "docs" / "images"
 
 with TemporaryDirectory() as folder, chromium() as browser:
     site = Site(folder)
@@ -14,6 +16,13 @@ with TemporaryDirectory() as folder, chromium() as browser:
             page.goto(f"/{job}/")
             press(page, "Load an example")
             page.wait_for_url(f"/{job}/1/")
-            page.screenshot(path=ROOT / "docs" / "images" / f"{job}.png", full_page=True)
+            page.reload()  # Without the message.
+            page.screenshot(path=IMAGES / f"{job}.png", full_page=True)
+        page.goto("/admin/talkshow/episode/1/change/")
+        page.set_viewport_size({"width": 1060, "height": 640})
+        page.screenshot(path=IMAGES / "admin.png")
+        page.set_viewport_size({"width": 390, "height": 760})
+        page.goto("/inventory/1/")
+        page.screenshot(path=IMAGES / "phone.png")
     finally:
         site.stop()

@@ -75,6 +75,7 @@ def test_a_players_day(new_page, site, audit, javascript):
         press(page, "Text")
     assert downloading.value.path().read_text() == "Flébélle 3 9\n"
 
+    page.reload()
     press(page, "Heal all 1")
     audit(page)
     press(page, "Heal them")

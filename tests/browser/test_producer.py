@@ -25,7 +25,7 @@ def test_a_producers_day(page, new_page, audit):
     audit(page)
     page.locator("#guests-0").get_by_label("Starting weight").fill("250")
     press(page, "Save")
-    expect(page.locator(".running-order tbody tr").first).to_have_text("1 Alder 250 − 30 = 220 lb")
+    expect(page.locator(".running-order li").first).to_have_text("Alder 250 − 30 = 220 lb")
     page.set_viewport_size({"width": 360, "height": 720})
     for box in page.locator("#guests-0").get_by_role("spinbutton").all():
         box.fill("9999")

@@ -67,7 +67,7 @@ def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
     sent = [
         sql
         for sql in queries(producer, load(producer, job, 500) + query)
-        if f'FROM "{table}"' in sql
+        if sql.partition(" FROM ")[2].startswith(f'"{table}"')
     ]
     assert len(sent) >= 2
     for sql in sent:
