@@ -6,7 +6,8 @@ from django.core.paginator import Page
 from django.forms import BoundField
 from django.middleware.csrf import get_token
 from django.template import RequestContext
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
 
 from config.formats.writers import WRITERS
 from config.web.forms import revision_of
@@ -97,3 +98,9 @@ def _worth_listing(apps: list[dict[str, Any]]) -> list[dict[str, Any]]:
         for name, models in groups
     ]
     return [group for group in found if group["models"]]
+
+
+@register.filter("breakable")
+def _breakable(title: object) -> str:
+    """Titles are often files' names, whose words are joined by underscores."""
+    return mark_safe(escape(title).replace("_", "_<wbr>"))
