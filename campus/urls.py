@@ -10,7 +10,9 @@ urlpatterns = [
     *job_routes(views.NotebookListView, views.NotebookImportView),
     *result_routes(views.NotebookView),
     path("<int:pk>/now/", views.NotebookView.as_view(now=True), name="notebook-now"),
-    path("<int:pk>/now/export.<str:format>", views.NotebookView.as_view(now=True)),
+    path(
+        "<int:pk>/now/export.<str:format>", views.NotebookView.as_view(now=True), name="now-export"
+    ),
     path("<int:pk>/note/", editing._NoteView.as_view(), name="notebook-note"),
     path("<int:pk>/mark/", editing._MarkView.as_view(), name="notebook-mark"),
     path("<int:pk>/line/", editing._FindLineView.as_view(), name="notebook-line"),

@@ -53,6 +53,13 @@ def public_url() -> SplitResult | None:
     return urlsplit(value.removesuffix(":443" if found[1] == "https" else ":80"))
 
 
+def _stall_seconds() -> int:
+    value = _get("LINEUP_STALL_SECONDS") or "60"
+    if not re.fullmatch(r"[1-9]\d?|1[01]\d|120", value):
+        raise ImproperlyConfigured(f"LINEUP_STALL_SECONDS must be from 1 to 120, not {value!r}.")
+    return int(value)
+
+
 def time_zone() -> str:
     name = _get("LINEUP_TIME_ZONE")
     try:
@@ -90,9 +97,11 @@ def database(folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME."
         )
-    if not find_spec("psycopg"):
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise ImproperlyConfigured("DATABASE_URL needs Lineup's postgres extra, which has psycopg.")
-    return {**config, "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})}}
+    options = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    # Through PgBouncer, such a cursor's next fetch may reach another connection.
+    return {**config, "OPTIONS": options, "DISABLE_SERVER_SIDE_CURSORS": True}
 
 
 def secret_key(folder: Path) -> object:

@@ -15,6 +15,7 @@ DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 TIME_ZONE = environment.time_zone()
+STALL_SECONDS = environment._stall_seconds()
 
 _url = environment.public_url()
 PUBLIC_URL = _url.geturl() if _url else ""
@@ -57,13 +58,16 @@ MIDDLEWARE = [
     "config.accounts.middleware._never_cache",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.ops.capacity._Capacity",
+    "config.ops.middleware._refuse_unstorable",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "config.ops.middleware.limit_size",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "config.accounts.middleware._SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "config.accounts.tokens._BearerMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "config.accounts.middleware._SignInRequired",
     "django_htmx.middleware.HtmxMiddleware",
     "config.ops.middleware.StorageFailureMiddleware",
     "axes.middleware.AxesMiddleware",

@@ -32,9 +32,9 @@ def new_postgres():
     if not url:
         pytest.skip("needs DATABASE_URL to point at PostgreSQL")
 
-    def make():
+    def make(options=""):
         names.append(f"lineup_{uuid.uuid4().hex}")
-        server.execute(f"CREATE DATABASE {names[-1]}")
+        server.execute(f"CREATE DATABASE {names[-1]} {options}")
         return {
             "DATABASE_URL": f"{url.rpartition('/')[0]}/{names[-1]}",
             "LINEUP_SECRET_KEY": "k" * 50,

@@ -1,9 +1,7 @@
-import io
 import re
 from html import unescape
 from html.parser import HTMLParser
 
-import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -29,17 +27,6 @@ def said(reading):
 
 def upload(data, name="upload.txt"):
     return SimpleUploadedFile(name, data.encode() if isinstance(data, str) else data)
-
-
-def workbook(**sheets):
-    book, out = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(out)
-    return out.getvalue()
 
 
 def download(client, url):

@@ -1,6 +1,9 @@
 """Seeded files of any size."""
 
+import io
 import random
+
+import openpyxl
 
 SPECIES = ["Eevee", "Pikachu", "Snorlax", "Flabébé", "Mr. Mime", "Gengar", "Lapras", "Magikarp"]
 SPECIES += [f"Unown {number}x" for number in range(292)]
@@ -34,6 +37,17 @@ def notes_text(count):
     comments = ["under construction", "busy at noon", "quiet", "nice view", "repainted"]
     entries = [f"Hall {rng.randrange(count // 5)}x: {rng.choice(comments)}" for _ in range(count)]
     return "\n".join(", ".join(entries[at : at + 5]) for at in range(0, count, 5)).encode()
+
+
+def workbook(**sheets):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out)
+    return out.getvalue()
 
 
 BY_JOB = {"inventory": pokemon_csv, "campus": notes_text, "talkshow": guests_text}

@@ -1,10 +1,11 @@
 """Copies of the SQLite database, through SQLite's backup API: copying a live file loses data."""
 
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -22,10 +23,16 @@ def live_path() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
+def _uri(path: PurePath) -> str:
+    """SQLite takes a Windows network path only with an empty authority before it."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 @contextmanager
 def _open(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    with closing(sqlite3.connect(uri, uri=True, timeout=120)) as database:
+    with closing(
+        sqlite3.connect(f"{_uri(path.absolute())}?mode={mode}", uri=True, timeout=120)
+    ) as database:
         yield database
 
 

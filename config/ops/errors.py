@@ -1,15 +1,40 @@
+import sys
+
 from django.conf import settings
-from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
+from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig, TooManyFilesSent
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.views.defaults import server_error
 
 from config.formats.limits import TOO_LARGE
+from config.ops.failures import explain
 
 
 def error_page(status: int, heading: str, explanation: str) -> HttpResponse:
     """Rendered without the request, so that it needs no session and no database."""
     context = {"heading": heading, "explanation": explanation}
-    return HttpResponse(render_to_string("web/error.html", context), status=status)
+    response = HttpResponse(render_to_string("web/error.html", context), status=status)
+    response.explanation = explanation  # type: ignore[attr-defined]
+    return response
+
+
+def _too_large() -> HttpResponse:
+    return error_page(413, "That is too large", TOO_LARGE)
+
+
+def _storage_failure(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if not isinstance(error, OperationalError | OSError):
+        return None
+    advice = " Nothing was changed. Once that is mended, send it again from this page."
+    return error_page(
+        503, "That didn't work", explain(error) + (advice if request.method == "POST" else "")
+    )
+
+
+def _server_error(request: HttpRequest) -> HttpResponse:
+    """The session loads outside any view, so the database can fail there too."""
+    return _storage_failure(request, sys.exception()) or server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -20,6 +45,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             cause = TOO_LARGE
         case TooManyFilesSent():
             cause = f"One import takes up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files."
+        case BadRequest():
+            cause = "The address holds a value that no record can have."
         case _:
             cause = "The request was incomplete, or had too many fields. Try it again."
     return error_page(400, "Lineup can't take that request", cause)

@@ -7,6 +7,9 @@ from typing import Any
 
 _TOKEN = re.compile(r"((?:shared|welcome)(?:/|%2F))[\w-]+", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+")
+_HARMLESS = re.compile(
+    r'  File "|[\w.]+: \[(?:Errno|WinError) |[\w.]+(?:OperationalError|Timeout):'
+)
 
 
 class DiscreetFormatter(logging.Formatter):
@@ -15,8 +18,8 @@ class DiscreetFormatter(logging.Formatter):
         return _TOKEN.sub(r"\1…", super().format(record))
 
     def formatException(self, ei: Any) -> str:
-        """A database quotes the row that it refuses, so only the stack keeps its numbers."""
+        """A database quotes the row that it refuses, so most messages lose their numbers."""
         return "".join(
-            part if part.startswith('  File "') else _NUMBER.sub("#", part)
+            part if _HARMLESS.match(part) else _NUMBER.sub("#", part)
             for part in traceback.format_exception(*ei)
         ).rstrip()

@@ -1,17 +1,17 @@
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import re
+from collections.abc import Callable
 
 from django.conf import settings
-from django.db import Error, OperationalError, connection
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.core.exceptions import BadRequest
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from config.formats.limits import MEGABYTE, TOO_LARGE
-from config.ops.errors import error_page
-from config.ops.failures import explain
+from config.ops.errors import _storage_failure, _too_large
 
 logger = logging.getLogger(__name__)
+_UNSTORABLE = re.compile(r"\0|\d{19}")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -34,34 +34,35 @@ def health_check(get_response: Handler) -> Handler:
 
 
 def limit_size(get_response: Handler) -> Handler:
-    """Refuses a request by its declared size, before the CSRF check reads its body."""
+    """Refuses a request by its declared size, under a server other than `serve`, which does too."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = str(request.META.get("CONTENT_LENGTH", ""))
-        if not length.isdecimal() or int(length) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            return get_response(request)
-        page = error_page(413, "That is too large", TOO_LARGE).content
-        body = _then_discard(page, request)
-        return StreamingHttpResponse(body, status=413, headers={"Content-Length": len(page)})
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return _too_large()
+        return get_response(request)
 
     return middleware
 
 
-def _then_discard(answer: bytes, request: HttpRequest) -> Iterator[bytes]:
-    """Some clients read no answer until they have sent everything, so let them, within reason."""
-    yield answer
-    with suppress(OSError, RuntimeError):
-        for _ in range(200):
-            if not request.read(MEGABYTE):
-                break
+def _refuse_unstorable(get_response: Handler) -> Handler:
+    """Django hands the session's key and the admin's filters to the database as they come."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.COOKIES.get(settings.SESSION_COOKIE_NAME, "none").isalnum():
+            del request.COOKIES[settings.SESSION_COOKIE_NAME]
+        if request.path.startswith("/admin/"):
+            filters = (v for name, values in request.GET.lists() for v in values if name != "q")
+            sent = "".join([request.path, *request.GET, request.GET.get("q", "")])
+            if "\0" in sent or any(map(_UNSTORABLE.search, filters)):
+                raise BadRequest("No record can hold such a value.")
+        return get_response(request)
+
+    return middleware
 
 
 class StorageFailureMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | OSError):
-            return None
-        logger.error("Storage failed at %s", request.path, exc_info=error)
-        advice = " Nothing was changed. Once that is mended, send it again from this page."
-        return error_page(
-            503, "That didn't work", explain(error) + (advice if request.method == "POST" else "")
-        )
+        if response := _storage_failure(request, error):
+            logger.error("Storage failed at %s", request.path, exc_info=error)
+        return response

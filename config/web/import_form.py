@@ -124,7 +124,7 @@ class ImportForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.many_files, self.job, self.user = many_files, job, user
         # Only the page sends `mode`. A script can't be asked anything, so it gets warnings instead.
-        self.from_the_page = "mode" in self.data
+        self.from_the_page = "mode" in self.data and "csrfmiddlewaretoken" in self.data
         self.waiting: list[KeptFile] = []
         self.replaced: list[str] = []
         self.files_sent: list[Upload] = []

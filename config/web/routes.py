@@ -12,7 +12,11 @@ from config.web.views.imports import ImportView, TemplateDownloadView
 from config.web.views.lists import ResultListView
 from config.web.views.manage import RemoveView, RenameView, ShareView, _DismissView
 from config.web.views.results import ResultView
+from config.web.views.scripts import _ListJsonView
 from config.web.views.trash import _DeleteForGoodView, _RestoreView
+
+# How the names end of the routes that take an access token.
+_FOR_SCRIPTS = ("import", "template", "-export", "-json")
 
 _View = Callable[..., HttpResponseBase]
 
@@ -34,6 +38,7 @@ def result_routes(view: type[ResultView], prefix: str = "") -> list[URLPattern]:
         "for_good", RemoveView.as_view(model=model), _DeleteForGoodView.as_view(model=model)
     )
     return [
+        path(f"{prefix}list.json", _ListJsonView.as_view(model=model), name=f"{name}-json"),
         path(f"{one}/", page, name=name),
         path(f"{one}/export.<str:format>", page, name=f"{name}-export"),
         path(f"{one}/rename/", RenameView.as_view(model=model), name=f"{name}-rename"),

@@ -13,6 +13,7 @@ with TemporaryDirectory() as name:
     folder = Path(name)
     commands.save(folder)
     commands.start_up(folder)
+    commands.workbook_against_csv(folder)
     history(folder)
     site = Site(folder / "served")
     try:
@@ -20,6 +21,7 @@ with TemporaryDirectory() as name:
         served.imports_and_downloads()
         served.against_datasette()
         served.growth()
+        served.polling()
         served.load()
     finally:
         site.stop()

@@ -57,3 +57,18 @@ def start_up(folder):
         ours = process(site.command(command, folder / command), site.env)
         times = medians(ours, process(site.command("check"), site.env), rounds=9)
         within(f"`{command}`, largest specified input, against `check`", *times)
+
+
+def workbook_against_csv(folder):
+    site, data = Site(folder / "workbook"), samples.pokemon_csv(100_000)
+    rows = [line.split(",") for line in data.decode().splitlines()]
+    book = samples.workbook(
+        Box=[rows[0], *([name, int(now), int(top)] for name, now, top in rows[1:])]
+    )
+    for name, content in {"box.xlsx": book, "box.csv": data}.items():
+        (folder / name).write_bytes(content)
+    runs = (
+        process(site.command("sort_inventory", folder / f"box.{e}"), site.env)
+        for e in ["xlsx", "csv"]
+    )
+    within("`sort_inventory`, 100,000 rows, workbook against CSV", *medians(*runs, rounds=7))

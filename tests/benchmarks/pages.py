@@ -1,11 +1,14 @@
 """A served site: pages, imports and downloads over HTTP."""
 
+import re
 import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from http.client import HTTPConnection
+from multiprocessing import Event, Process
 from statistics import quantiles
 
 from tests import samples
@@ -23,6 +26,17 @@ VIEWS = {
     },
     "campus": {"first": "", "last": "?page=last", "searched": "?q=hall+12"},
 }
+
+
+def poll(port, link, seen, pages, every, started):
+    connections, start = [HTTPConnection("127.0.0.1", port) for _ in range(pages)], time.monotonic()
+    for turn in range(pages * 20):
+        time.sleep(max(start + turn * every / pages - time.monotonic(), 0))
+        connections[turn % pages].request("GET", link, headers={"Lineup-Seen": seen})
+        with connections[turn % pages].getresponse() as response:
+            assert (response.status, response.read()) == (204, b"")
+        if turn == pages:
+            started.set()
 
 
 class Served:
@@ -50,6 +64,24 @@ class Served:
                 downloads = [self.fetcher(job, size, f"export.{ending}") for size in SIZES]
                 times = medians(*downloads, rounds=3 if ending == "xlsx" else 9)
                 within(f"Download, {job}, {ending}", *times)
+        both = (self.fetcher("inventory", 100_000, f"export.{end}") for end in ["xlsx", "csv"])
+        within("Download 100,000 Pokémon, XLSX against CSV", *medians(*both, rounds=5))
+
+    def polling(self, pages=200, every=3):
+        """Open pages of one shared episode ask as live.js does, from a process of their own."""
+        path = self.owner.post("/talkshow/import/", text="Maple 30 250").path
+        link = re.search(r'value="http://[^/]+([^"]+)"', self.owner.post(path + "share/").text)[1]
+        seen = re.search(r'data-seen="([^"]+)"', self.owner.get(link).text)[1]
+        page = self.fetcher("inventory", 10_000)
+        (idle,) = medians(page, rounds=500)
+        started = Event()
+        pollers = Process(target=poll, args=[self.site.port, link, seen, pages, every, started])
+        pollers.start()
+        assert started.wait(30)
+        (busy,) = medians(page, rounds=500)
+        assert pollers.is_alive()
+        pollers.terminate()
+        within(f"Inventory page with {pages} shared pages polling, against idle", busy, idle)
 
     def growth(self):
         for job, views in VIEWS.items():

@@ -3,7 +3,8 @@ import pytest
 from config.formats import reading
 from config.formats.problems import Refused
 from config.web.jobs import all_jobs, get_job
-from tests.helpers import said, workbook
+from tests.helpers import said
+from tests.samples import workbook
 
 MEW = [("Mew", 5, 6)]
 FRENCH = "Ma boîte\nNom;PV actuels;PV max\nMew;5;6"

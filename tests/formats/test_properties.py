@@ -15,7 +15,8 @@ from config.formats.reading import read as read_with
 from config.formats.text import tidy
 from config.formats.writers import WRITERS
 from config.web.jobs import get_job
-from tests.helpers import read, workbook
+from tests.helpers import read
+from tests.samples import workbook
 
 APPS = {"talkshow": talkshow, "inventory": inventory, "campus": campus}
 every_job = pytest.mark.parametrize("job", APPS)

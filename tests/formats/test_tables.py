@@ -3,7 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from tests.helpers import read, refusal, said, workbook
+from tests.helpers import read, refusal, said
+from tests.samples import workbook
 
 MEW = [("Mew", 5, 6)]
 

@@ -15,7 +15,8 @@ from config.formats.problems import Unreadable
 from config.formats.rows import TAB, split_rows
 from config.formats.workbooks import read_sheets
 from config.formats.writers import Export, write_csv, write_xlsx
-from tests.helpers import read, refusal, workbook
+from tests.helpers import read, refusal
+from tests.samples import workbook
 
 FILES = Path(__file__).with_name("files")
 MERGED = "Place\tComment\nGym\tunder construction\nPool\tunder construction"

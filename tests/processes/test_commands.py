@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests import samples
-from tests.helpers import workbook
+from tests.samples import workbook
 from tests.site import peak_megabytes
 
 

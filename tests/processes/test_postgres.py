@@ -39,7 +39,8 @@ def test_moving_from_sqlite_as_the_manual_says(new_postgres, new_site):
 
     manual = (ROOT / "docs" / "deploy.md").read_text()
     dump = re.search(r"lineup (dumpdata .*)", manual.replace("\\\n", ""))[1].split()
-    assert old.run(*dump).returncode == 0
+    assert old.run(*dump, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0").returncode == 0
+    assert (old.folder / dump[-1]).stat().st_mode & 0o077 == 0
     new.run("migrate")
     assert new.run("loaddata", old.folder / dump[-1]).returncode == 0
 

@@ -19,6 +19,7 @@ def test_a_first_start(sqlite_site):
     assert f"{site.url}/\nData folder: {site.data}\n" in site.printed
     for name in ["secret_key", "lineup.sqlite3"]:
         assert stat.S_IMODE((site.data / name).stat().st_mode) == 0o600
+    assert site.run("check", PYTHONTZPATH="", LINEUP_TIME_ZONE="Asia/Taipei").returncode == 0
     assert Visitor(site).get("/static/admin/css/base.css").status == 200
     assert "already in use" in site.run("serve", "--port", site.port).stderr
 

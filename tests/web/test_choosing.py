@@ -11,7 +11,8 @@ from config.web.trash import _clear_expired
 from inventory.models import Inventory
 from talkshow.models import Batch, Episode
 from tests.factories import UserFactory
-from tests.helpers import download, fields, toast, upload, words, workbook
+from tests.helpers import download, fields, toast, upload, words
+from tests.samples import workbook
 
 BOX, SHOW, NOTES = "/inventory/import/", "/talkshow/import/", "/campus/import/"
 SIGN_UP = "Date,Name,Days,Weight\n2027-01-20,Al,1,99\n2027-01-21,Bo,1,98"

@@ -1,8 +1,10 @@
 import logging
+from pathlib import PureWindowsPath
 
 import pytest
 from django.db import IntegrityError
 
+from config.ops.backups import _uri
 from config.ops.logs import DiscreetFormatter
 from config.web.views.home import HomeView
 from tests.helpers import upload, words
@@ -49,3 +51,32 @@ def test_tokens_are_kept_from_the_log():
 def test_an_unknown_host_is_told_of_the_setting(db, client):
     assert "LINEUP_URL" in client.get("/", HTTP_HOST="lineup.example").text
     assert client.get("/healthz", HTTP_HOST="lineup.example").text == "ok\n"
+
+
+def test_the_systems_error_numbers_stay_in_the_log():
+    error = OSError(28, "No space left on device")
+    record = logging.makeLogRecord({"exc_info": (OSError, error, None)})
+    assert "[Errno 28]" in DiscreetFormatter().format(record)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "talkshow/guest/add/?episode=x",
+        "talkshow/guest/?episode=x",
+        "talkshow/guest/?name=%00",
+        "talkshow/guest/%00/change/",
+        "auth/user/?q=%00",
+        f"inventory/pokemon/?inventory__id__exact={'9' * 25}",
+    ],
+)
+def test_odd_values_in_the_admins_addresses_are_no_fault(admin_client, query):
+    assert admin_client.get(f"/admin/{query}").status_code in (200, 302, 400)
+
+
+def test_a_nul_in_the_session_cookie_is_no_session(db, client):
+    assert client.get("/", HTTP_COOKIE='sessionid="aaaaaaaa\\000b"').status_code == 302
+
+
+def test_a_backup_can_go_to_a_windows_network_path():
+    assert _uri(PureWindowsPath(r"\\nas\team\copy")) == "file:////nas/team/copy"

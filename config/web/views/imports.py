@@ -27,6 +27,7 @@ from config.web.plans import _Plan
 from config.web.presses import _once
 from config.web.rereading import _earlier_form, _keep_for_rereading, _take_back
 from config.web.views.base import JobView
+from config.web.views.scripts import _not_stored, _stored
 
 
 class Question(NamedTuple):
@@ -104,9 +105,17 @@ class ImportView(JobView, FormView[Any]):
         if in_doubt or "reread" in sent:
             return self._show(form, reading, checking=True)
         done = _once(self.request, partial(self._decide, reading, form), form.receipt_key())
-        if isinstance(done, HttpResponseRedirect) and getattr(self.request, "htmx", False):
-            return HttpResponseClientRedirect(done.url)
-        return done
+        if not isinstance(done, HttpResponseRedirect):
+            return done
+        if self._by_token:
+            return _stored(done.url, reading, self.plan)
+        return (
+            HttpResponseClientRedirect(done.url) if getattr(self.request, "htmx", False) else done
+        )
+
+    @property
+    def _by_token(self) -> bool:
+        return getattr(self.request, "by_token", False)
 
     def _decide(self, reading: Reading[Any], form: ImportForm) -> HttpResponse:
         """Under the result's lock, so that what was confirmed is what is written."""
@@ -167,6 +176,8 @@ class ImportView(JobView, FormView[Any]):
 
     def _show(self, form: ImportForm, read: Any = None, **context: Any) -> HttpResponse:
         """`read` is the reading or the refusal."""
+        if self._by_token:
+            return _not_stored(form, context)
         if table := _table_to_show(read.tables if read else []):
             menus = _menus(table, self.job.layout)
             sure = not (table.in_doubt or self.choices.get("likely_columns"))

@@ -48,7 +48,10 @@ class ResultView(JobView, DetailView[Any]):
         if not (writer := WRITERS.get(ending)):
             raise Http404
         self.object = self.get_object()
-        response = StreamingHttpResponse(writer.write(self.get_export()), writer.media_type)
+        # Made whole first, so that a failure is an error, and a cut-off download is seen to be.
+        chunks = list(writer.write(self.get_export()))
+        response = StreamingHttpResponse(chunks, writer.media_type)
+        response["Content-Length"] = sum(map(len, chunks))
         response["Content-Disposition"] = _attachment(self.object.title, ending, self.job.label)
         return response
 

@@ -1,4 +1,8 @@
-from django.core.management.base import CommandParser
+import os
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser, OutputWrapper
 from django.core.management.commands import dumpdata
 
 
@@ -8,3 +12,16 @@ class Command(dumpdata.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.set_defaults(use_base_manager=True)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        """It holds weights and password hashes, so it is its owner's alone; and always UTF-8."""
+        umask = os.umask(0o077)
+        try:
+            if str(options["output"]).endswith(".json"):
+                with Path(options["output"]).open("w", encoding="utf-8") as file:
+                    self.stdout = OutputWrapper(file)
+                    super().handle(*args, **options | {"output": None})
+            else:
+                super().handle(*args, **options)
+        finally:
+            os.umask(umask)

@@ -1,21 +1,21 @@
+import multiprocessing
 import os
+import signal
 import socket
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from threading import Event
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
-from granian.constants import Interfaces
-from granian.log import LogLevels
-from granian.server import Server
 
 from config.accounts.signing_in import welcome_link
 from config.ops.migrating import migrate_safely
+from config.ops.worker import _GRACE_SECONDS, _STOP_SIGNALS, _THREADS, _work
 
-# Writers wait out an import on a thread each, and pages must still find one free.
-THREADS = 16
+THREADS = _THREADS
 EVERYWHERE = {"0.0.0.0", "::"}
 
 
@@ -41,16 +41,16 @@ class Command(BaseCommand):
         on_sqlite = connection.vendor == "sqlite"
         if not on_sqlite and not os.environ.get("LINEUP_SECRET_KEY"):
             raise CommandError("Set LINEUP_SECRET_KEY with DATABASE_URL: all servers need one key.")
-        bound = self.free_address(host, port)
+        if not on_sqlite:
+            _check_encoding()
+        listener = _listen(host, port)
         str(settings.SECRET_KEY)  # Makes the key now, where a failure is easy to see.
         if copy := migrate_safely():
             self.stdout.write(f"Upgraded the database. Its earlier state is in {copy}")
 
         name = "localhost" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         address = settings.PUBLIC_URL or f"http://{name}:{port}"
-        # Forked workers inherit the settings; spawned ones read the environment.
-        settings.ALLOWED_HOSTS.append(name)
-        os.environ["LINEUP_URL"] = address
+        os.environ["LINEUP_URL"] = address  # For the workers.
 
         self.stdout.write(f"Lineup is at {address}/")
         self.stdout.write(f"Data folder: {settings.DATA_DIR}" if on_sqlite else "Data: PostgreSQL")
@@ -60,23 +60,45 @@ class Command(BaseCommand):
             self.stdout.write(f"Make the first account (works once): {address}{link}")
         self.stdout.flush()
 
-        connection.close()  # Workers must not share it.
-        Server(
-            "config.wsgi:application",
-            address=bound,
-            port=port,
-            interface=Interfaces.WSGI,
-            workers=options["workers"],
-            blocking_threads=THREADS,
-            respawn_failed_workers=True,
-            log_level=LogLevels.error,
-        ).serve()
+        connection.close()
+        _supervise(listener, options["workers"])
 
     def free_address(self, host: str, port: int) -> str:
-        """Granian would silently share a port with another Lineup."""
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        try:
-            with socket.create_server((host, port), family=family) as probe:
-                return str(probe.getsockname()[0])
-        except OSError as error:
-            raise CommandError(f"Can't listen on {host} port {port}: {error.strerror}") from error
+        with _listen(host, port) as probe:
+            return str(probe.getsockname()[0])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        both = host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        raise CommandError(f"Can't listen on {host} port {port}: {error.strerror}") from error
+
+
+def _check_encoding() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_setting('server_encoding') = 'UTF8'")
+        if not cursor.fetchone()[0]:
+            raise CommandError("The database must be UTF8: createdb -E UTF8 -T template0 NAME.")
+
+
+def _supervise(listener: socket.socket, count: int) -> None:
+    """Keep that many workers on the socket until told to stop."""
+    stop, context, workers = Event(), multiprocessing.get_context("spawn"), list[Any]()
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, lambda *_: stop.set())
+    while not stop.is_set():
+        workers = [worker for worker in workers if worker.is_alive()]
+        for _ in range(count - len(workers)):
+            workers.append(context.Process(target=_work, args=[listener]))
+            workers[-1].start()
+        stop.wait(1)
+    listener.close()
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join(_GRACE_SECONDS + 2)
+        worker.kill()

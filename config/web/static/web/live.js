@@ -56,6 +56,7 @@
         return say(byId("freshness").dataset.gone, true);
       }
       if (answer.redirected) return say(`You are signed out. This is the list as of ${asOf}.`, true);
+      if (answer.status === 429) return say(`Lineup is busy. This is the list as of ${asOf}.`);
       if (!answer.ok) throw new Error(answer.statusText);
       if (answer.status === 200) {
         const page = new DOMParser().parseFromString(await answer.text(), "text/html");

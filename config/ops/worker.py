@@ -1,0 +1,128 @@
+"""One serving process. waitress reads a request whole before Django sees it, and holds the answer
+for a client that reads slowly, so neither takes up a thread.
+"""
+
+import logging
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from multiprocessing import parent_process
+from threading import Event, Thread
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+from waitress.task import ErrorTask
+
+from config.formats.limits import MEGABYTE
+from config.ops.errors import _too_large
+
+_STOP_SIGNALS = [getattr(signal, n) for n in ["SIGINT", "SIGTERM", "SIGHUP"] if hasattr(signal, n)]
+_GRACE_SECONDS = 10
+# Writers wait out an import on a thread each, as does whoever queues in `capacity.py`.
+_THREADS = 64
+_POOL = {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 5}
+
+
+class _Refusal(ErrorTask):
+    def execute(self) -> None:
+        channel: Any = self.channel
+        if channel.requests[0].error.code != 413:
+            return super().execute()
+        page = _too_large().content
+        self.status, self.content_length = "413 Content Too Large", len(page)
+        self.response_headers = [("Content-Type", "text/html; charset=utf-8")]
+        self.set_close_on_finish()
+        self.write(page)
+        # Some clients read no answer until they have sent everything, so closing is left to them.
+        self.close_on_finish, channel.refused_at = False, time.time()
+        return None
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _Refusal
+    refused_at = 0.0
+
+    def received(self, data: bytes) -> bool:
+        error = self.requests and getattr(self.requests[-1], "error", None)
+        return True if self.refused_at or error else super().received(data)
+
+    def is_stalled(self) -> bool:
+        since = self.refused_at or self.last_activity
+        return not self.requests and time.time() - since > settings.STALL_SECONDS
+
+    def is_busy(self) -> bool:
+        return bool(self.requests or self.request or self.total_outbufs_len)
+
+
+def _work(listener: socket.socket) -> None:
+    stop = Event()
+    for number in _STOP_SIGNALS:  # The terminal's signals reach the parent too, which decides.
+        signal.signal(number, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    Thread(target=_outlive_no_parent, args=[stop], daemon=True).start()
+    # Pages give up the interpreter at every row, and would wait 5 ms each time behind a download.
+    sys.setswitchinterval(0.0005)
+    database: dict[str, Any] = settings.DATABASES["default"]
+    if "postgresql" in database["ENGINE"]:
+        database["OPTIONS"]["pool"], database["CONN_MAX_AGE"] = _POOL, 0
+    sockets: dict[int, Any] = {}
+    server: Any = create_server(
+        import_string("config.wsgi.application"),
+        map=sockets,
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=_most_connections(),
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        recv_bytes=MEGABYTE // 8,
+        inbuf_overflow=MEGABYTE,
+        outbuf_high_watermark=1000 * MEGABYTE,
+        clear_untrusted_proxy_headers=False,  # Django knows whether there is a proxy.
+        log_socket_errors=False,
+        ident="Lineup",
+    )
+    server.channel_class = _Channel
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    swept = 0.0
+    while not stop.is_set():
+        wasyncore.loop(0.25, use_poll=True, map=sockets, count=1)
+        if time.monotonic() > swept + 1:
+            swept = time.monotonic()
+            _drop_stalled(server)
+    server.del_channel()
+    listener.close()
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while time.monotonic() < deadline and any(
+        map(_Channel.is_busy, server.active_channels.values())
+    ):
+        wasyncore.loop(0.1, use_poll=True, map=sockets, count=1)
+
+
+def _outlive_no_parent(stop: Event) -> None:
+    if parent := parent_process():
+        parent.join()
+        stop.set()
+
+
+def _drop_stalled(server: Any) -> None:
+    """waitress closes a connection only when it can write to it, which it can't if nobody reads."""
+    for channel in list(server.active_channels.values()):
+        if channel.is_stalled():
+            channel.handle_close()
+
+
+def _most_connections() -> int:
+    """Each may need two files besides its socket."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        files = 8192 if hard == resource.RLIM_INFINITY else min(hard, 8192)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+        return min(files // 3 - 64, 2000)
+    return 250

@@ -1,0 +1,162 @@
+"""No client can stop the site, and stopping it stops all of it. All on loopback, and bounded."""
+
+import os
+import re
+import signal
+import socket
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psycopg
+import pytest
+
+from tests import samples
+from tests.site import Visitor, free_port, wait_until
+
+IMPORT = "/inventory/import/"
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+def connect(site, request):
+    client = socket.socket()
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+    client.settimeout(60)
+    client.connect(("127.0.0.1", site.port))
+    client.sendall(request)
+    return client
+
+
+def head(line, **headers):
+    fields = "".join(f"{k.replace('_', '-')}: {v}\r\n" for k, v in headers.items())
+    return f"{line} HTTP/1.1\r\nHost: 127.0.0.1\r\n{fields}\r\n".encode()
+
+
+def share(owner, path):
+    return re.search(r'value="http://[^/]+([^"]+)"', owner.post(path + "share/").text)[1]
+
+
+def test_stalled_uploads_and_unread_downloads_leave_the_site_answering(site):
+    owner = site.start().owner()
+    path = owner.post(IMPORT, file=samples.pokemon_csv(20_000)).path
+    stalled = head(f"POST {IMPORT}", Content_Length=9999) + b"text="
+    unread = head(f"GET {path}export.json", Cookie=owner.cookie_header)
+    with ExitStack() as stack:
+        for request in [stalled] * 200 + [unread] * 50:
+            stack.enter_context(connect(site, request))
+        assert [owner.get(each).status for each in [path, "/healthz"] * 5] == [200] * 10
+    assert "ERROR" not in site.log
+
+
+def test_they_are_dropped_after_the_stated_time(site):
+    site.env["LINEUP_STALL_SECONDS"] = "1"
+    owner = site.start("--workers", 1).owner()
+    rows = "\n".join(f"{'x' * 90}{n} 1 2" for n in range(100_000)).replace("x0", "xx")
+    path = owner.post(IMPORT, file=rows.encode()).path
+    with (
+        connect(site, head(f"GET {path}export.json", Cookie=owner.cookie_header)) as download,
+        connect(site, b"") as idle,
+    ):
+        size = int(re.search(rb"(?i)content-length: (\d+)", download.recv(1000))[1])
+        for _ in range(2):  # Each lasts the stated time, so the download has lasted longer.
+            with connect(site, head(f"POST {IMPORT}", Content_Length=9)) as upload:
+                assert upload.recv(1) == b""
+        assert idle.recv(1) == b""
+        received = 0
+        with suppress(ConnectionResetError):
+            while chunk := download.recv(1 << 20):
+                received += len(chunk)
+        assert received < size - 1000
+
+
+def test_only_a_request_that_arrives_whole_is_stored_chunked_or_not(site):
+    owner = site.start().owner()
+    notes = "Gym: under construction\n" * 4000
+    body = urlencode({"csrfmiddlewaretoken": owner.cookie("csrftoken"), "text": notes}).encode()
+    headers = FORM | {"Cookie": owner.cookie_header}
+    cut = head("POST /campus/import/", Content_Length=len(body), **headers) + body[: len(body) // 2]
+    with connect(site, cut) as client:
+        client.shutdown(socket.SHUT_WR)
+        assert client.recv(1) == b""
+    connection = HTTPConnection("127.0.0.1", site.port)
+    headers["Cookie"] = f"other=é中; {owner.cookie_header}".encode()
+    connection.request("POST", "/campus/import/", iter([body[:99], body[99:]]), headers)
+    assert connection.getresponse().status == 302
+    assert site.ask("Mention.objects.count()") == "4000"
+
+
+def test_visitors_are_slowed_and_the_owner_is_not(site):
+    owner = site.start("--workers", 1).owner()
+    link = share(owner, path := owner.post(IMPORT, text="Mew 1 2").path)
+    connection, answers = HTTPConnection("127.0.0.1", site.port), []
+    while len(answers) < 500 and (429, "5") not in answers:
+        connection.request("GET", link + "export.txt")
+        (response := connection.getresponse()).read()
+        answers.append((response.status, response.headers["Retry-After"]))
+    assert (answers[:30], answers[-1]) == ([(200, None)] * 30, (429, "5"))
+    assert owner.get(path + "export.txt").status == 200
+
+
+def test_visitors_who_hang_up_leave_only_a_few_downloads_to_make(site):
+    owner = site.start("--workers", 1).owner()
+    link = share(owner, owner.post(IMPORT, file=samples.pokemon_csv(50_000)).path)
+    for _ in range(64):
+        connect(site, head(f"GET {link}export.xlsx")).close()
+    assert owner.get("/").status == 200
+    wait_until(lambda: site.log.count("Too Many Requests") >= 50)
+
+
+def test_a_download_that_fails_is_an_error_and_leaves_no_file(sqlite_site):
+    site = sqlite_site
+    site.run("sort_inventory", "--save", stdin=samples.pokemon_csv(20_000).decode())
+    (temporary := site.folder / "tmp").mkdir()
+    site.env["TMPDIR"] = str(temporary)
+    site.prefix = ["prlimit", "--fsize=1000000"]
+    site.run("shell", "-c", "Inventory.objects.update(share_token='t')")
+    answer = Visitor(site.start()).get("/inventory/shared/t/export.xlsx")
+    assert (answer.status, list(temporary.iterdir())) == (503, [])
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+def test_stopping_ends_every_worker_and_frees_the_port(site, name):
+    pid = site.start().server.pid
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    assert len(children) >= 2
+    os.kill(pid, getattr(signal, name))
+    assert site.server.wait(30) == (-9 if name == "SIGKILL" else 0)
+
+    def is_running(child):
+        with suppress(FileNotFoundError):
+            return Path(f"/proc/{child}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+
+    wait_until(lambda: not any(map(is_running, children)))
+    socket.create_server(("127.0.0.1", site.port)).close()
+    assert "Traceback" not in site.log
+
+
+def test_postgresql_connections_stay_within_16_and_its_absence_is_503(new_postgres, new_site):
+    site = new_site(**new_postgres())
+    owner = site.start("--workers", 1).owner()
+    name = site.env["DATABASE_URL"].rpartition("/")[2]
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+        with ThreadPoolExecutor(60) as pool:
+            assert Counter(pool.map(lambda _: owner.get("/").status, range(180))) == {200: 180}
+        mine = "FROM pg_stat_activity WHERE datname = %s AND backend_type = 'client backend'"
+        assert server.execute(f"SELECT count(*) {mine}", [name]).fetchone()[0] <= 16
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        server.execute(f"SELECT pg_terminate_backend(pid) {mine}", [name])
+        with ThreadPoolExecutor() as pool:
+            asking = [(owner, "/"), (Visitor(site), "/accounts/login/"), (owner, "/healthz")]
+            assert {*pool.map(lambda each: each[0].get(each[1]).status, asking)} == {503}
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    wait_until(lambda: owner.get("/").status == 200)
+
+
+def test_a_database_that_is_not_utf8_is_refused_by_name(new_postgres, new_site):
+    site = new_site(
+        **new_postgres("ENCODING SQL_ASCII TEMPLATE template0 LOCALE_PROVIDER libc LOCALE 'C'")
+    )
+    assert "UTF8" in site.run("serve", "--port", free_port()).stderr

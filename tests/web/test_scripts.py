@@ -1,0 +1,94 @@
+"""A script with an access token can tell success from failure."""
+
+import io
+import re
+
+import pytest
+from django.core.management import call_command
+from django.test import Client
+
+from config.accounts.models import AccessToken
+from config.web.history.records import Change
+from tests.factories import InventoryFactory, UserFactory
+from tests.helpers import upload
+from tests.routes import routes
+
+URL = "/inventory/import/"
+
+
+def bearing(token):
+    return Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}"})
+
+
+def token_for(user):
+    call_command("create_token", user.username, stdout=(out := io.StringIO()))
+    return out.getvalue().removesuffix("\n")
+
+
+@pytest.fixture
+def user(db):
+    return UserFactory(username="sam", role="Producers", is_staff=True)
+
+
+@pytest.fixture
+def script(user):
+    return bearing(token_for(user))
+
+
+def test_a_weekly_update(script):
+    made = script.post(URL, {"file": upload("Mew 1 2")})
+    assert (made.status_code, made.json()["counts"]) == (201, {"pokemon": 1})
+    assert (Change.objects.get().who, dict(made.cookies)) == ("sam", {})
+    sent = {"text": "Mew 2 2\nAbra 1 2", "into": made.json()["id"], "update": "on"}
+    asked = script.post(URL, sent)
+    plan = {"new": 1, "gone": 0, "changed": 1, "same": 0}
+    assert (asked.status_code, asked.json()["plan"]) == (409, plan)
+    done = script.post(URL, sent | {key: asked.json()[key] for key in ["confirm", "revision"]})
+    assert (done.status_code, done.json()["counts"]) == (201, plan | {"pokemon": 2})
+    assert script.get(done.json()["address"] + "export.txt").getvalue() == b"Abra 1 2\nMew 2 2\n"
+
+
+def test_a_refusal_gives_each_problems_line(script):
+    refused = script.post(URL, {"text": "Mew 1 2\nAbra 9 2"})
+    assert (refused.status_code, refused.json()["problems"][0]["line"]) == (422, 2)
+    assert script.post(URL).status_code == 422
+    assert script.get("/inventory/9/export.txt").json() == {"error": "Not Found"}
+
+
+def test_the_list_is_paged(script):
+    boxes = InventoryFactory.create_batch(101)
+    last = script.get(script.get("/inventory/list.json").json()["next"]).json()
+    assert (last["next"], [each["address"] for each in last["results"]]) == (
+        None,
+        [boxes[-1].url()],
+    )
+
+
+def test_a_token_has_its_owners_permissions_and_dies_with_the_account(user, script):
+    viewer = bearing(token_for(UserFactory(role="Viewers")))
+    assert viewer.get("/campus/list.json").status_code == 200
+    refused = viewer.post(URL, {"text": "Mew 1 2"})
+    assert (refused.status_code, refused.json()) == (403, {"error": "Forbidden"})
+    user.is_active = False
+    user.save()
+    assert [each.get("/campus/list.json").status_code for each in (script, bearing("x"))] == [
+        401
+    ] * 2
+
+
+def test_a_token_opens_no_other_route(script, fill):
+    for route in routes():
+        if not re.search("shared/|log(in|out)/|welcome/", route):
+            opens = re.search(r"^\w+/import/|export\.|list\.json", route)
+            assert script.get(fill(route)).status_code == (200 if opens else 401), route
+
+
+def test_a_token_is_shown_once_stored_as_a_hash_and_revoked(producer):
+    url = "/accounts/tokens/"
+    text = re.search(r"lineup_[\w-]+", producer.post(url, {"name": "Weekly"}).text)[0]
+    assert text not in producer.get(url).text + str(AccessToken.objects.values())
+    stranger = Client()
+    stranger.force_login(UserFactory())
+    for client, status in [(stranger, 200), (producer, 401)]:
+        client.post(url, {"revoke": AccessToken.objects.get().pk})
+        assert bearing(text).get("/campus/list.json").status_code == status
