@@ -1,5 +1,6 @@
 """The entry point of both `manage.py` and the installed `lineup`."""
 
+import gc
 import os
 import sys
 
@@ -17,6 +18,7 @@ def main() -> None:
     try:
         settings.INSTALLED_APPS  # noqa: B018 - Django would bury a bad setting in a traceback.
         execute_from_command_line()
+        gc.freeze()  # Spares a last collection on the way out.
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except (DatabaseError, OSError) as error:

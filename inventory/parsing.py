@@ -9,13 +9,12 @@ from typing import NamedTuple
 from config.formats.layouts import Document, Layout, skip_title
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.markers import _unmarked
-from config.formats.numbers import Quantity, is_name_and_numbers, query_third_number, split_fields
+from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
 from config.formats.problems import _FULL_HP, _MISSING, Report, Row
 from config.formats.tables import Column, Header
 from config.formats.text import BadValue, counted, quote, read_name, shorten
 from inventory import rules
 
-_CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
 
@@ -138,7 +137,7 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
             at_full += 1
         if cp:
             with suppress(BadValue):
-                pokemon.cp = _CP.read(cp)
+                pokemon.cp = rules.CP.read(cp)
         # Calcy IV and PKHeX give a form as a number of their own.
         if form and not (form.isdecimal() and header._is_known_export):
             pokemon.form = shorten(form, MAX_NAME_LENGTH)

@@ -8,7 +8,7 @@ from config.formats.text import BadValue, fold
 
 CURRENT_HP = Quantity("current HP", 0, 1000, "hit points", HIT_POINTS)
 MAX_HP = Quantity("max HP", 0, 1000, "hit points", HIT_POINTS)
-CP = Quantity("CP", 0, 9999, "combat points", frozenset({"cp"}))
+CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
 
 
 def check_hp(current_hp: int, max_hp: int) -> None:

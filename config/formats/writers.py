@@ -71,24 +71,31 @@ def write_json(export: Export) -> Iterator[bytes]:
 
 def write_xlsx(export: Export) -> Iterator[bytes]:
     from xlsxwriter import Workbook  # Only here, so that other commands don't wait for it.
+    from xlsxwriter.exceptions import FileCreateError
 
     out = io.BytesIO()
     # XlsxWriter keeps rows in temporary files, and would leave them behind on a failure.
     with TemporaryDirectory() as folder:
         options = {"constant_memory": True, "tmpdir": folder, "default_date_format": "yyyy-mm-dd"}
-        with Workbook(out, options) as book:
+        book = Workbook(out, options)
+        try:
             book.set_properties({"created": datetime(2000, 1, 1)})  # Same rows, same bytes.
             sheet = book.add_worksheet(export.job.title())
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(export.headings) - 1, 22)
             for number, row in enumerate(chain([export.headings], export.rows)):
                 for column, value in enumerate(row):
-                    if isinstance(value, str) and value:
+                    if isinstance(value, int):
+                        sheet.write_number(number, column, value)
+                    elif isinstance(value, str) and value:
                         _write_string(sheet, number, column, value)
                     elif isinstance(value, date) and value < _FIRST_DATE:
                         sheet.write_string(number, column, value.isoformat())
                     else:
                         sheet.write(number, column, value)
+            book.close()
+        except FileCreateError as error:
+            raise OSError(str(error)) from error
     yield out.getvalue()
 
 

@@ -18,9 +18,9 @@ class Migration(migrations.Migration):
                 blank=True,
                 null=True,
                 validators=[
-                    django.core.validators.MinValueValidator(0, "The CP must be from 0 to 9,999."),
+                    django.core.validators.MinValueValidator(1, "The CP must be from 1 to 9,999."),
                     django.core.validators.MaxValueValidator(
-                        9999, "The CP must be from 0 to 9,999."
+                        9999, "The CP must be from 1 to 9,999."
                     ),
                 ],
                 verbose_name="CP",

@@ -7,6 +7,7 @@ from django.db import IntegrityError
 from config.ops.backups import _uri
 from config.ops.logs import DiscreetFormatter
 from config.web.views.home import HomeView
+from tests.factories import PokemonFactory
 from tests.helpers import upload, words
 
 
@@ -27,6 +28,11 @@ def test_users_text_stays_text(producer, job):
         page = producer.get(each).text
         assert "&lt;img src=x&gt;" in page
         assert tag not in page
+
+
+def test_a_pokemons_form_stays_text(producer):
+    box = PokemonFactory(form="<img src=x>").inventory
+    assert "<img src=x>" not in producer.get(box.url()).text
 
 
 def test_a_fault_gets_our_page_and_a_log_without_weights(producer, monkeypatch, caplog):
