@@ -1,4 +1,4 @@
-from campus.indexing import _index
+from campus.indexing import _index, _store_span
 from campus.models import Notebook, _entry
 from campus.parsing import ParsedFile
 from config.formats.reading import Reading
@@ -19,5 +19,6 @@ def store(reading: Reading[ParsedFile], name: str = "") -> Notebook:
             for each in reading.records
         }
         _index(notebook, entries)
+        _store_span(notebook)
         change.summary = f"Imported {notebook.tally}"
     return notebook

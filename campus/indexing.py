@@ -21,16 +21,17 @@ _FEW_PLACES = 900
 def _follow(diff: _Diff) -> None:
     """Catch up with files that came, went or changed."""
     for notebook in Notebook._base_manager.filter(pk__in=diff.owners()):
-        changed, lost = {}, set()
+        changed, lost, only_grew = {}, set(), True
         for pk, before, after in diff.rows:
             old, new = (_entries(diff, values, notebook) for values in (before, after))
+            redated = before and "day" in diff.altered(before, after)
+            only_grew &= new[: len(old)] == old and not redated
             if old != new:
                 changed[pk] = new
                 lost |= {entry[_PLACE] for entry in old}
         if changed:
             _index(notebook, changed, lost)
-        else:  # A file's date may have changed.
-            _store(notebook, **_span(notebook))
+        _store_span(notebook, list(changed) if only_grew else None)
 
 
 def _entries(diff: _Diff, values: Sequence[Any] | None, notebook: Notebook) -> _Entries:
@@ -61,13 +62,15 @@ def _index(notebook: Notebook, changed: Mapping[int, _Entries], lost: Iterable[s
     sites = dict(notebook.mentions.construction_sites().values_list("place", "pk"))
     _flag(notebook, sites, {"place__in": places} if len(places) < _FEW_PLACES else {})
     total, firsts = notebook.mentions.count(), notebook.mentions.filter(ordinal=1).count()
-    _store(
-        notebook, entry_count=total, place_count=firsts, site_count=len(sites), **_span(notebook)
-    )
+    _store(notebook, entry_count=total, place_count=firsts, site_count=len(sites))
 
 
-def _span(notebook: Notebook) -> dict[str, Any]:
-    return notebook.mentions.dated().aggregate(first_day=Min("on"), last_day=Max("on"))
+def _store_span(notebook: Notebook, grown: list[int] | None = None) -> None:
+    """Where these files only gained notes, the other files needn't be read."""
+    notes = notebook.mentions.all() if grown is None else Mention.objects.filter(file__in=grown)
+    known = [] if grown is None else [notebook.first_day, notebook.last_day]
+    days = [*filter(None, [*notes.dated().aggregate(a=Min("on"), z=Max("on")).values(), *known])]
+    _store(notebook, first_day=min(days, default=None), last_day=max(days, default=None))
 
 
 def _store(notebook: Notebook, **values: Any) -> None:

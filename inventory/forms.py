@@ -6,7 +6,7 @@ from inventory.models import Pokemon
 
 
 class InventoryImportForm(ImportForm):
-    """Every job's form now has the fields that this one added."""
+    """A released name for the form that every job uses."""
 
 
 class PokemonForm(GuardedForm):

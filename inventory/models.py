@@ -29,10 +29,11 @@ class Inventory(Result):
 
     @classmethod
     def _today(cls) -> dict[str, Any]:
-        hurt = Pokemon.objects.needing_healing().filter(inventory__in=cls.objects.all())
+        latest = list(cls.objects.only("title")[:5])
+        hurt = Pokemon.objects.needing_healing().filter(inventory__in=latest)
         counts = Counter(dict(hurt.order_by().values_list("inventory").annotate(Count("pk"))))
-        latest = [(each, counts[each.pk]) for each in cls.objects.only("title")[:5]]
-        return {"hurt": counts.total(), "inventories": latest} if latest else {}
+        rows = [(each, counts[each.pk]) for each in latest]
+        return {"hurt": counts.total(), "inventories": rows} if latest else {}
 
 
 class Status(models.IntegerChoices):

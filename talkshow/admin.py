@@ -9,6 +9,7 @@ from django.utils import timezone
 from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
 from config.web.forms import GuardedForm
+from config.web.pickers import _sized
 from talkshow import rules
 from talkshow.forms import GuestForm, GuestFormSet, _EpisodeChoice
 from talkshow.models import Batch, Episode, Guest
@@ -88,7 +89,7 @@ class BatchAdmin(ResultAdmin):
     readonly_fields = ["episode_list"]
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return Batch.objects.with_size()
+        return _sized(Batch.objects.all())
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -13,14 +13,7 @@ from config.web.history.wording import _shown
 from config.web.models import Member, Result, SearchQuerySet, _Untrashed
 from talkshow import rules
 
-
-class _BatchQuerySet(SearchQuerySet):
-    def with_size(self) -> Self:
-        size = models.Count("episodes", filter=Q(episodes__deleted_at=None))
-        return self.annotate(size=size).order_by("-changed_at", "-pk")
-
-
-_Batches = _Untrashed.from_queryset(_BatchQuerySet)
+_Batches = _Untrashed.from_queryset(SearchQuerySet)
 
 
 class Batch(Result):

@@ -13,6 +13,7 @@ from django.views.generic.detail import SingleObjectMixin
 from config.formats.text import quote
 from config.web.forms import revision_of
 from config.web.history.recording import changing
+from config.web.pickers import _ResultChoice
 from config.web.views.base import EditView
 from config.web.views.rows import _RowFormView
 from talkshow.forms import _admit, _EpisodeChoice
@@ -87,13 +88,8 @@ class _MoveView(_RowFormView):
         return redirect(booked.episode)
 
 
-class _BatchChoice(forms.ModelChoiceField[Batch]):
-    def label_from_instance(self, obj: Batch) -> str:
-        return f"{obj} ({obj.when})"
-
-
 class _BatchForm(forms.Form):
-    batch = _BatchChoice(Batch.objects.defer("caveats"), required=False, empty_label="None")
+    batch = _ResultChoice(Batch.objects.all(), required=False, empty_label="None")
     title = forms.CharField(required=False, label="Or start a new batch, called")
 
     def clean_title(self) -> str:

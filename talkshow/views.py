@@ -11,6 +11,7 @@ from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.writers import Export
 from config.web.history.recording import changing
+from config.web.pickers import _sized
 from config.web.views.base import PAGE_SIZE, EditView
 from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
@@ -28,7 +29,7 @@ class EpisodeListView(ResultListView):
         return episodes.with_guest_count().upcoming_first(timezone.localdate())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        batches = Batch.objects.search(self.query).with_size().defer("caveats")[:PAGE_SIZE]
+        batches = _sized(Batch.objects.search(self.query))[:PAGE_SIZE]
         return super().get_context_data(today=timezone.localdate(), batches=batches, **kwargs)
 
 

@@ -17,7 +17,7 @@ admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
 admin.site.enable_nav_sidebar = False
 admin.site.unregister(User)
-# Only the lockouts, so that one can be lifted: axes' two logs are switched off.
+# Only the lockouts: axes' two logs are switched off.
 admin.site.register(AccessAttempt, AccessAttemptAdmin)
 
 _OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
@@ -81,7 +81,7 @@ class ColleagueAdmin(UserAdmin[User]):
         """The admin comes and goes with the role."""
         was = change and obj.groups.filter(name=PRODUCERS).exists()
         now = form.cleaned_data["groups"].filter(name=PRODUCERS).exists()
-        if was != now or ("is_superuser" in form.changed_data and obj.is_superuser):
+        if was != now or "is_superuser" in form.changed_data:
             obj.is_staff = now or obj.is_superuser
         super().save_model(request, obj, form, change)
 

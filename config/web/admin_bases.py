@@ -7,7 +7,7 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import QuerySet
-from django.forms import ModelChoiceField, ModelForm
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -19,15 +19,11 @@ from config.web.history.recording import changing
 from config.web.history.wording import _count_of
 from config.web.models import Result
 from config.web.permissions import _allowed
+from config.web.pickers import _ResultChoice
 from config.web.presses import _once
 from config.web.trash import _move_to_trash, _restore
 
 _NAMES_SHOWN = 20
-
-
-class _ResultChoice(ModelChoiceField[Any]):
-    def label_from_instance(self, obj: Result) -> str:
-        return f"{obj} ({obj.tally}, {obj.when})"
 
 
 class JobAdmin(admin.ModelAdmin[Any]):

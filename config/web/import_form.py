@@ -8,16 +8,15 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db.models import Count
 
 from config.formats.decoding import ENCODINGS, is_encoding
 from config.formats.limits import MAX_BYTES, MAX_NAME_LENGTH, TOO_LARGE
 from config.formats.reading import Upload
 from config.formats.text import printable
-from config.web.history.wording import _count_of
 from config.web.jobs import JobConfig
 from config.web.kept_files import KeptFile
 from config.web.models import Result, new_token
+from config.web.pickers import _sized, _told_apart
 
 PASTED = "Pasted text"
 _MOST_FILES = settings.DATA_UPLOAD_MAX_NUMBER_FILES or 100
@@ -51,17 +50,13 @@ class _ResultField(forms.CharField):
     def offer(self, chosen: object) -> list[tuple[str, str]]:
         """The latest results, and the one chosen, told apart by size and date."""
         assert self.job
-        job, found = self.job, list[Any]()
-        for model in job.result_models:
+        found: list[Any] = []
+        for model in self.job.result_models:
             latest = list(model._default_manager.values_list("pk", flat=True)[:_RESULTS_OFFERED])
-            rows = job.row_model if model is job.result_model else job.result_model
-            link = rows._meta.get_field(rows.result_field or job.result_model.whole_field)
-            size = Count(link.remote_field.name)  # type: ignore[union-attr]
             pks = [*latest, *filter(str.isdecimal, [str(chosen).rpartition("/")[2][:18]])]
-            results = model._default_manager.filter(pk__in=pks).defer("caveats").annotate(size=size)
-            found += [(each, _count_of(rows, each.size)) for each in results]
-        found.sort(key=lambda pair: pair[0].changed_at, reverse=True)
-        return [(_target(each), f"{each} ({size}, {each.when})") for each, size in found]
+            found += _sized(model._default_manager.filter(pk__in=pks))
+        found.sort(key=lambda result: result.changed_at, reverse=True)
+        return [(_target(each), _told_apart(each)) for each in found]
 
 
 class ImportForm(forms.Form):

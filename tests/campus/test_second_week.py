@@ -7,6 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from campus.models import Mention, Notebook
 from tests import samples
@@ -53,11 +54,13 @@ def test_a_days_notes_share_a_file_and_the_list_follows(producer, notebook):
     note(producer, notebook, "Zoo", "calm, quiet")
     page = words(producer.get(notebook.url()))
     assert "6 entries read, 4 places seen, 3 sites found" in page
+    assert f"1 Mar 2026 to {date_format(timezone.localdate(), 'j M Y')}" in page
     assert "Near misses" not in page
     assert notebook.files.last().text == "Lab: Under Construction\nZoo: calm, quiet\n"
     for _ in range(2):
         producer.post(notebook.url("undo"))
     assert records()[Mention] == before[Mention]
+    assert Notebook.objects.get().span == "1 Mar 2026 to 8 Mar 2026"
     assert "Near misses" in words(producer.get(notebook.url()))
 
 

@@ -103,8 +103,9 @@ def test_the_only_owner_stays_one(admin_client, admin_user, box):
     assert admin_client.post(url, sent).status_code == 302
 
 
-def test_a_producer_moved_to_viewers_loses_the_admin(admin_client):
-    user = UserFactory(username="sam", role="Producers", is_staff=True)
+@pytest.mark.parametrize("was", [{"role": "Producers"}, {"is_superuser": True}])
+def test_whoever_is_moved_to_viewers_loses_the_admin(admin_client, was):
+    user = UserFactory(username="sam", is_staff=True, **was)
     sent = {"username": "sam", "is_active": "on", "is_staff": "on"}
     sent["groups"] = Group.objects.get(name="Viewers").pk
     admin_client.post(f"/admin/auth/user/{user.pk}/change/", sent)

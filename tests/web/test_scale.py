@@ -42,7 +42,7 @@ def test_no_list_has_a_query_per_row(producer, job):
     models = [model for model in job.get_models() if admin.site.is_registered(model)]
     urls = [f"/{job.label}/"]
     urls += [f"/admin/{job.label}/{model._meta.model_name}/" for model in models]
-    urls.append("/")
+    urls += ["/", f"/admin/{job.label}/{job.row_name.lower()}/add/"]
     counts = []
     for size in [20, 60]:
         for _ in range(2):
@@ -50,7 +50,7 @@ def test_no_list_has_a_query_per_row(producer, job):
             producer.post(f"/{job.label}/import/", {"text": job.example})
         counts.append([len(queries(producer, url)) for url in urls])
     assert counts[0] == counts[1]
-    assert all(f"/{job.label}/import/" in producer.get(url).text for url in urls[:-1])
+    assert all(f"/{job.label}/import/" in producer.get(url).text for url in urls[:-2])
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite alone")

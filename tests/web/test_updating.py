@@ -221,7 +221,7 @@ def test_an_updated_notebook_is_the_notebook_of_its_files(producer, seed):
         where = ["file__name", "line", "place"]
         return (
             download(producer, url + "export.csv"),
-            notebook.summary(),
+            notebook.summary() + notebook.span,
             list(notebook.mentions.order_by("pk").values_list(*where, "ordinal")),
             sorted(notebook.flags.values_list(*where, "listed", "cause")),
         )

@@ -1,7 +1,7 @@
 from itertools import chain
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.views.generic import TemplateView
 
 from config.web.history.records import Change, Entry, _named
@@ -29,8 +29,11 @@ def _latest_changes(labels: set[str]) -> list[tuple[Result, Change]]:
     """Each under the first result that it changed, unless that is in the trash."""
     first = Entry.objects.filter(change=OuterRef("pk")).order_by("pk").values("result")[:1]
     latest = Change.objects.only("who", "when", "summary").order_by("-pk")
-    changes: Any = latest.annotate(key=Subquery(first))[: 5 * _CHANGES_SHOWN]
-    keys = {each.key for each in changes if each.key and each.key.partition(".")[0] in labels}
+    visible = Q(pk=None)
+    for label in labels:
+        visible |= Q(key__startswith=f"{label}.")
+    changes: Any = latest.annotate(key=Subquery(first)).filter(visible)[: 5 * _CHANGES_SHOWN]
+    keys = {each.key for each in changes}
     found = (rows.filter(deleted_at=None).only("title") for rows in _named(keys))
     results = {result._key: result for result in chain(*found)}
     return [(results[each.key], each) for each in changes if each.key in results][:_CHANGES_SHOWN]
