@@ -16,7 +16,7 @@ _NOTES_SHOWN = 6
 
 
 def _with_timelines(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Add each site's latest few notes, oldest first."""
+    """Add each site's latest few notes, oldest first, and any reason to doubt it."""
     by_place = {site["place"]: site for site in sites}
     age = Window(RowNumber(), partition_by="place", order_by=[F("on").desc(), F("pk").desc()])
     notes = notebook.mentions.filter(place__in=by_place).dated().annotate(age=age)
@@ -24,7 +24,10 @@ def _with_timelines(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list
     timelines = defaultdict(list)
     for note in notes.filter(age__lte=_NOTES_SHOWN + 1).order_by("-age").values(*fields):
         timelines[note["place"]].append(note)
+    flags = notebook.flags.standing().filter(listed__in=[True], place__in=by_place)
+    doubts = dict(flags.values_list("place", "cause"))
     for place, site in by_place.items():
+        site["doubt"] = doubts.get(place)
         site["notes"] = timelines[place][-_NOTES_SHOWN:]
         site["more"] = len(timelines[place]) > _NOTES_SHOWN
     return list(by_place.values())

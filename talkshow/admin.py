@@ -31,7 +31,6 @@ class GuestInline(admin.TabularInline[Guest, Episode]):
 class EpisodeAdmin(ResultAdmin):
     list_display = ["title", "show_date", "guest_count", "changed_at"]
     list_filter = ["show_date"]
-    search_help_text = "By title or guest."
     fields = ["title", "show_date"]
     change_form_template = "talkshow/admin_form.html"
     formfield_overrides = {DateField: {"widget": DateInput({"type": "date"}, "%Y-%m-%d")}}
@@ -65,9 +64,13 @@ class EpisodeAdmin(ResultAdmin):
 @admin.register(Guest)
 class GuestAdmin(MemberAdmin):
     form = GuestForm
-    list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "withdrawn"]
+    list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "state"]
     list_filter = ["withdrawn", "episode__show_date"]
     fields = ["episode", "name", "days", "starting_weight", "note", "withdrawn"]
+
+    @admin.display(ordering="withdrawn")
+    def state(self, guest: Guest) -> str:
+        return "Withdrawn" if guest.withdrawn else "Booked"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         moving = obj and self.has_change_permission(request, obj)

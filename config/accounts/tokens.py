@@ -47,11 +47,11 @@ class _BearerMiddleware(MiddlewareMixin):
         route = request.resolver_match
         if route.namespace == "admin" or not (route.url_name or "").endswith(_FOR_SCRIPTS):
             return _unknown("A token works only for imports, downloads and list.json.")
+        request.by_token = request.csrf_processing_done = True
         owners = User.objects.filter(is_active=True, access_tokens__digest=_digest(text.strip()))
         if not (owner := owners.first()):
             return _unknown("This token is mistyped or revoked, or its owner is deactivated.")
         request.user = owner
-        request.by_token = request.csrf_processing_done = True
         return None
 
     def process_response(self, request: HttpRequest, response: Any) -> HttpResponseBase:

@@ -59,6 +59,8 @@ class _Capacity:
             return _try_later()
         try:
             with line.turn():
+                if request.META.get("waitress.client_disconnected", bool)():
+                    raise _Busy  # Nobody is left to answer.
                 response = self.get_response(request)
         except _Busy:
             return _try_later()

@@ -2,6 +2,7 @@
 for a client that reads slowly, so neither takes up a thread.
 """
 
+import json
 import logging
 import signal
 import socket
@@ -13,13 +14,14 @@ from threading import Event, Thread
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.utils.module_loading import import_string
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
 
-from config.formats.limits import MEGABYTE
+from config.formats.limits import MEGABYTE, TOO_LARGE
 from config.ops.errors import _too_large
 
 _STOP_SIGNALS = [getattr(signal, n) for n in ["SIGINT", "SIGTERM", "SIGHUP"] if hasattr(signal, n)]
@@ -34,9 +36,11 @@ class _Refusal(ErrorTask):
         channel: Any = self.channel
         if channel.requests[0].error.code != 413:
             return super().execute()
-        page = _too_large().content
+        page, kind = _too_large().content, "text/html; charset=utf-8"
+        if channel.requests[0].headers.get("AUTHORIZATION", "").startswith("Bearer "):
+            page, kind = json.dumps({"error": TOO_LARGE}).encode(), "application/json"
         self.status, self.content_length = "413 Content Too Large", len(page)
-        self.response_headers = [("Content-Type", "text/html; charset=utf-8")]
+        self.response_headers = [("Content-Type", kind)]
         self.set_close_on_finish()
         self.write(page)
         # Some clients read no answer until they have sent everything, so closing is left to them.
@@ -70,10 +74,14 @@ def _work(listener: socket.socket) -> None:
     sys.setswitchinterval(0.0005)
     database: dict[str, Any] = settings.DATABASES["default"]
     if "postgresql" in database["ENGINE"]:
-        database["OPTIONS"]["pool"], database["CONN_MAX_AGE"] = _POOL, 0
+        database["OPTIONS"]["pool"] = _POOL
+        database |= {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": False}
+    application = import_string("config.wsgi.application")
+    if pool := getattr(connection, "pool", None):
+        Thread(target=_keep_fresh, args=[pool, stop], daemon=True).start()
     sockets: dict[int, Any] = {}
     server: Any = create_server(
-        import_string("config.wsgi.application"),
+        application,
         map=sockets,
         sockets=[listener],
         threads=_THREADS,
@@ -83,6 +91,7 @@ def _work(listener: socket.socket) -> None:
         inbuf_overflow=MEGABYTE,
         outbuf_high_watermark=1000 * MEGABYTE,
         clear_untrusted_proxy_headers=False,  # Django knows whether there is a proxy.
+        channel_request_lookahead=1,  # To notice a client that hangs up while it waits.
         log_socket_errors=False,
         ident="Lineup",
     )
@@ -101,6 +110,12 @@ def _work(listener: socket.socket) -> None:
         map(_Channel.is_busy, server.active_channels.values())
     ):
         wasyncore.loop(0.1, use_poll=True, map=sockets, count=1)
+
+
+def _keep_fresh(pool: Any, stop: Event) -> None:
+    """After a restart, checking each connection only as it is lent would take half a minute."""
+    while not stop.wait(1):
+        pool.check()
 
 
 def _outlive_no_parent(stop: Event) -> None:

@@ -33,6 +33,12 @@ def _target(result: Result) -> str:
     return result.url().strip("/").partition("/")[2]
 
 
+class _Tick(forms.CheckboxInput):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> bool:
+        """A script may spell out no."""
+        return str(data.get(name) or "").lower() not in {"", "0", "false", "no", "off"}
+
+
 class _ResultField(forms.CharField):
     job: JobConfig | None = None
 
@@ -45,7 +51,9 @@ class _ResultField(forms.CharField):
                 result
             ) == value:
                 return result
-        raise ValidationError("That has been deleted. Choose another, or import it as new.")
+        raise ValidationError(
+            "That is not there; it may have been deleted. Choose another, or import it as new."
+        )
 
     def offer(self, chosen: object) -> list[tuple[str, str]]:
         """The latest results, and the one chosen, told apart by size and date."""
@@ -88,8 +96,8 @@ class ImportForm(forms.Form):
         },
     )
     # A script's spelling of the mode.
-    update = forms.BooleanField(required=False)
-    replace = forms.BooleanField(required=False)
+    update = forms.BooleanField(widget=_Tick, required=False)
+    replace = forms.BooleanField(widget=_Tick, required=False)
     encoding = forms.CharField(
         widget=forms.Select(choices=[("", "Detect it"), *ENCODINGS.items()]),
         required=False,
@@ -105,7 +113,9 @@ class ImportForm(forms.Form):
             "month": "Month first: January 5",
         },
     )
-    skip_bad_lines = forms.BooleanField(required=False, label="Skip bad lines and list them")
+    skip_bad_lines = forms.BooleanField(
+        widget=_Tick, required=False, label="Skip bad lines and list them"
+    )
     again = forms.IntegerField(widget=forms.HiddenInput, required=False, max_value=10**18)
 
     def __init__(

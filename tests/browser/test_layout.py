@@ -85,7 +85,12 @@ def test_every_other_page_passes_the_audit(page, audit):
         page.goto(f"/{job}/")
         press(page, "Load an example")
         page.wait_for_url(f"/{job}/1/")
-    admin = ["talkshow/guest/", "inventory/pokemon/1/change/", "campus/notefile/1/change/"]
+    admin = [
+        "talkshow/episode/",
+        "talkshow/guest/",
+        "inventory/pokemon/1/change/",
+        "campus/notefile/1/change/",
+    ]
     admin += ["campus/notebook/1/delete/", "auth/user/", "auth/user/add/"]
     for path in ["/", "/talkshow/1/batch/", "/campus/1/share/", *(f"/admin/{p}" for p in admin)]:
         page.goto(path)

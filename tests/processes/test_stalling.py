@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import socket
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -100,13 +101,16 @@ def test_visitors_are_slowed_and_the_owner_is_not(site):
     assert owner.get(path + "export.txt").status == 200
 
 
-def test_visitors_who_hang_up_leave_only_a_few_downloads_to_make(site):
+def test_downloads_whose_clients_have_hung_up_are_not_made(site):
     owner = site.start("--workers", 1).owner()
-    link = share(owner, owner.post(IMPORT, file=samples.pokemon_csv(50_000)).path)
-    for _ in range(64):
-        connect(site, head(f"GET {link}export.xlsx")).close()
-    assert owner.get("/").status == 200
-    wait_until(lambda: site.log.count("Too Many Requests") >= 50)
+    path = owner.post(IMPORT, file=samples.pokemon_csv(50_000)).path
+    request = head(f"GET {path}export.xlsx", Cookie=owner.cookie_header)
+    with ExitStack() as stack:
+        for _ in range(30):
+            stack.enter_context(connect(site, request))
+        wait_until(lambda: "Too Many Requests" in site.log)  # The queue is full.
+    wait_until(lambda: site.log.count("Too Many Requests") >= 27)
+    assert owner.get(path + "export.txt").status == 200
 
 
 def test_a_download_that_fails_is_an_error_and_leaves_no_file(sqlite_site):
@@ -153,6 +157,19 @@ def test_postgresql_connections_stay_within_16_and_its_absence_is_503(new_postgr
             assert {*pool.map(lambda each: each[0].get(each[1]).status, asking)} == {503}
         server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     wait_until(lambda: owner.get("/").status == 200)
+
+
+def test_connections_that_a_restart_broke_are_replaced_unasked(new_postgres, new_site):
+    site = new_site(**new_postgres())
+    owner = site.start("--workers", 1).owner()
+    with ThreadPoolExecutor(30) as pool:
+        assert {*pool.map(lambda _: owner.get("/").status, range(60))} == {200}
+    name = site.env["DATABASE_URL"].rpartition("/")[2]
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+        mine = "FROM pg_stat_activity WHERE datname = %s"
+        server.execute(f"SELECT pg_terminate_backend(pid, 5000) {mine}", [name])
+    time.sleep(3)  # The pool is checked every second.
+    assert [owner.get("/").status for _ in range(20)] == [200] * 20
 
 
 def test_a_database_that_is_not_utf8_is_refused_by_name(new_postgres, new_site):

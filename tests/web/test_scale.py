@@ -44,6 +44,7 @@ def test_no_list_has_a_query_per_row(producer, job):
     urls += [f"/admin/{job.label}/{model._meta.model_name}/" for model in models]
     urls += ["/", f"/admin/{job.label}/{job.row_name.lower()}/add/"]
     counts = []
+    producer.get(urls[-1])  # Django looks its content type up once.
     for size in [20, 60]:
         for _ in range(2):
             load(producer, job.label, size)

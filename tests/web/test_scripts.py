@@ -49,7 +49,7 @@ def test_a_weekly_update(script):
 
 
 def test_a_refusal_gives_each_problems_line(script):
-    refused = script.post(URL, {"text": "Mew 1 2\nAbra 9 2"})
+    refused = script.post(URL, {"text": "Mew 1 2\nAbra 9 2", "skip_bad_lines": "0"})
     assert (refused.status_code, refused.json()["problems"][0]["line"]) == (422, 2)
     assert script.post(URL).status_code == 422
     assert script.get("/inventory/9/export.txt").json() == {"error": "Not Found"}

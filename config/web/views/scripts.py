@@ -59,7 +59,9 @@ def _not_stored(form: BaseForm, context: dict[str, Any]) -> JsonResponse:
         body = {"plan": _counts(plan), "rows": rows, "notes": plan.notes}
         return JsonResponse(body | asked, status=409)
     problems = [
-        Problem(field, None, str(e)) for field, errors in form.errors.items() for e in errors
+        Problem(field.removeprefix("__all__"), None, str(e))
+        for field, errors in form.errors.items()
+        for e in errors
     ]
     if refusal := context.get("refusal"):
         problems += refusal.errors

@@ -6,7 +6,7 @@
   const HAND_AWAY_MS = 1000;
   const PARTS = ["title", "facts", "caveats", "listing"];
   const byId = (id) => document.getElementById(id);
-  const clock = () => new Date().toLocaleTimeString();
+  const clock = () => new Date().toLocaleTimeString([], { hourCycle: "h23" });
 
   let asOf = clock();
   let touching = false;
