@@ -1,5 +1,6 @@
 """The pages that change a notebook's notes and marks."""
 
+from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.views import RedirectURLMixin
@@ -12,6 +13,7 @@ from campus.forms import _FileForm, _LineForm, _MarkForm, _NoteForm
 from campus.models import Notebook
 from campus.now import _decide
 from campus.writing import _add_note, _renew_caveats
+from config.formats.text import _number
 from config.web.views.base import EditView, JobView
 from config.web.views.rows import _RemoveRowView, _RowFormView
 
@@ -29,9 +31,9 @@ class _NoteView(EditView, _Returning, FormView[_NoteForm]):
     form_class = _NoteForm
     template_name = "campus/note.html"
 
-    def get_form_kwargs(self) -> dict[str, Any]:
-        self.notebook = get_object_or_404(Notebook, pk=self.kwargs["pk"])
-        return super().get_form_kwargs() | {"notebook": self.notebook}
+    @cached_property
+    def notebook(self) -> Notebook:
+        return get_object_or_404(Notebook, pk=self.kwargs["pk"])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)
@@ -58,8 +60,7 @@ class _EditLineView(_EditFileView):
     form_class = _LineForm
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        line = self.request.GET.get("line", "")[:9]
-        return super().get_form_kwargs() | {"number": int(line) if line.isdecimal() else 1}
+        return super().get_form_kwargs() | {"number": _number(self.request.GET.get("line"))}
 
 
 class _RemoveFileView(_RemoveRowView):
@@ -67,7 +68,7 @@ class _RemoveFileView(_RemoveRowView):
 
     def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if (file := self.get_object()).pk:
-            _renew_caveats(file, file.name, "", [])
+            _renew_caveats(file.notebook, file.name)
         return super().post(request, **kwargs)
 
 

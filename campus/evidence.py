@@ -20,7 +20,7 @@ def cited(rows: QuerySet[Any], *fields: str) -> Any:
 def with_evidence(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     """Add each site's flags, and its place's first few other mentions."""
     by_place = {site["place"]: site for site in sites}
-    flags = notebook.flags.standing().filter(listed__in=[True], place__in=by_place)
+    flags = notebook.flags.on_sites().filter(place__in=by_place)
     mentions = notebook.mentions.filter(place__in=by_place, ordinal__lte=MENTIONS_SHOWN + 1)
     beside: defaultdict[tuple[str, str], list[Any]] = defaultdict(list)
     for flag in cited(flags.order_by("place", "pk"), "cause"):

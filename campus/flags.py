@@ -28,16 +28,17 @@ class Noted(Protocol):
 def review(mentions: Iterable[Noted], sites: dict[str, int]) -> Iterator[tuple[Noted, str]]:
     """Mentions to check, with why. `sites` maps each listed place to the mention that lists it."""
     spellings = {_squeezed(place): place for place in sorted(sites, key=lambda p: -sites[p])}
-    settled: set[str] = set()
+    later: dict[str, tuple[Noted, str]] = {}
     for mention in mentions:
         place, site = mention.place, sites.get(mention.place)
         if site == mention.pk:
             yield from ((mention, cause) for cause in _doubts(mention, spellings))
-        elif place not in settled and (site is None or site < mention.pk):
-            cause = _called_finished(mention) if site else _near_miss(mention)
-            if cause:
-                settled.add(place)
-                yield mention, cause
+        elif site is None or site < mention.pk:
+            if cause := _called_finished(mention) if site else _near_miss(mention):
+                later.setdefault(place, (mention, cause))
+            elif mention.matches:  # The work has begun again.
+                later.pop(place, None)
+    yield from later.values()
 
 
 def _squeezed(place: str) -> str:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -6,7 +7,15 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from campus.models import Mark, Notebook, NoteFile
-from campus.writing import _fill, _read, _read_note, _redate, _renew_caveats
+from campus.writing import (
+    _caveats_on,
+    _fill,
+    _read,
+    _read_note,
+    _redate,
+    _renew_caveats,
+    _undismissed,
+)
 from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
 from config.formats.problems import Problem
 from config.formats.text import BadValue, quote
@@ -25,11 +34,12 @@ class CompareForm(forms.Form):
 
     def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        others = Notebook.objects.exclude(pk=notebook.pk).defer("caveats")
-        self.others = others.order_by("-last_day", "-pk")
+        self.others = Notebook.objects.latest_first().exclude(pk=notebook.pk)
         self.fields["earlier"].queryset = self.others  # type: ignore[attr-defined]
-        before = (each for each in self.others if each._moment < notebook._moment)
-        self.fields["earlier"].initial = next(before, self.others.last())
+        pks = list(Notebook.objects.latest_first().values_list("pk", flat=True))
+        at = pks.index(notebook.pk)
+        # The one before it or, for the earliest, the one after.
+        self.fields["earlier"].initial = pks[at + 1 if pks[at + 1 :] else at - 1]
 
 
 class _NoteForm(forms.Form):
@@ -45,16 +55,12 @@ class _NoteForm(forms.Form):
     )
     day = forms.DateField(label="Date", required=False, widget=_DAY, help_text="Today by default.")
 
-    def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.notebook = notebook
-
     def clean(self) -> None:
         data = self.cleaned_data
         if not self.errors:
             try:
                 place, comment = (" ".join(data[key].split()) for key in ["place", "comment"])
-                self.note = _read_note(self.notebook, place, comment)
+                self.note = _read_note(place, comment)
             except BadValue as error:
                 raise ValidationError(str(error).removeprefix("Line 1: ")) from error
             data["day"] = data["day"] or timezone.localdate()
@@ -75,22 +81,23 @@ class _RereadingForm(GuardedForm):
 
     fresh: list[Problem] | None = None
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.old_name = self.instance.name
+
     def read_again(self, text: str, field: str) -> None:
         file = self.instance
-        notebook = self.cleaned_data.get("notebook") or (file.notebook_id and file.notebook)
-        if not notebook:
-            return
         if not text.strip():
             self.add_error(field, "That would leave the file empty. Remove the file instead.")
             return
-        self.old = file.name, file.text
         try:
-            reading = _read(notebook, self.cleaned_data.get("name", file.name), text, file.text)
+            reading = _read(file, self.cleaned_data.get("name", file.name), text)
         except BadValue as error:
             self.add_error(field, str(error))
             return
-        _fill(file, reading.records[0])
-        self.cleaned_data["text"], self.fresh = file.text, reading.caveats
+        self.fresh = _undismissed(reading.caveats, file) if file.pk else reading.caveats
+        _fill(file, reading.records[0], file, by_hand=True)
+        self.cleaned_data["text"] = file.text
 
     def save(self, commit: bool = True) -> Any:
         file = super().save(commit)
@@ -100,7 +107,7 @@ class _RereadingForm(GuardedForm):
 
     def renew_caveats(self) -> None:
         if self.fresh is not None:
-            _renew_caveats(self.instance, *self.old, self.fresh)
+            _renew_caveats(self.instance.notebook, self.old_name, self.fresh)
 
 
 class _FileForm(_RereadingForm):
@@ -122,17 +129,24 @@ class _FileForm(_RereadingForm):
             self.initial["text"] = ""
 
     def clean(self) -> dict[str, Any] | None:
-        super().clean()
+        data, file = super().clean() or {}, self.instance
         if self.fields["text"].disabled:
-            self.cleaned_data["text"] = self.instance.text
-        elif not self.errors and {"name", "text"}.intersection(self.changed_data):
-            self.read_again(self.cleaned_data["text"], "text")
-        return self.cleaned_data
+            data["text"] = file.text
+        if self.errors:
+            return data
+        if (name := data["name"]) != file.name:
+            others = NoteFile.objects.filter(notebook=data.get("notebook", file.notebook_id))
+            if others.filter(name=name).exists():
+                raise ValidationError({"name": "Another file in this notebook has that name."})
+            self.fresh = [replace(c, source=name) for c in _caveats_on(file)] if file.pk else []
+        if "text" in self.changed_data:
+            self.read_again(data["text"], "text")
+        return data
 
 
 class _LineForm(_RereadingForm):
-    line = forms.CharField(required=False, help_text="Empty it to remove the line's notes.")
-    was = forms.CharField(required=False, widget=forms.HiddenInput)
+    line = _TextField(required=False, help_text="Empty it to remove the line's notes.")
+    was = _TextField(required=False, widget=forms.HiddenInput)
     noted = forms.DateField(label="Date", required=False, widget=_DAY)
 
     class Meta:
@@ -143,7 +157,7 @@ class _LineForm(_RereadingForm):
         super().__init__(*args, **kwargs)
         self.lines = self.instance.text.split("\n")
         self.number = min(max(number, 1), len(self.lines))
-        self.current = self.lines[self.number - 1].strip()
+        self.current = self.lines[self.number - 1]
         self.fields["line"].widget.attrs |= {"autofocus": True, "autocomplete": "off"}
         notes = self.instance.mentions.filter(line=self.number).dated()
         written, day = notes.values_list("day", "on").first() or (True, None)
@@ -156,9 +170,8 @@ class _LineForm(_RereadingForm):
         if self.errors:
             return data
         was = data["was"] if "was" in self.data else self.current
-        stripped = [line.strip() for line in self.lines]
-        if was != self.current and stripped.count(was) == 1:
-            self.number = stripped.index(was) + 1  # Lines above it have come or gone.
+        if was != self.current and self.lines.count(was) == 1:
+            self.number = self.lines.index(was) + 1  # Lines above it have come or gone.
         elif was != self.current:
             self.data = dict(self.data.items()) | {"was": self.current}
             message = self.conflict.format(theirs=quote(self.current), mine=quote(data["line"]))

@@ -13,9 +13,9 @@ def store(reading: Reading[ParsedFile], name: str = "") -> Notebook:
             title=name or reading.title, caveats=as_json(reading.caveats)
         )
         entries = {
-            notebook.files.create(name=each.name, text=printable(each.text)).pk: [
-                *map(_entry, each.entries)
-            ]
+            notebook.files.create(
+                name=each.name, text=printable(each.text), read_as=each.read_as
+            ).pk: [*map(_entry, each.entries)]
             for each in reading.records
         }
         _index(notebook, entries)

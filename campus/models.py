@@ -1,11 +1,10 @@
 import json
 from collections.abc import Iterable, Sequence
-from datetime import date
 from typing import Any, Self
 
 from django.db import models
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, Value
-from django.db.models.functions import Coalesce, Lower, StrIndex
+from django.db.models.functions import Coalesce, Left, Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +17,6 @@ from config.formats.text import counted, quote
 from config.web.fields import NameField, SearchField
 from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed
 
-_Results = _Untrashed.from_queryset(SearchQuerySet)
 _ENTRY = ["line", "place", "comment", "day", "added", "stamp"]
 
 
@@ -37,6 +35,14 @@ def _pack(entries: Iterable[Sequence[Any]]) -> str:
 
 def line_url(notebook_id: int, file_id: int, line: int) -> str:
     return f"{reverse('campus:notebook-file', args=[notebook_id, file_id])}?line={line}#line-{line}"
+
+
+class _NotebookQuerySet(SearchQuerySet):
+    def latest_first(self) -> Self:
+        return self.defer("caveats").order_by(F("last_day").desc(nulls_last=True), "-pk")
+
+
+_Results = _Untrashed.from_queryset(_NotebookQuerySet)
 
 
 class Notebook(Result):
@@ -62,17 +68,9 @@ class Notebook(Result):
         days = dict.fromkeys(filter(None, [self.first_day, self.last_day]))
         return " to ".join(date_format(day, "j M Y") for day in days) or "no notes yet"
 
-    @property
-    def _moment(self) -> tuple[date, int]:
-        return self.last_day or date.min, self.pk
-
     @classmethod
     def _today(cls) -> dict[str, Any]:
-        latest = (
-            cls.objects.defer("caveats")
-            .order_by(F("last_day").desc(nulls_last=True), "-pk")
-            .first()
-        )
+        latest = cls.objects.latest_first().first()
         return (
             {"notebook": latest, "sites": latest.mentions.under_construction_now()}
             if latest
@@ -102,6 +100,8 @@ class NoteFile(Member):
     text = models.TextField()
     entries = models.TextField(default="", editable=False)
     """What was read from the text, once the file has changed, so that undoing never reads again."""
+    read_as = models.JSONField(default=dict, editable=False)
+    """What was chosen in reading it, so that an edit is read the same way."""
 
     objects = SearchQuerySet.as_manager()
 
@@ -114,7 +114,7 @@ class NoteFile(Member):
 
     def save(self, **kwargs: Any) -> None:
         if self.pk and not self.entries:  # Loaded before they were stored, so leave them be.
-            names = ["notebook", "name", "search_text", "day", "text"]
+            names = ["notebook", "name", "search_text", "day", "text", "read_as"]
             kwargs["update_fields"] = kwargs.get("update_fields") or names
         super().save(**kwargs)
 
@@ -149,6 +149,11 @@ class MentionQuerySet(SearchQuerySet):
         firsts = self.matching().order_by().values("notebook", "place").annotate(first=Min("pk"))
         # The union keeps annotations but sheds filters, which would draw SQLite to a slower index.
         return (self | Mention.objects.all()).filter(pk__in=firsts.values("first")).order_by("pk")
+
+    def search_places(self, text: str) -> Self:
+        """As `search`, but blind to the comments."""
+        place = Left("search_text", StrIndex("search_text", Value("\n")))
+        return self.alias(place_text=place).filter(self.holding(text, "place_text"))
 
     def dated(self) -> Self:
         """With `on`: the date written in the notes, or else the day that the note was added."""
@@ -227,6 +232,9 @@ class _FlagQuerySet(SearchQuerySet):
         same = {name: OuterRef(name) for name in ["notebook", "place", "cause"]}
         return self.exclude(Exists(Mark.objects.filter(**same)))
 
+    def on_sites(self) -> Self:
+        return self.standing().filter(listed__in=[True])
+
 
 class Flag(AtLine):
     """A reason to check the list by eye. It never changes the list."""
@@ -269,6 +277,13 @@ class Mark(Member):
     class Meta:
         default_permissions = ()
         indexes = [models.Index(name="mark_by_place", fields=["notebook", "place"])]
+        constraints = [
+            models.UniqueConstraint(
+                name="one_closing_mark",
+                fields=["notebook", "place"],
+                condition=~Q(kind="dismissed"),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.place

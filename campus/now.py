@@ -24,8 +24,8 @@ def _with_timelines(notebook: Notebook, sites: Iterable[dict[str, Any]]) -> list
     timelines = defaultdict(list)
     for note in notes.filter(age__lte=_NOTES_SHOWN + 1).order_by("-age").values(*fields):
         timelines[note["place"]].append(note)
-    flags = notebook.flags.standing().filter(listed__in=[True], place__in=by_place)
-    doubts = dict(flags.values_list("place", "cause"))
+    flags = notebook.flags.on_sites().filter(place__in=by_place)
+    doubts = {flag["place"]: flag for flag in flags.values("place", "cause", "file_id", "line")}
     for place, site in by_place.items():
         site["doubt"] = doubts.get(place)
         site["notes"] = timelines[place][-_NOTES_SHOWN:]

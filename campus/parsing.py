@@ -1,11 +1,12 @@
 """`place: comment` lines or a table, to entries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from campus.rules import PHRASE, PHRASE_PATTERN
+from config.formats.choices import _choices_made
 from config.formats.dates import _WRITTEN_DATE, DateColumn, _readings
 from config.formats.layouts import Document, Layout
 from config.formats.markers import _MARKER, _MARKER_DROPPED
@@ -45,10 +46,15 @@ class ParsedEntry(_Entry):
     """The date written in the notes, if any dates this entry."""
 
 
-class ParsedFile(NamedTuple):
+class _File(NamedTuple):
     name: str
     text: str
     entries: list[ParsedEntry]
+
+
+class ParsedFile(_File):
+    read_as: Mapping[str, Any] = {}
+    """What was chosen in reading it."""
 
 
 def parse(document: Document, report: Report) -> list[ParsedFile]:
@@ -78,7 +84,9 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
         if written:
             dated += [(entry, written) for entry in found]
     _date(dated, document, report)
-    return [ParsedFile(report.source, document.text, entries)] if entries else []
+    file = ParsedFile(report.source, document.text, entries)
+    file.read_as = _choices_made(document)
+    return [file] if entries else []
 
 
 def _without_lead(row: Row, report: Report) -> tuple[str, str]:

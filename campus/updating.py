@@ -1,49 +1,75 @@
 """Newer files, against a notebook that is already there."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from campus.models import Notebook, NoteFile
 from campus.parsing import ParsedEntry, ParsedFile
-from campus.writing import _fill
+from campus.writing import _fill, _first_name, _free_name, _undismissed
+from config.formats.problems import Problem
 from config.formats.reading import Reading
 from config.formats.text import counted, printable
 from config.web.history.recording import _Draft
 from config.web.history.wording import _text_change
 from config.web.import_form import PASTED
-from config.web.plans import _base_name, _Mode, _most_alike, _pair_up, _Plan
+from config.web.plans import _Mode, _most_alike, _pair_up, _Plan
 
 
 def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Plan:
-    stored = [] if mode == "add" else list(notebook.files.all())
+    files = notebook.files.all()
+    stored = list(files if mode == "update" else files.defer("text", "entries"))
     keys = [_name_and_text, lambda file: _base_name(file.name)] if mode == "update" else []
     pairs, left, new = _pair_up(stored, reading.records, *keys)
     gone = left if mode == "replace" else []
     changed = [(old, newer) for old, newer in pairs if _differs(old, newer)]
+    added = list(_new_files(notebook, new, set() if gone else {file.name for file in stored}))
 
     def write(change: _Draft) -> None:
+        replaced = {_base_name(file.name): file for file in gone}
+        for file, parsed in [*changed, *added]:
+            earlier = replaced.get(_base_name(file.name), file)
+            file.day = earlier.day
+            _fill(file, parsed, earlier)
+            file.save()
         for file in gone:
             file.delete()
-        for file, parsed in [
-            *changed,
-            *((NoteFile(notebook=notebook, name=p.name), p) for p in new),
-        ]:
-            _fill(file, parsed)
-            file.save()
 
+    caveats = [each for pair in [*pairs, *added] for each in _caveats(reading, *pair)]
     return _Plan(
         notebook,
-        reading,
+        replace(reading, caveats=caveats),
         mode,
         write,
-        new=[f"{each.name}, {counted(len(each.entries), 'entry', 'entries')}" for each in new],
+        new=[f"{file}, {counted(len(each.entries), 'entry', 'entries')}" for file, each in added],
         gone=[file.name for file in gone],
         changed=[f"{old.name}: {_text_change(old.text, each.text)}" for old, each in changed],
         same=[old.name for old, newer in pairs if (old, newer) not in changed],
+        spared=set() if gone else {file.name for file in left},
     )
 
 
+def _new_files(
+    notebook: Notebook, new: Iterable[ParsedFile], taken: set[str]
+) -> Iterator[tuple[NoteFile, ParsedFile]]:
+    for parsed in new:
+        taken.add(name := _free_name(parsed.name, taken))
+        yield NoteFile(notebook=notebook, name=name), parsed
+
+
+def _caveats(reading: Reading[ParsedFile], file: NoteFile, parsed: ParsedFile) -> list[Problem]:
+    """A file's warnings, under the name that it has in the notebook."""
+    fresh = [replace(c, source=file.name) for c in reading.caveats if c.source == parsed.name]
+    return _undismissed(fresh, file) if file.pk and file.read_as == parsed.read_as else fresh
+
+
 def _name_and_text(file: Any) -> tuple[str, str]:
-    return _base_name(file.name), file.text
+    return _first_name(_base_name(file.name)), file.text
+
+
+def _base_name(name: str) -> str:
+    """A command names a file by its path, and a browser doesn't."""
+    return name.replace("\\", "/").rpartition("/")[2]
 
 
 def _differs(old: NoteFile, newer: ParsedFile) -> bool:

@@ -14,6 +14,7 @@ from campus.exports import _export_now
 from campus.forms import CompareForm, _NoteForm
 from campus.models import Notebook
 from campus.now import _closed, _with_timelines
+from config.formats.text import _number
 from config.formats.writers import WRITERS, Export
 from config.web.views.base import PAGE_SIZE, JobView
 from config.web.views.imports import ImportView
@@ -53,8 +54,10 @@ class NotebookView(ResultView):
     def _now(self) -> Any:
         mentions = self.object.mentions.all()
         if self.query:
-            named = mentions.matching().search(self.query).values("place")
-            mentions = mentions.filter(place__in=named)
+            said = mentions.matching()
+            # A link to Now shows no comments, so its search must not tell of them either.
+            named = said.search_places(self.query) if self.shared else said.search(self.query)
+            mentions = mentions.filter(place__in=named.values("place"))
         return mentions.under_construction_now()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -62,7 +65,7 @@ class NotebookView(ResultView):
         return super().get_context_data(
             **(self._now_context(size) if self.shows_now else self._list_context(size)),
             now=self.shows_now,
-            note_form=_NoteForm(notebook=self.object),
+            note_form=_NoteForm(),
             line_url=reverse("campus:notebook-line", args=[self.object.pk]),
             **kwargs,
         )
@@ -130,9 +133,8 @@ class FileView(JobView, DetailView[Notebook]):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         file = get_object_or_404(self.object.files.defer("entries"), pk=self.kwargs["file"])
         page = self.paginate(file.text.removesuffix("\n").split("\n"), size=LINES_PER_PAGE)
-        line = self.request.GET.get("line", "")[:9]
-        if line.isdecimal() and "page" not in self.request.GET:
-            page = page.paginator.get_page((int(line) - 1) // LINES_PER_PAGE + 1)
+        if (line := _number(self.request.GET.get("line"))) and "page" not in self.request.GET:
+            page = page.paginator.get_page((line - 1) // LINES_PER_PAGE + 1)
         lines = enumerate(page, page.start_index())
         return super().get_context_data(file=file, page=page, lines=lines, **kwargs)
 
@@ -146,13 +148,12 @@ class CompareView(JobView, DetailView[Notebook]):
         form = CompareForm(data, notebook=self.object)
         if not form.is_valid():
             return super().get_context_data(form=form, **kwargs)
-        earlier: Any
-        later: Any
-        earlier, later = sorted(
-            [self.object, form.cleaned_data["earlier"]], key=lambda n: n._moment
-        )
+        both = Notebook.objects.filter(pk__in=[self.object.pk, form.cleaned_data["earlier"].pk])
+        later, earlier = both.latest_first()
         now, then = later.mentions, earlier.mentions
-        flagged = Exists(later.flags.standing().filter(listed=True, place=OuterRef("place")))
+        closed = [mark.place for mark in _closed(later)]
+        flags = later.flags.on_sites().exclude(place__in=closed)
+        flagged = Exists(flags.filter(place=OuterRef("place")))
         sites = now.annotate(flagged=flagged).construction_sites()
         was_listed, is_listed = then.matching().name_same_place(), now.matching().name_same_place()
         gone = then.construction_sites().exclude(is_listed)

@@ -17,4 +17,9 @@ class Migration(migrations.Migration):
             name="entries",
             field=models.TextField(default="", editable=False),
         ),
+        migrations.AddField(
+            model_name="notefile",
+            name="read_as",
+            field=models.JSONField(default=dict, editable=False),
+        ),
     ]

@@ -92,6 +92,13 @@ class Migration(migrations.Migration):
             options={
                 "default_permissions": (),
                 "indexes": [models.Index(fields=["notebook", "place"], name="mark_by_place")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("kind", "dismissed"), _negated=True),
+                        fields=("notebook", "place"),
+                        name="one_closing_mark",
+                    )
+                ],
             },
         ),
     ]

@@ -89,6 +89,26 @@ def test_a_refresh_waits_for_typing_and_a_hidden_tab_does_not_ask(page, site):
     assert asked == []
 
 
+def test_a_refresh_waits_for_a_finger_that_is_scrolling(page, site):
+    paste(page, "talkshow", "\n".join(f"G{n}x 1 {100 + n}" for n in range(40)))
+    expect(page.locator("#row-30")).to_be_attached()
+    screen = page.context.new_cdp_session(page)
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+
+    def touch(kind, *heights):
+        points = [{"x": 100, "y": y} for y in heights]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    touch("Start", 450)
+    for y in range(440, 340, -10):
+        touch("Move", y)
+    page.wait_for_timeout(1100)  # Longer than a touch that has ended holds a refresh off.
+    site.ask("Guest.objects.create(episode_id=1, name='Bo', days=1, starting_weight=900)")
+    expect(page.get_by_text("It will refresh when you finish")).to_be_visible(**SOON)
+    touch("End")
+    expect(page.get_by_role("rowheader", name="Bo")).to_be_attached(**SOON)
+
+
 def test_the_sheet_fits_20_guests_or_gives_each_a_card(page):
     rows = [
         f"Guest {n}x,1,{200 + n},Say it slowly; she flew in from Lisbon for the show this morning"

@@ -10,41 +10,11 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from campus.models import Mention, Notebook
+from config.web.history.records import Change
 from tests import samples
+from tests.campus.presses import NOTES, edit, mark, note, now, send, text
 from tests.factories import make_notebook
-from tests.helpers import download, fields, records, upload, words
-
-NOTES = """2026-03-01
-Gym: roof under construction, Lab: under-construction
-2026-03-08
-Gym: still under construction, Pool: no longer under construction
-"""
-
-
-@pytest.fixture
-def notebook(db):
-    return make_notebook(NOTES)
-
-
-def text(client, notebook, path=""):
-    return download(client, f"{notebook.url()}{path}export.txt").decode().split()
-
-
-def now(client, notebook):
-    return text(client, notebook, "now/")
-
-
-def note(client, notebook, place, comment, **more):
-    return client.post(notebook.url("note"), {"place": place, "comment": comment, **more})
-
-
-def mark(client, notebook, place, kind, **more):
-    client.post(notebook.url("mark"), {"place": place, "kind": kind, **more})
-
-
-def edit(client, notebook, query="", **typed):
-    url = notebook.url("edit", notebook.pk, notebook.files.first().pk) + query
-    return client.post(url, fields(client.get(url)) | typed)
+from tests.helpers import download, fields, records, words
 
 
 def test_a_days_notes_share_a_file_and_the_list_follows(producer, notebook):
@@ -100,9 +70,7 @@ def test_a_marked_site_leaves_now_until_a_later_note_says_the_phrase(producer, n
 def test_a_dismissed_flag_stays_dismissed_through_an_update(producer, notebook):
     flag = notebook.flags.get(place="Pool")
     mark(producer, notebook, "Pool", "dismissed", cause=flag.cause)
-    file = upload("Zoo: open\n" + NOTES, "notes.txt")
-    sent = {"file": file, "into": notebook.pk, "update": "on", "confirm": notebook.pk}
-    producer.post("/campus/import/", sent)
+    send(producer, notebook, "Zoo: open\n" + NOTES)
     page = words(producer.get(notebook.url()))
     assert ("5 entries" in page, "Check this" in page, "near miss" in page) == (True, False, True)
 
@@ -194,3 +162,35 @@ def test_mending_notes_and_dates_neither_reopens_a_site_nor_keeps_it_shut(produc
     assert now(producer, notebook) == []
     note(producer, notebook, "Gym", "under construction again")
     assert now(producer, notebook) == ["Gym"]
+
+
+def test_a_link_to_now_searches_no_comment(producer):
+    notebook = make_notebook("Gym: under construction, gate code 4711")
+    producer.post(notebook.url("share"), {"shows": "now"})
+    link = notebook.url("shared", Notebook.objects.get().share_token) + "export.txt?q="
+    assert [download(Client(), link + q) for q in ["code+47", "GY"]] == [b"", b"Gym\n"]
+    assert download(producer, notebook.url("now") + "export.txt?q=code+47") == b"Gym\n"
+
+
+def test_a_flag_in_now_has_its_ways_out_and_goes_when_the_work_begins_again(producer):
+    notebook = make_notebook("Gym: under construction\nGym: finished")
+    page = words(producer.get(notebook.url("now")))
+    assert "later called finished: “finished”. Edit that line Dismiss" in page
+    note(producer, notebook, "Gym", "under construction again")
+    assert "Check this" not in words(producer.get(notebook.url("now")))
+
+
+def test_comparing_flags_no_site_that_is_marked(producer, notebook):
+    later = make_notebook("2026-04-01 Zoo: not under construction", "April")
+    mark(producer, later, "Zoo", "no site")
+    assert "Check this" not in words(producer.get(notebook.url("compare"), {"earlier": later.pk}))
+
+
+def test_undo_never_leaves_a_site_marked_twice(producer, notebook):
+    mark(producer, notebook, "Gym", "finished")
+    mark(producer, notebook, "Gym", "open")
+    put_back = Change.objects.last()
+    mark(producer, notebook, "Gym", "no site")
+    producer.post(notebook.url("undo"), {"change": put_back.pk})
+    mark(producer, notebook, "Gym", "open")
+    assert now(producer, notebook) == ["Gym", "Pool"]

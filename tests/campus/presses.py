@@ -1,0 +1,36 @@
+"""What a note-taker does, and the notes that they start from."""
+
+from tests.helpers import download, fields, upload
+
+NOTES = """2026-03-01
+Gym: roof under construction, Lab: under-construction
+2026-03-08
+Gym: still under construction, Pool: no longer under construction
+"""
+
+
+def text(client, notebook, path=""):
+    return download(client, f"{notebook.url()}{path}export.txt").decode().split()
+
+
+def now(client, notebook):
+    return text(client, notebook, "now/")
+
+
+def note(client, notebook, place, comment, **more):
+    return client.post(notebook.url("note"), {"place": place, "comment": comment, **more})
+
+
+def mark(client, notebook, place, kind, **more):
+    client.post(notebook.url("mark"), {"place": place, "kind": kind, **more})
+
+
+def edit(client, notebook, query="", **typed):
+    url = notebook.url("edit", notebook.pk, notebook.files.first().pk) + query
+    return client.post(url, fields(client.get(url)) | typed)
+
+
+def send(client, notebook, text, name="notes.txt", mode="update", **more):
+    sent = {"file": upload(text, name), "into": notebook.pk, "mode": mode, "confirm": notebook.pk}
+    assert client.post("/campus/import/", sent | more).status_code == 302
+    notebook.refresh_from_db()

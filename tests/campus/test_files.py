@@ -1,0 +1,105 @@
+"""A notebook's files keep their dates, warnings and columns through edits and newer copies."""
+
+from datetime import date
+
+import pytest
+from django.utils import timezone
+
+from campus.models import Notebook
+from tests.campus.presses import edit, mark, note, now, send, text
+from tests.factories import make_notebook
+from tests.helpers import fields, words
+
+DOUBTFUL = "Pool: open, Lake under construction\n"
+
+
+def since(notebook):
+    return {site["place"]: site["since"] for site in notebook.mentions.under_construction_now()}
+
+
+def warned():
+    return [(each["source"], each["line"]) for each in Notebook.objects.get().caveats]
+
+
+@pytest.mark.parametrize("mode", ["update", "replace"])
+def test_in_a_newer_file_only_the_new_notes_are_new(producer, mode):
+    same = "Lab: under construction\nInn: under construction\n"
+    notebook = make_notebook(same + "Gym: under construction\nZoo: open")
+    edit(producer, notebook, day="2026-03-01")
+    for place in ["Gym", "Lab"]:
+        mark(producer, notebook, place, "finished")
+    newer = same + "Gym: under construction again\nPool: under construction"
+    send(producer, notebook, newer, mode=mode)
+    today = timezone.localdate()
+    assert since(notebook) == {"Inn": date(2026, 3, 1), "Gym": today, "Pool": today}
+
+
+def test_a_browsers_second_copy_is_the_same_file_and_another_days_is_not(producer):
+    notebook = make_notebook("Gym: under construction")
+    mark(producer, notebook, "Gym", "finished")
+    send(producer, notebook, "Gym: under construction", "notes (1).txt")
+    assert now(producer, notebook) == []
+    send(producer, notebook, "Gym: under construction", "friday.txt")
+    assert now(producer, notebook) == ["Gym"]
+
+
+def test_each_file_is_edited_with_the_columns_chosen_for_it(producer):
+    notebook = make_notebook("Zoo: open")
+    rows = "Where,Early,Late\n{},under construction,under construction\n{},open,under construction"
+    for name, places, comment in [("a.csv", "AB", "Early"), ("b.csv", "CD", "Late")]:
+        columns = ["place=Where", f"comment={comment}"]
+        send(producer, notebook, rows.format(*places), name, "add", column=columns)
+    edit(producer, notebook, remove="")
+    edit(producer, notebook, name="first.csv")
+    edit(producer, notebook, "?line=2", line="E,under construction,open")
+    assert text(producer, notebook) == ["E", "C", "D"]
+    edit(producer, notebook, remove="")
+    producer.post(notebook.url("undo"))
+    edit(producer, notebook, "?line=2", line="F,under construction,open")
+    assert text(producer, notebook) == ["F", "C", "D"]
+
+
+def test_a_line_keeps_its_empty_first_cell(producer):
+    notebook = make_notebook("Date\tPlace\tComment\n\tLab\tunder constructoin")
+    url = notebook.url("edit", notebook.pk, notebook.files.get().pk) + "?line=2"
+    opened = fields(producer.get(url))
+    producer.post(url, opened | {"line": opened["line"].replace("oin", "ion")})
+    assert text(producer, notebook) == ["Lab"]
+
+
+def test_a_bad_line_is_named_whatever_ends_the_lines(producer, notebook):
+    answer = edit(producer, notebook, text="A: b\u2028C: d\x85under construction")
+    assert "Line 3: This says" in words(answer)
+
+
+def test_files_have_different_names_so_that_each_keeps_its_warnings(producer):
+    notebook = make_notebook(DOUBTFUL)
+    send(producer, notebook, "A: b\n" + DOUBTFUL, mode="add")
+    assert warned() == [("notes.txt", 1), ("notes (2).txt", 2)]
+    assert "has that name" in words(edit(producer, notebook, name="notes (2).txt"))
+    edit(producer, notebook, name="monday")
+    assert sorted(warned()) == [("monday", 1), ("notes (2).txt", 2)]
+    edit(producer, notebook, text="Pool: open")
+    assert warned() == [("notes (2).txt", 2)]
+
+
+def test_a_dismissed_warning_stays_so_through_an_update(producer):
+    notebook = make_notebook(DOUBTFUL)
+    producer.post(notebook.url("dismiss"))
+    send(producer, notebook, DOUBTFUL + DOUBTFUL.replace("Pool", "Inn"))
+    assert warned() == [("notes.txt", 2)]
+
+
+def test_a_note_is_warned_of_as_an_import_is(producer):
+    notebook = make_notebook("A: b")
+    for place in ["Pool", "Inn"]:
+        note(producer, notebook, place, "open, Lake under construction", day="2026-03-01")
+    assert warned() == [("Notes of 1 March 2026", 1), ("Notes of 1 March 2026", 2)]
+
+
+def test_a_files_warnings_go_with_it_in_the_admin(producer):
+    notebook = make_notebook(DOUBTFUL)
+    producer.post(f"/admin/campus/notefile/{notebook.files.get().pk}/delete/", {"post": "yes"})
+    assert (notebook.files.count(), warned()) == (0, [])
+    producer.post(notebook.url("undo"))
+    assert warned() == [("notes.txt", 1)]
