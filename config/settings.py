@@ -5,7 +5,7 @@ from datetime import timedelta
 import django_stubs_ext
 
 from config import environment
-from config.formats.limits import MAX_BYTES, MEGABYTE
+from config.formats.limits import _MOST_FILES, MAX_BYTES, MEGABYTE
 
 # Lets annotations give Django's generic classes their type arguments.
 django_stubs_ext.monkeypatch()
@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "config.accounts.middleware._never_cache",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.accounts.tokens._BearerMiddleware",
     "config.ops.capacity._Capacity",
     "config.ops.middleware._refuse_unstorable",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -65,7 +66,6 @@ MIDDLEWARE = [
     "config.ops.middleware.limit_size",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "config.accounts.tokens._BearerMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "config.accounts.middleware._SignInRequired",
     "django_htmx.middleware.HtmxMiddleware",
@@ -102,9 +102,10 @@ FORM_RENDERER = "config.web.forms._Renderer"
 STATIC_URL = "static/"
 WHITENOISE_USE_FINDERS = True
 
-# Uploads stay in memory. The margin is for the form's other fields.
+# Django keeps no upload on disk. The margin is for the form's other fields.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES + MEGABYTE // 4
+DATA_UPLOAD_MAX_NUMBER_FILES = _MOST_FILES
 # A full episode in the admin sends thirteen fields for each of 200 guests.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000
 

@@ -1,5 +1,4 @@
 import json
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.forms import AuthenticationForm
@@ -8,10 +7,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 
-_Handler = Callable[[HttpRequest], HttpResponseBase]
+from config.ops.middleware import Handler
 
 
-def _never_cache(get_response: _Handler) -> _Handler:
+def _never_cache(get_response: Handler) -> Handler:
     """Back then shows current data, nothing outlives signing out, and revoking works at once."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:

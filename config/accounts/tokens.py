@@ -5,13 +5,14 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 from django.views.generic import CreateView
 
 from config.accounts.models import _PREFIX, AccessToken, _digest
-from config.web.routes import _FOR_SCRIPTS
+from config.formats.text import _number
+from config.ops.errors import _bearer_token
 
 
 class _TokensView(CreateView[AccessToken, Any]):
@@ -20,7 +21,7 @@ class _TokensView(CreateView[AccessToken, Any]):
     template_name = "registration/tokens.html"
 
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        if (pk := request.POST.get("revoke", "")[:18]).isdecimal():
+        if pk := _number(request.POST.get("revoke")):
             request.user.access_tokens.filter(pk=pk).delete()
             messages.success(request, "The token is revoked.")
             return redirect(request.path)
@@ -36,32 +37,37 @@ class _TokensView(CreateView[AccessToken, Any]):
 
 
 class _BearerMiddleware(MiddlewareMixin):
-    """Stands ahead of the CSRF and sign-in checks, which a token replaces for scripts."""
+    """Stands ahead of the CSRF and sign-in checks, which a token replaces, and of all refusals."""
 
     def process_view(self, request: Any, view: Any, *args: Any) -> HttpResponse | None:
-        scheme, _, text = request.headers.get("Authorization", "").partition(" ")
-        # A proxy in front may send bearer tokens of its own along with a browser's session.
-        foreign = settings.SESSION_COOKIE_NAME in request.COOKIES and not text.startswith(_PREFIX)
-        if scheme.lower() != "bearer" or foreign or not getattr(view, "login_required", True):
+        if (text := _token(request)) is None or not getattr(view, "login_required", True):
             return None
-        route = request.resolver_match
-        if route.namespace == "admin" or not (route.url_name or "").endswith(_FOR_SCRIPTS):
-            return _unknown("A token works only for imports, downloads and list.json.")
-        request.by_token = request.csrf_processing_done = True
-        owners = User.objects.filter(is_active=True, access_tokens__digest=_digest(text.strip()))
+        if not getattr(view, "takes_tokens", False):
+            return _unknown("A token works only for imports, exports and list.json.")
+        owners = User.objects.filter(is_active=True, access_tokens__digest=_digest(text))
         if not (owner := owners.first()):
             return _unknown("This token is mistyped or revoked, or its owner is deactivated.")
         request.user = owner
+        request.by_token = request.csrf_processing_done = True
         return None
 
-    def process_response(self, request: HttpRequest, response: Any) -> HttpResponseBase:
-        if not getattr(request, "by_token", False):
-            return response  # type: ignore[no-any-return]
-        list(messages.get_messages(request))  # There is no page to show them on.
-        if response.status_code >= 400 and not isinstance(response, JsonResponse):
+    def process_response(self, request: HttpRequest, response: Any) -> Any:
+        if _token(request) is None or isinstance(response, JsonResponse):
+            return response
+        if response.status_code == 301:  # curl would take it for success.
+            return JsonResponse({"error": f"The address is {response.url}"}, status=404)
+        if response.status_code >= 400:
             error = getattr(response, "explanation", response.reason_phrase)
-            return JsonResponse({"error": error}, status=response.status_code)
-        return response  # type: ignore[no-any-return]
+            wait = {name: value for name, value in response.items() if name == "Retry-After"}
+            return JsonResponse({"error": error}, status=response.status_code, headers=wait)
+        return response
+
+
+def _token(request: HttpRequest) -> str | None:
+    text = _bearer_token(request.headers.get("Authorization", ""))
+    # A proxy in front may send bearer tokens of its own along with a browser's session.
+    foreign = settings.SESSION_COOKIE_NAME in request.COOKIES and not str(text).startswith(_PREFIX)
+    return None if foreign else text
 
 
 def _unknown(error: str) -> JsonResponse:

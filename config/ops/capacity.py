@@ -1,4 +1,4 @@
-"""Keeps share links and downloads from taking all of a worker."""
+"""Keeps share links, downloads and writers from taking all of a worker."""
 
 import re
 import time
@@ -9,6 +9,7 @@ from threading import Lock, Semaphore
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from config.ops.errors import error_page
+from config.ops.failures import _UNREACHABLE
 from config.ops.middleware import Handler
 
 _LINK = re.compile(r"/shared/([\w-]+)/")
@@ -26,6 +27,7 @@ class _Line:
 
     def __init__(self, working: int, waiting: int) -> None:
         self._working, self._present = Semaphore(working), Semaphore(working + waiting)
+        self.failed_at = 0.0
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -41,11 +43,12 @@ class _Line:
 class _Capacity:
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
-        # By whether a request is a visitor's, and whether it is a download.
         self.lines = {
-            (True, False): _Line(1, 20),
-            (True, True): _Line(1, 3),
-            (False, True): _Line(1, 20),
+            "shared page": _Line(1, 20),
+            "shared download": _Line(1, 3),
+            "download": _Line(1, 20),
+            # Writers that wait for a lock hold a connection each, and must leave some for pages.
+            "write": _Line(10, 30),
         }
         self.clear_at: dict[str, float] = {}
         """When each link will have earned back what it has spent."""
@@ -53,15 +56,23 @@ class _Capacity:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         link, download = _LINK.search(request.path), "/export." in request.path
-        if not (line := self.lines.get((bool(link), download))):
+        kind = "download" if download else "page"
+        kind = f"shared {kind}" if link else "write" if request.method == "POST" else kind
+        if not (line := self.lines.get(kind)):
             return self.get_response(request)
-        if link and self.clear_at.get(link[1], 0) - time.monotonic() > _AT_ONCE / _A_SECOND:
+        arrived = time.monotonic()
+        if link and self.clear_at.get(link[1], 0) - arrived > _AT_ONCE / _A_SECOND:
             return _try_later()
         try:
             with line.turn():
-                if request.META.get("waitress.client_disconnected", bool)():
+                if kind != "write" and request.META.get("waitress.client_disconnected", bool)():
                     raise _Busy  # Nobody is left to answer.
+                # Otherwise each in the line would wait in turn for a database that is down.
+                if line.failed_at > arrived:
+                    return error_page(503, "That didn't work", _UNREACHABLE)
                 response = self.get_response(request)
+                if response.status_code == 503:
+                    line.failed_at = time.monotonic()
         except _Busy:
             return _try_later()
         # Only links that exist are remembered, so that made-up ones can't fill the memory.

@@ -1,13 +1,12 @@
 import sys
 
-from django.conf import settings
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.defaults import server_error
 
-from config.formats.limits import TOO_LARGE
+from config.formats.limits import _TOO_MANY_FILES, TOO_LARGE
 from config.ops.failures import explain
 
 
@@ -17,6 +16,12 @@ def error_page(status: int, heading: str, explanation: str) -> HttpResponse:
     response = HttpResponse(render_to_string("web/error.html", context), status=status)
     response.explanation = explanation  # type: ignore[attr-defined]
     return response
+
+
+def _bearer_token(authorization: str) -> str | None:
+    """A request that has one is a script's, and is refused in JSON."""
+    scheme, _, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def _too_large() -> HttpResponse:
@@ -44,7 +49,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         case RequestDataTooBig():
             cause = TOO_LARGE
         case TooManyFilesSent():
-            cause = f"One import takes up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files."
+            cause = _TOO_MANY_FILES
         case BadRequest():
             cause = "The address holds a value that no record can have."
         case _:

@@ -19,10 +19,10 @@ from django.utils.module_loading import import_string
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, WSGITask
 
 from config.formats.limits import MEGABYTE, TOO_LARGE
-from config.ops.errors import _too_large
+from config.ops.errors import _bearer_token, _too_large
 
 _STOP_SIGNALS = [getattr(signal, n) for n in ["SIGINT", "SIGTERM", "SIGHUP"] if hasattr(signal, n)]
 _GRACE_SECONDS = 10
@@ -37,23 +37,33 @@ class _Refusal(ErrorTask):
         if channel.requests[0].error.code != 413:
             return super().execute()
         page, kind = _too_large().content, "text/html; charset=utf-8"
-        if channel.requests[0].headers.get("AUTHORIZATION", "").startswith("Bearer "):
+        if _bearer_token(channel.requests[0].headers.get("AUTHORIZATION", "")) is not None:
             page, kind = json.dumps({"error": TOO_LARGE}).encode(), "application/json"
         self.status, self.content_length = "413 Content Too Large", len(page)
         self.response_headers = [("Content-Type", kind)]
         self.set_close_on_finish()
         self.write(page)
+        with channel.requests_lock:  # Any of the body that came with the head was parsed as these.
+            del channel.requests[1:]
         # Some clients read no answer until they have sent everything, so closing is left to them.
         self.close_on_finish, channel.refused_at = False, time.time()
         return None
 
 
+class _Answer(WSGITask):
+    def write(self, data: bytes) -> None:
+        """Django leaves it to the server to send no body for HEAD, and waitress to Django."""
+        head = getattr(self.request, "command", "") == "HEAD"
+        super().write(b"" if head else data)
+        self.chunked_response &= not head
+
+
 class _Channel(HTTPChannel):
-    error_task_class = _Refusal
+    task_class, error_task_class = _Answer, _Refusal
     refused_at = 0.0
 
     def received(self, data: bytes) -> bool:
-        error = self.requests and getattr(self.requests[-1], "error", None)
+        error = any(getattr(request, "error", None) for request in self.requests)
         return True if self.refused_at or error else super().received(data)
 
     def is_stalled(self) -> bool:
@@ -64,7 +74,7 @@ class _Channel(HTTPChannel):
         return bool(self.requests or self.request or self.total_outbufs_len)
 
 
-def _work(listener: socket.socket) -> None:
+def _work(listener: socket.socket, host: str) -> None:
     stop = Event()
     for number in _STOP_SIGNALS:  # The terminal's signals reach the parent too, which decides.
         signal.signal(number, signal.SIG_IGN)
@@ -72,6 +82,7 @@ def _work(listener: socket.socket) -> None:
     Thread(target=_outlive_no_parent, args=[stop], daemon=True).start()
     # Pages give up the interpreter at every row, and would wait 5 ms each time behind a download.
     sys.setswitchinterval(0.0005)
+    settings.ALLOWED_HOSTS.append(host)
     database: dict[str, Any] = settings.DATABASES["default"]
     if "postgresql" in database["ENGINE"]:
         database["OPTIONS"]["pool"] = _POOL

@@ -65,6 +65,16 @@ def test_an_oversized_upload_is_refused_before_it_is_sent(site):
     assert "Traceback" not in site.log
 
 
+def test_the_start_of_a_refused_body_is_not_taken_for_a_request(site):
+    head = f"POST {IMPORT} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 60000000\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", site.start().port), timeout=30) as client:
+        client.sendall(f"{head}--part\r\nContent-Disposition: form-data\r\n\r\n".encode())
+        client.sendall(b"x" * 30_000_000)
+        client.shutdown(socket.SHUT_WR)
+        answer = client.makefile("rb").read()
+    assert (answer[9:12], answer.count(b"HTTP/1.")) == (b"413", 1)
+
+
 def test_sigterm_lets_a_running_request_finish(site):
     owner = site.start("--workers", 1).owner()
     body, headers = owner.encode({"file": samples.pokemon_csv(20_000)})
@@ -108,3 +118,17 @@ def test_a_served_site_clears_expired_trash_by_itself(site):
     assert site.ask("Pokemon.objects.count()") == "1"
     site.start()
     wait_until(lambda: site.ask("Pokemon.objects.count(), Change.objects.count()") == "0 0")
+
+
+def test_a_share_link_names_the_address_that_its_owner_used(site):
+    owner = site.start().owner()
+    owner.post(owner.post(IMPORT, text="Mew 1 2").path + "share/")
+    page = owner.get("/inventory/1/share/", headers={"Host": "localhost:9000"})
+    assert 'value="http://localhost:9000/inventory/shared/' in page.text
+
+
+def test_the_host_given_is_allowed_beside_the_public_address(site):
+    site.env["LINEUP_URL"] = "http://lineup.example"
+    site.launch("--host", "127.0.0.2")
+    site.url = f"http://127.0.0.2:{site.port}"
+    assert Visitor(site.ready()).get("/accounts/login/").status == 200

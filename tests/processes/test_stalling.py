@@ -22,10 +22,10 @@ IMPORT = "/inventory/import/"
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
-def connect(site, request):
+def connect(site, request, patience=60):
     client = socket.socket()
     client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
-    client.settimeout(60)
+    client.settimeout(patience)
     client.connect(("127.0.0.1", site.port))
     client.sendall(request)
     return client
@@ -40,27 +40,35 @@ def share(owner, path):
     return re.search(r'value="http://[^/]+([^"]+)"', owner.post(path + "share/").text)[1]
 
 
+def large_download(site, owner):
+    """More than the system's buffers hold."""
+    rows = "\n".join(f"{'x' * 90}{n} 1 2" for n in range(100_000))
+    path = owner.post(IMPORT, file=rows.encode()).path
+    return connect(site, head(f"GET {path}export.json", Cookie=owner.cookie_header))
+
+
 def test_stalled_uploads_and_unread_downloads_leave_the_site_answering(site):
+    site.env["LINEUP_STALL_SECONDS"] = "120"
     owner = site.start().owner()
-    path = owner.post(IMPORT, file=samples.pokemon_csv(20_000)).path
+    path = owner.post(IMPORT, file=samples.pokemon_csv(10_000)).path
     stalled = head(f"POST {IMPORT}", Content_Length=9999) + b"text="
     unread = head(f"GET {path}export.json", Cookie=owner.cookie_header)
     with ExitStack() as stack:
-        for request in [stalled] * 200 + [unread] * 50:
-            stack.enter_context(connect(site, request))
-        assert [owner.get(each).status for each in [path, "/healthz"] * 5] == [200] * 10
+        for _ in range(200):
+            stack.enter_context(connect(site, stalled))
+        for _ in range(50):
+            assert stack.enter_context(connect(site, unread)).recv(12) == b"HTTP/1.1 200"
+        # Far sooner than the others are dropped, so a server that waits for that fails here.
+        for each in [path, "/healthz"] * 5:
+            with connect(site, head(f"GET {each}", Cookie=owner.cookie_header), 20) as client:
+                assert client.recv(12) == b"HTTP/1.1 200"
     assert "ERROR" not in site.log
 
 
 def test_they_are_dropped_after_the_stated_time(site):
     site.env["LINEUP_STALL_SECONDS"] = "1"
     owner = site.start("--workers", 1).owner()
-    rows = "\n".join(f"{'x' * 90}{n} 1 2" for n in range(100_000)).replace("x0", "xx")
-    path = owner.post(IMPORT, file=rows.encode()).path
-    with (
-        connect(site, head(f"GET {path}export.json", Cookie=owner.cookie_header)) as download,
-        connect(site, b"") as idle,
-    ):
+    with large_download(site, owner) as download, connect(site, b"") as idle:
         size = int(re.search(rb"(?i)content-length: (\d+)", download.recv(1000))[1])
         for _ in range(2):  # Each lasts the stated time, so the download has lasted longer.
             with connect(site, head(f"POST {IMPORT}", Content_Length=9)) as upload:
@@ -99,6 +107,16 @@ def test_visitors_are_slowed_and_the_owner_is_not(site):
         answers.append((response.status, response.headers["Retry-After"]))
     assert (answers[:30], answers[-1]) == ([(200, None)] * 30, (429, "5"))
     assert owner.get(path + "export.txt").status == 200
+
+
+def test_head_gets_no_body(site):
+    owner = site.start().owner()
+    export = owner.post(IMPORT, text="Mew 1 2").path + "export.txt"
+    for path in [export, "/healthz", "/accounts/password/"]:
+        asked = head(f"HEAD {path}", Cookie=owner.cookie_header, Connection="close")
+        with connect(site, asked) as client, client.makefile("rb") as answer:
+            headers, _, body = answer.read().partition(b"\r\n\r\n")
+        assert (headers[:12], body) == (b"HTTP/1.1 200", b"")
 
 
 def test_downloads_whose_clients_have_hung_up_are_not_made(site):
@@ -141,6 +159,27 @@ def test_stopping_ends_every_worker_and_frees_the_port(site, name):
     assert "Traceback" not in site.log
 
 
+def test_a_paused_download_does_not_hold_off_stopping(site):
+    with large_download(site, site.start().owner()) as download:
+        assert download.recv(12) == b"HTTP/1.1 200"
+        site.server.terminate()
+        assert site.server.wait(30) == 0
+
+
+def test_writers_that_wait_for_a_lock_leave_connections_for_pages(new_postgres, new_site):
+    site = new_site(**new_postgres())
+    owner = site.start("--workers", 1).owner()
+    path = owner.post(IMPORT, text="Mew 1 2").path
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor(20) as pool:
+        with psycopg.connect(site.env["DATABASE_URL"]) as holder:
+            holder.execute("SELECT 1 FROM inventory_inventory FOR UPDATE")
+            renames = [pool.submit(owner.post, path + "rename/", title=f"B{n}") for n in range(20)]
+            wait_until(lambda: holder.execute(waiting).fetchone()[0] >= 10)
+            assert [owner.get(path).status for _ in range(20)] == [200] * 20
+        assert {each.result().status for each in renames} == {200}
+
+
 def test_postgresql_connections_stay_within_16_and_its_absence_is_503(new_postgres, new_site):
     site = new_site(**new_postgres())
     owner = site.start("--workers", 1).owner()
@@ -152,9 +191,12 @@ def test_postgresql_connections_stay_within_16_and_its_absence_is_503(new_postgr
         assert server.execute(f"SELECT count(*) {mine}", [name]).fetchone()[0] <= 16
         server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         server.execute(f"SELECT pg_terminate_backend(pid) {mine}", [name])
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(20) as pool:
             asking = [(owner, "/"), (Visitor(site), "/accounts/login/"), (owner, "/healthz")]
-            assert {*pool.map(lambda each: each[0].get(each[1]).status, asking)} == {503}
+            asking += [(Visitor(site), "/inventory/shared/any/")] * 17
+            # One after another, the visitors alone would take 85 s.
+            answers = pool.map(lambda each: each[0].get(each[1]).status, asking, timeout=45)
+            assert set(answers) == {503}
         server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     wait_until(lambda: owner.get("/").status == 200)
 

@@ -92,3 +92,29 @@ def test_a_token_is_shown_once_stored_as_a_hash_and_revoked(producer):
     for client, status in [(stranger, 200), (producer, 401)]:
         client.post(url, {"revoke": AccessToken.objects.get().pk})
         assert bearing(text).get("/campus/list.json").status_code == status
+
+
+def test_a_script_names_only_the_columns_that_need_it(script):
+    table = "Nom,Current HP,Max HP\nMew,1,2"
+    assert script.post(URL, {"text": table, "column": "name=Nom"}).status_code == 201
+    refused = script.post(URL, {"text": table, "column": "name=Nome"})
+    assert "There is no column “Nome”" in refused.json()["problems"][0]["cause"]
+
+
+def test_a_missing_slash_is_a_failure(script):
+    answer = script.post(URL.rstrip("/"), {"text": "Mew 1 2"})
+    assert (answer.status_code, answer.json()) == (404, {"error": f"The address is {URL}"})
+
+
+def test_a_resent_import_says_that_it_was_undone(script, producer):
+    sent = {"text": "Abra 1 2", "into": (box := InventoryFactory()).pk, "token": "week 1"}
+    assert script.post(URL, sent).json()["warnings"] == []
+    producer.post(box.url("undo"))
+    assert "Already done, then undone" in script.post(URL, sent).json()["warnings"][0]["cause"]
+
+
+def test_a_script_that_must_wait_is_told_so_in_json(script):
+    link = InventoryFactory(share_token="t").url("shared", "t") + "export.txt"
+    answers = (script.get(link) for _ in range(500))
+    refused = next(each for each in answers if each.status_code != 200)
+    assert (refused.status_code, refused["Retry-After"], [*refused.json()]) == (429, "5", ["error"])

@@ -50,7 +50,6 @@ class Command(BaseCommand):
 
         name = "localhost" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         address = settings.PUBLIC_URL or f"http://{name}:{port}"
-        os.environ["LINEUP_URL"] = address  # For the workers.
 
         self.stdout.write(f"Lineup is at {address}/")
         self.stdout.write(f"Data folder: {settings.DATA_DIR}" if on_sqlite else "Data: PostgreSQL")
@@ -61,9 +60,10 @@ class Command(BaseCommand):
         self.stdout.flush()
 
         connection.close()
-        _supervise(listener, options["workers"])
+        _supervise(listener, name, options["workers"])
 
     def free_address(self, host: str, port: int) -> str:
+        """A released name: the address that `host` binds to, if the port is free."""
         with _listen(host, port) as probe:
             return str(probe.getsockname()[0])
 
@@ -84,7 +84,7 @@ def _check_encoding() -> None:
             raise CommandError("The database must be UTF8: createdb -E UTF8 -T template0 NAME.")
 
 
-def _supervise(listener: socket.socket, count: int) -> None:
+def _supervise(listener: socket.socket, host: str, count: int) -> None:
     """Keep that many workers on the socket until told to stop."""
     stop, context, workers = Event(), multiprocessing.get_context("spawn"), list[Any]()
     for number in _STOP_SIGNALS:
@@ -93,7 +93,7 @@ def _supervise(listener: socket.socket, count: int) -> None:
     while not stop.is_set():
         workers = [worker for worker in workers if worker.is_alive()]
         for _ in range(count - len(workers)):
-            workers.append(context.Process(target=_work, args=[listener]))
+            workers.append(context.Process(target=_work, args=[listener, host]))
             workers[-1].start()
         stop.wait(1)
     listener.close()
