@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
+
 from config.web.forms import GuardedForm
 from config.web.import_form import ImportForm
 from inventory.models import Pokemon
@@ -7,6 +9,11 @@ from inventory.models import Pokemon
 
 class InventoryImportForm(ImportForm):
     """A released name for the form that every job uses."""
+
+    def clean_replace(self) -> bool:
+        if self.cleaned_data["replace"] and not self.cleaned_data.get("into"):
+            raise ValidationError("Choose the inventory to replace.")
+        return bool(self.cleaned_data["replace"])
 
 
 class PokemonForm(GuardedForm):

@@ -51,10 +51,10 @@ class _PokemonText(SearchField):
 
 class PokemonQuerySet(SearchQuerySet):
     @staticmethod
-    def holding(text: str) -> Q:
+    def holding(text: str, field: str = "search_text") -> Q:
         """Every word, whatever its punctuation."""
         words = re.sub(r"\bcp ?(?=\d)", "", text[:200].replace("\0", " "), flags=re.IGNORECASE)
-        return Q(*(SearchQuerySet.holding(rules._bare(each) or each) for each in words.split()))
+        return Q(*(SearchQuerySet.holding(rules._bare(w) or w, field) for w in words.split()))
 
     def in_display_order(self) -> Self:
         """Those that need healing first, then by current HP, max HP and entry order."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -136,8 +135,10 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
             pokemon.at_full = True
             at_full += 1
         if cp:
-            with suppress(BadValue):
+            try:
                 pokemon.cp = rules.CP.read(cp)
+            except BadValue:
+                report._warn_once(row, f"{rules.CP.rule} Any that is not was left out.")
         # Calcy IV and PKHeX give a form as a number of their own.
         if form and not (form.isdecimal() and header._is_known_export):
             pokemon.form = shorten(form, MAX_NAME_LENGTH)

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.views.generic import DetailView
 from django.views.generic.detail import SingleObjectMixin
 
+from config.formats.text import _number
 from config.formats.writers import Export
 from config.web.forms import revision_of
 from config.web.history.recording import changing
@@ -76,6 +77,10 @@ class PokemonView(_RowFormView):
         anchors = (f"#row-{row.position}" for row in listed["rows"] if row.pk == self.object.pk)
         return super().get_context_data(anchor=next(anchors, ""), **listed, **kwargs)
 
+    def show(self, form: PokemonForm) -> HttpResponse:
+        """A released name for drawing the page with this form."""
+        return self.form_invalid(form)
+
 
 class _FaintView(EditView, SingleObjectMixin[Inventory]):
     model = Inventory
@@ -93,7 +98,7 @@ class _FaintView(EditView, SingleObjectMixin[Inventory]):
 
 
 def _pressed(inventory: Inventory, number: str) -> Any:
-    return inventory.pokemon.filter(pk=number[:18] if number.isdecimal() else 0)
+    return inventory.pokemon.filter(pk=_number(number))
 
 
 class _HealOneView(EditView, SingleObjectMixin[Inventory]):
@@ -125,7 +130,7 @@ class HealView(EditView, DetailView[Inventory]):
         return super().get_context_data(
             hurt=hurt,
             count=len(pks),
-            revision=revision_of(repr(pks)),
+            revision=revision_of(pks),
             status=listing.status,
             **kwargs,
         )

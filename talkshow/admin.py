@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import DateField, QuerySet
 from django.forms import DateInput
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from config.formats.text import counted
@@ -45,6 +46,16 @@ class EpisodeAdmin(ResultAdmin):
     @admin.display(description="guests", ordering="guest_count")
     def guest_count(self, episode: Any) -> int:
         return int(episode.guest_count)
+
+    def running_order(self, episode: Episode | None) -> str:
+        guests = episode.guests.in_running_order() if episode and episode.pk else []
+        return render_to_string("talkshow/admin_order.html", {"guests": guests})
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["running_order"] = self.running_order(context["original"])
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(
         self, request: HttpRequest, obj: Episode, post_url_continue: str | None = None

@@ -65,7 +65,8 @@ class GuestForm(GuardedForm):
         ):
             return
         self.data = dict(self.data.items()) | {"days": days, "offered": f"{episode.pk} {days}"}
-        weight = self.cleaned_data.get("starting_weight", guest.starting_weight) - days
+        starting_weight = self.cleaned_data.get("starting_weight", guest.starting_weight)
+        weight = rules._show_day_weight(days, starting_weight)
         said = (
             f"By that show's date their {guest.days} days are {days}, and they weigh {weight} lb."
         )

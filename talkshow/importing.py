@@ -41,7 +41,7 @@ def _add_episodes(batch: Batch, parsed: Sequence[ParsedEpisode]) -> list[int]:
 
 def _add_guests(episodes: Sequence[int], parsed: Sequence[ParsedEpisode]) -> None:
     guests = (
-        (pk, *guest, guest.note or "")
+        (pk, *guest, guest.note)
         for pk, each in zip(episodes, parsed, strict=True)
         for guest in each.guests
     )

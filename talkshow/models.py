@@ -128,12 +128,14 @@ class Guest(Member):
     )
     show_day_weight = models.GeneratedField(
         verbose_name="show-day weight (lb)",
-        expression=F("starting_weight") - F("days"),
+        expression=rules._show_day_weight(F("days"), F("starting_weight")),
         output_field=models.SmallIntegerField(),
         db_persist=True,
     )
     withdrawn = models.BooleanField(default=False)
-    note = models.CharField("note for the host", max_length=500, blank=True, default="")
+    note = models.CharField(
+        "note for the host", max_length=rules._MAX_NOTE_LENGTH, blank=True, default=""
+    )
 
     objects = GuestQuerySet.as_manager()
 

@@ -10,12 +10,13 @@ from django.shortcuts import redirect
 from django.views.generic import FormView
 from django.views.generic.detail import SingleObjectMixin
 
-from config.formats.text import quote
+from config.formats.text import _number, quote
 from config.web.forms import revision_of
 from config.web.history.recording import changing
 from config.web.pickers import _ResultChoice
 from config.web.views.base import EditView
 from config.web.views.rows import _RowFormView
+from talkshow import rules
 from talkshow.forms import _admit, _EpisodeChoice
 from talkshow.models import Batch, Episode, Guest
 
@@ -54,7 +55,7 @@ class _MoveForm(forms.Form):
     def revision(self) -> str:
         """What the preview showed."""
         episode = self.booked.episode
-        return revision_of(repr([episode.pk, episode.show_date, self.booked.describe()]))
+        return revision_of([episode.pk, episode.show_date, self.booked.describe()])
 
 
 class _MoveView(_RowFormView):
@@ -64,17 +65,15 @@ class _MoveView(_RowFormView):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         source = Episode.objects.filter(pk=kwargs["pk"])
-        target = request.POST.get("episode", "")[:18]
-        with changing(
-            *source, *Episode.objects.filter(pk=target if target.isdecimal() else 0)
-        ) as change:
+        target = Episode.objects.filter(pk=_number(request.POST.get("episode")))
+        with changing(*source, *target) as change:
             change.remark = self.gone
             return super().post(request, *args, **kwargs) if self.get_object().pk else self.back()
 
     def form_valid(self, form: _MoveForm) -> HttpResponse:
         sent, booked = self.request.POST, form.booked
         if form.revision not in (sent.get("move"), sent.get("book")):
-            weight = booked.starting_weight - booked.days
+            weight = rules._show_day_weight(booked.days, booked.starting_weight)
             return self.render_to_response(self.get_context_data(form=form, weight=weight))
         with changing() as change:
             if "book" in sent:

@@ -17,7 +17,6 @@ from config.formats.tables import Column, Header
 from config.formats.text import BadValue, as_name, fold, quote, read_name, shorten
 from talkshow import rules
 
-_MAX_NOTE_LENGTH = 500
 _NEARLY_THE_SAME = "its number, date or spelling differs from an earlier one of that name."
 
 
@@ -30,8 +29,7 @@ class _Guest(NamedTuple):
 class ParsedGuest(_Guest):
     """Programs unpack and compare the three fields, so the note rides beside them."""
 
-    note: str | None = None
-    """None when the file has no column for it."""
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -183,11 +181,13 @@ def _guests(rows: list[Row], header: Header | None, report: Report) -> Iterator[
             continue
         names.add(guest.name)
         if has_notes:
-            guest.note = shorten(row.cells[-1], _MAX_NOTE_LENGTH)
-            if len(row.cells[-1]) > _MAX_NOTE_LENGTH:
-                report.caveat(row, f"The host's note was cut to {_MAX_NOTE_LENGTH} characters.")
+            guest.note = shorten(row.cells[-1], rules._MAX_NOTE_LENGTH)
+            if len(row.cells[-1]) > rules._MAX_NOTE_LENGTH:
+                report.caveat(row, f"The host's note was cut to {len(guest.note)} characters.")
         query_third_number(row, guest.name, report)
-        rival = weights.setdefault(guest.starting_weight - guest.days, guest.name)
+        rival = weights.setdefault(
+            rules._show_day_weight(guest.days, guest.starting_weight), guest.name
+        )
         if rival != guest.name:
             report.warn(row, f"{guest.name} ties with {rival} on show day; entry order decides.")
         yield guest

@@ -1,6 +1,7 @@
 """The values that a guest may have, whether imported or typed."""
 
 from collections.abc import Collection
+from typing import Any
 
 from config.formats import numbers
 from config.formats.numbers import Quantity
@@ -9,11 +10,17 @@ from config.formats.text import BadValue, quote
 DAYS = Quantity("number of days", 1, 999, "days", numbers.DAYS)
 STARTING_WEIGHT = Quantity("starting weight", 1, 9999, "pounds", numbers.POUNDS)
 MAX_GUESTS = 200
+_MAX_NOTE_LENGTH = 500
 EPISODE_FULL = f"An episode holds up to {MAX_GUESTS} guests. Move the rest to another episode."
 
 
+def _show_day_weight(days: Any, starting_weight: Any) -> Any:
+    """For numbers, and for the database's expressions."""
+    return starting_weight - days
+
+
 def check_show_day_weight(days: int, starting_weight: int) -> None:
-    if days >= starting_weight:
+    if _show_day_weight(days, starting_weight) < 1:
         raise BadValue(
             f"{starting_weight} lb less {days} days leaves under 1 lb on show day. "
             "The starting weight must be more than the days."

@@ -129,7 +129,7 @@ def _plan_guests(
             writes.changed[old.pk] = (*numbers, note)
     plan.new += [_words(where, guest) for guest in new]
     plan.gone += [_words(where, guest) for guest in gone]
-    writes.new += [(episode.pk, *guest, guest.note or "") for guest in new]
+    writes.new += [(episode.pk, *guest, guest.note) for guest in new]
     writes.gone += [guest.pk for guest in gone]
 
 

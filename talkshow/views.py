@@ -17,6 +17,7 @@ from config.web.views.imports import ImportView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
 from config.web.views.rows import _RowFormView
+from talkshow import rules
 from talkshow.forms import RescheduleForm, _GuestRowForm
 from talkshow.models import Batch, Episode, Guest
 
@@ -139,7 +140,7 @@ class RescheduleView(EditView, UpdateView[Episode, RescheduleForm]):
             episode.reschedule(day)
             return redirect(episode)
         moves = [
-            (before, after.days, after.starting_weight - after.days)
+            (before, after.days, rules._show_day_weight(after.days, after.starting_weight))
             for before, after in zip(
                 episode.guests.heaviest_first(), episode.guests_moved_to(day), strict=True
             )

@@ -6,6 +6,7 @@ from typing import Any
 
 from config.formats.headings import _locate, _names
 from config.formats.layouts import (
+    Document,
     Fit,
     Heads,
     Layout,
@@ -120,6 +121,16 @@ def _apply(
             header = Header(row, layout.columns, top.below, layout.exports, chosen)
             return Shape(Fit.PART_OF_HEADER if header.missing else Fit.HEADER, delimiter, header)
     return None
+
+
+def _choices_made(document: Document) -> dict[str, Any]:
+    """The options with which `read` reads this file the same way again."""
+    made: dict[str, Any] = {"date_order": document.date_order} if document.date_order else {}
+    if (header := document.header) and header.chosen:
+        names = _names(_padded(header), max(header.positions.values(), default=0) + 1)
+        chosen = {key: "" if at is None else names[at] for key, at in header.chosen.items()}
+        made["likely_columns"] = chosen
+    return made
 
 
 def _no_such_column(names: Mapping[str, str], header: Header) -> str:

@@ -23,3 +23,5 @@ TOO_MANY = (
     f"This is over the limit of {MAX_RECORDS:,} records for one import. "
     "Split it into smaller files."
 )
+_MOST_FILES = 100
+_TOO_MANY_FILES = f"One import takes up to {_MOST_FILES} files. Add the rest afterwards."

@@ -36,6 +36,11 @@ class Problem:
         return f"{where}: {self.cause}"
 
 
+def _cited(text: str) -> str:
+    """A line as a problem quotes it."""
+    return shorten(text.strip(), 200)
+
+
 class Unreadable(Exception):
     """Nothing more can be read from this file, even by skipping lines."""
 
@@ -79,8 +84,7 @@ class ProblemList:
     def add(self, source: str, row: Row, cause: str, kind: str = "") -> None:
         self._count += 1
         if self._count <= MAX_PROBLEMS_LISTED or kind == _FULL_HP:
-            text = shorten(row.text.strip(), 200)
-            self._kept.append(Problem(source, row.line, cause, text, kind))
+            self._kept.append(Problem(source, row.line, cause, _cited(row.text), kind))
         elif kind:
             self._kind_of_rest = kind
 

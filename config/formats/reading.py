@@ -17,7 +17,7 @@ from config.formats.layouts import (
     skip_title,
 )
 from config.formats.limits import MAX_BYTES, TOO_LARGE, TOO_MANY
-from config.formats.problems import Problem, Refused, Report, Row, Unreadable
+from config.formats.problems import Problem, Refused, Report, Row, Unreadable, _cited
 from config.formats.rows import PLAIN
 from config.formats.sources import MAX_ROWS, Source, open_source
 from config.formats.tables import Header
@@ -104,8 +104,7 @@ def read(
             all_have_records &= bool(found)
             records += found
         except Unreadable as error:
-            text = shorten(error.row.text.strip(), 200)
-            fatal.append(Problem(report.source, error.row.line, str(error), text))
+            fatal.append(Problem(report.source, error.row.line, str(error), _cited(error.row.text)))
         if header:
             tables.append(_table(report.source, source, header))
     if fatal or (report.errors and not skip_bad_lines):

@@ -90,6 +90,11 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def _number(sent: object) -> int:
+    """An id or a line number from a request. 0, which names nothing, if it is no such number."""
+    return int(text) if (text := str(sent)).isdecimal() and len(text) < 19 else 0
+
+
 def readable(text: str) -> str:
     if found := _UNREADABLE.search(text):
         raise BadValue(

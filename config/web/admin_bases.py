@@ -14,6 +14,7 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
+from config.formats.text import _number
 from config.web.forms import GuardedForm, revision_of
 from config.web.history.recording import changing
 from config.web.history.wording import _count_of
@@ -114,8 +115,8 @@ class JobAdmin(admin.ModelAdmin[Any]):
         """Whether the record is still there. A row that is moving needs both results' locks."""
         if not (record := self.get_object(request, object_id)):
             return False
-        target = request.POST.get(record.result_field, "")[:18] if record.result_field else ""
-        others = record.result_model.objects.filter(pk=target) if target.isdecimal() else []
+        target = _number(request.POST.get(record.result_field))
+        others = record.result_model.objects.filter(pk=target) if target else []
         try:
             with changing(record.result, *others):
                 record.lock()
@@ -130,7 +131,7 @@ class JobAdmin(admin.ModelAdmin[Any]):
             with changing() as change:  # Joins the request's change, so the locks last.
                 change.hold_owners(queryset)
         pks = sorted(queryset.values_list("pk", flat=True))
-        revision = revision_of(repr(pks))
+        revision = revision_of(pks)
         if "post" in request.POST and request.POST.get("revision", revision) == revision:
             self.delete_queryset(request, queryset)
             return None

@@ -11,19 +11,21 @@ from config.formats.text import BadValue
 from config.web.models import Result
 
 
-def _chosen_columns(sent: QueryDict, layout: Layout[Any]) -> dict[str, str] | None:
-    """Each menu sends KEY=HEADING. Menus that only showed a sure reading are no choice."""
+def _chosen_columns(sent: QueryDict, layout: Layout[Any]) -> dict[str, dict[str, str]]:
+    """Options for the reader, from each `column`, which holds KEY=HEADING."""
     values = sent.getlist("column")
-    if not values or "|".join(values) == sent.get("columns_shown"):
-        return None
-    if sent.get("sheet") != sent.get("sheet_shown", sent.get("sheet")):
-        return None  # They were another sheet's columns.
     chosen = [value.partition("=")[::2] for value in values if value]
+    if "columns_shown" not in sent:  # A script names some columns, as a command does.
+        return {"columns": dict(chosen)}
+    if not values or "|".join(values) == sent["columns_shown"]:
+        return {}  # The menus only showed a sure reading.
+    if sent.get("sheet") != sent.get("sheet_shown", sent.get("sheet")):
+        return {}  # They were another sheet's columns.
     labels = {column.key: column.label for column in layout.columns if column.label}
     for key, label in labels.items():
         if sum(each == key for each, _ in chosen) > 1:
             raise BadValue(f"Two columns are marked “{label}”. Choose one of them.")
-    return dict.fromkeys(labels, "") | {key: name for key, name in chosen if key in labels}
+    return {"likely_columns": {key: dict(chosen).get(key, "") for key in labels}}
 
 
 def _menus(table: _Table, layout: Layout[Any]) -> list[dict[str, Any]]:

@@ -23,9 +23,9 @@ class _Renderer(DjangoTemplates):
     field_template_name = "web/field.html"
 
 
-def revision_of(description: str) -> str:
+def revision_of(description: object) -> str:
     """Travels with a question, so that the answer counts only while this still holds."""
-    return sha256(description.encode()).hexdigest()
+    return sha256(str(description).encode()).hexdigest()
 
 
 class GuardedForm(forms.ModelForm[Any]):

@@ -6,21 +6,24 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from config.formats.decoding import ENCODINGS, is_encoding
-from config.formats.limits import MAX_BYTES, MAX_NAME_LENGTH, TOO_LARGE
+from config.formats.limits import (
+    _MOST_FILES,
+    _TOO_MANY_FILES,
+    MAX_BYTES,
+    MAX_NAME_LENGTH,
+    TOO_LARGE,
+)
 from config.formats.reading import Upload
-from config.formats.text import printable
+from config.formats.text import _number, printable
 from config.web.jobs import JobConfig
 from config.web.kept_files import KeptFile
 from config.web.models import Result, new_token
 from config.web.pickers import _sized, _told_apart
 
 PASTED = "Pasted text"
-_MOST_FILES = settings.DATA_UPLOAD_MAX_NUMBER_FILES or 100
-_TOO_MANY_FILES = f"One import takes up to {_MOST_FILES} files. Add the rest afterwards."
 _RESULTS_OFFERED = 50
 
 
@@ -45,11 +48,9 @@ class _ResultField(forms.CharField):
     def clean(self, value: Any) -> Result | None:
         if not (value := super().clean(value)):
             return None
-        pk = value.rpartition("/")[2][:18]
-        for model in self.job.result_models if self.job and pk.isdecimal() else []:
-            if (result := model._default_manager.filter(pk=pk).first()) and _target(
-                result
-            ) == value:
+        for model in self.job.result_models if self.job else []:
+            result = model._default_manager.filter(pk=_number(value.rpartition("/")[2])).first()
+            if result and _target(result) == value:
                 return result
         raise ValidationError(
             "That is not there; it may have been deleted. Choose another, or import it as new."
@@ -61,7 +62,7 @@ class _ResultField(forms.CharField):
         found: list[Any] = []
         for model in self.job.result_models:
             latest = list(model._default_manager.values_list("pk", flat=True)[:_RESULTS_OFFERED])
-            pks = [*latest, *filter(str.isdecimal, [str(chosen).rpartition("/")[2][:18]])]
+            pks = [*latest, _number(str(chosen).rpartition("/")[2])]
             found += _sized(model._default_manager.filter(pk__in=pks))
         found.sort(key=lambda result: result.changed_at, reverse=True)
         return [(_target(each), _told_apart(each)) for each in found]
@@ -193,7 +194,7 @@ class ImportForm(forms.Form):
         names = self.cleaned_data.get("kept", "").split()[: 2 * _MOST_FILES]
         if (earlier := self.data.get("earlier")) in names[1:]:
             names.insert(names.index(earlier) - 1, names.pop(names.index(earlier)))
-        pks = [name for name in names if name.isdecimal() and len(name) < 18]
+        pks = list(map(_number, names))
         found = (
             {str(each.pk): each for each in KeptFile.objects.of(self.user).filter(pk__in=pks)}
             if pks

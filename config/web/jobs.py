@@ -79,8 +79,8 @@ class JobConfig(AppConfig):
         self,
         uploads: Sequence[Upload],
         *,
-        encoding: str | None,
-        skip_bad_lines: bool,
+        encoding: str | None = None,
+        skip_bad_lines: bool = False,
         **choices: Any,
     ) -> Reading[Any]:
         others = [job.layout for job in all_jobs() if job is not self]

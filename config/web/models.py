@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.functional import classproperty
 
-from config.formats.problems import Problem
+from config.formats.problems import _MISSING, Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
@@ -37,9 +37,9 @@ class SearchQuerySet(models.QuerySet[Any]):
     """For a model with a SearchField named `search_text`."""
 
     @staticmethod
-    def holding(text: str) -> models.Q:
+    def holding(text: str, field: str = "search_text") -> models.Q:
         wanted = fold(tidy(text[:200].replace("\0", " ")))
-        return models.Q(search_text__contains=wanted) if wanted else models.Q()
+        return models.Q((f"{field}__contains", wanted)) if wanted else models.Q()
 
     def search(self, text: str) -> Self:
         return self.filter(self.holding(text))
@@ -189,7 +189,7 @@ class Result(Editable):
     def lacks_records(self) -> bool:
         """Whether an import left some out. The first release stored only the words."""
         return any(
-            each["kind"] == "missing" if "kind" in each else _LEFT_OUT.search(each["cause"])
+            each["kind"] == _MISSING if "kind" in each else _LEFT_OUT.search(each["cause"])
             for each in self.caveats
         )
 

@@ -1,12 +1,12 @@
 """What a file would change in a stored result, worked out before anything is written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from config.formats.problems import Problem
+from config.formats.problems import _FULL_HP, _MISSING, Problem
 from config.formats.reading import Reading
 from config.web.forms import revision_of
 from config.web.history.recording import _Draft, changing
@@ -37,6 +37,8 @@ class _Plan:
     same: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What the counts don't tell, such as a part of the file that isn't taken."""
+    spared: Collection[str] = ()
+    """The files that an update leaves alone, whose warnings therefore stay."""
 
     def __str__(self) -> str:
         return ", ".join(f"{count:,} {label}" for label, count, _ in self.groups)
@@ -54,7 +56,7 @@ class _Plan:
     def revision(self) -> str:
         latest = Change.objects.to(self.result._key).standing()[-1:]
         rows = [self.new, self.gone, self.changed, self.same]
-        return revision_of(repr([latest, self.reading.records, self.mode, rows]))
+        return revision_of([latest, self.reading.records, self.mode, rows])
 
     def count(self, rows: list[str]) -> str:
         return _count_of(get_job(self.result._meta.app_label).row_model, len(rows))
@@ -64,7 +66,7 @@ class _Plan:
         result = self.result
         with changing(result) as change:
             change.remark = "Nothing changed: the file holds what is here already."
-            stays = [each for each in result.caveats if self._still_holds(each["source"])]
+            stays = [c for c in result.caveats if self.mode == "add" or c["source"] in self.spared]
             caveats = stays + as_json(self.caveats)
             if not self.changes_anything and _left_out(caveats) == _left_out(result.caveats):
                 return
@@ -80,22 +82,12 @@ class _Plan:
     @property
     def caveats(self) -> list[Problem]:
         """An update keeps the HP of those that it knows, so it would be untrue to say otherwise."""
-        untrue = "full-hp" if self.mode == "update" else None
+        untrue = _FULL_HP if self.mode == "update" else None
         return [each for each in self.reading.caveats if each.kind != untrue]
-
-    def _still_holds(self, source: str) -> bool:
-        if self.mode == "update" and get_job(self.result._meta.app_label).many_files:
-            return _base_name(source) not in {_base_name(f.name) for f in self.reading.records}
-        return self.mode == "add"
 
 
 def _left_out(caveats: list[dict[str, Any]]) -> list[str]:
-    return [each["text"] for each in caveats if each.get("kind") == "missing"]
-
-
-def _base_name(name: str) -> str:
-    """A command names a file by its path, and a browser doesn't."""
-    return name.replace("\\", "/").rpartition("/")[2]
+    return [each["text"] for each in caveats if each.get("kind") == _MISSING]
 
 
 def _pair_up(

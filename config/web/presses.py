@@ -12,6 +12,7 @@ from config.web.history.recording import changing
 from config.web.history.records import Change
 from config.web.models import Receipt
 
+_ALREADY = "Already done"
 _Response = TypeVar("_Response", bound=HttpResponseBase)
 
 
@@ -26,11 +27,7 @@ def _once(
         receipt = Receipt._claim(key) if key else None
         if receipt and (address := receipt._destination):
             undone = Change.objects.filter(undoes=receipt.change_id or 0).exists()
-            _announce(
-                request,
-                receipt.change,
-                "Already done, then undone: " if undone else "Already done: ",
-            )
+            _announce(request, receipt.change, f"{_ALREADY}{', then undone' if undone else ''}: ")
             return HttpResponseRedirect(address)
         with changing(who=request.user.get_username()) as draft:
             response = handle()

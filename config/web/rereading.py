@@ -5,7 +5,7 @@ from typing import Any
 from django.http import QueryDict
 
 from config.formats.reading import Reading
-from config.formats.text import BadValue, quote
+from config.formats.text import BadValue, _number, quote
 from config.web.history.recording import changing
 from config.web.history.records import Change
 from config.web.history.undoing import _Blocked, _undo
@@ -43,7 +43,7 @@ def _rereadable(user: Any, result: Result) -> int | None:
 
 
 def _earlier_form(user: Any, change: str) -> QueryDict | None:
-    found = KeptFile.objects.of(user).filter(change=int(change[:18]) if change.isdecimal() else 0)
+    found = KeptFile.objects.of(user).filter(change=_number(change))
     if not (files := sorted(found.defer("data"), key=lambda file: file.form["position"])):
         return None
     data = QueryDict(mutable=True)

@@ -15,32 +15,30 @@ from config.web.views.results import ResultView
 from config.web.views.scripts import _ListJsonView
 from config.web.views.trash import _DeleteForGoodView, _RestoreView
 
-# How the names end of the routes that take an access token.
-_FOR_SCRIPTS = ("import", "template", "-export", "-json")
-
 _View = Callable[..., HttpResponseBase]
 
 
 def job_routes(listing: type[ResultListView], importing: type[ImportView]) -> list[URLPattern]:
-    template = TemplateDownloadView.as_view(model=importing.model)
+    template = _for_scripts(TemplateDownloadView.as_view(model=importing.model))
     return [
         path("", listing.as_view(), name="list"),
-        path("import/", importing.as_view(), name="import"),
+        path("import/", _for_scripts(importing.as_view()), name="import"),
         path("import/template.csv", template, name="template"),
     ]
 
 
 def result_routes(view: type[ResultView], prefix: str = "") -> list[URLPattern]:
-    model, page = view.model, view.as_view()
+    model = view.model
     name, one, link = model._meta.model_name, f"{prefix}<int:pk>", f"{prefix}shared/<slug:slug>"
     shared = login_not_required(view.as_view(shared=True))
+    listed = _for_scripts(_ListJsonView.as_view(model=model))
     delete = _unless(
         "for_good", RemoveView.as_view(model=model), _DeleteForGoodView.as_view(model=model)
     )
     return [
-        path(f"{prefix}list.json", _ListJsonView.as_view(model=model), name=f"{name}-json"),
-        path(f"{one}/", page, name=name),
-        path(f"{one}/export.<str:format>", page, name=f"{name}-export"),
+        path(f"{prefix}list.json", listed, name=f"{name}-json"),
+        path(f"{one}/", view.as_view(), name=name),
+        path(f"{one}/export.<str:format>", _for_scripts(view.as_view()), name=f"{name}-export"),
         path(f"{one}/rename/", RenameView.as_view(model=model), name=f"{name}-rename"),
         path(f"{one}/delete/", delete, name=f"{name}-delete"),
         path(f"{one}/restore/", _RestoreView.as_view(model=model), name=f"{name}-restore"),
@@ -51,6 +49,12 @@ def result_routes(view: type[ResultView], prefix: str = "") -> list[URLPattern]:
         path(f"{link}/", shared, name=f"{name}-shared"),
         path(f"{link}/export.<str:format>", shared, name=f"{name}-shared-export"),
     ]
+
+
+def _for_scripts(view: _View) -> _View:
+    """Lets an access token in."""
+    view.takes_tokens = True  # type: ignore[attr-defined]
+    return view
 
 
 def _unless(field: str, usual: _View, other: _View) -> _View:

@@ -51,3 +51,8 @@ def test_an_update_tells_twins_apart_by_cp_where_both_sides_have_it(producer, bo
     rows = box.pokemon.in_display_order().values_list("current_hp", "cp")
     assert list(rows) == [(1, 2050), (2, 5), (80, 900), (146, 1)]
     assert box.pokemon.search("ho 5").count() == 1
+
+
+def test_a_cp_that_is_no_number_is_left_out_with_a_word(producer):
+    page = producer.post("/inventory/import/", {"text": HEAD + "Mew,,21OO,9"}, follow=True)
+    assert "line 2: The CP must be from 1 to 9,999. Any that is not was left out." in words(page)

@@ -120,4 +120,4 @@ def test_the_hosts_note():
     reading = read("talkshow", text)
     assert [len(guest.note) for guest in reading.records[0].guests] == [500, 0]
     assert "f:2: The host's note was cut" in said(reading)
-    assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note is None
+    assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note == ""

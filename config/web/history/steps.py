@@ -32,7 +32,11 @@ def _read(rows: models.QuerySet[Any]) -> dict[int, Values]:
     def plain(name: str, each: object) -> Any:
         if name == "deleted_at":  # Only whether: the trash counts its days from the latest move.
             return Q(deleted_at__isnull=False)
-        return Cast(name, models.TextField()) if isinstance(each, models.DateField) else name
+        # Rows are put back by plain SQL, so they are read as that takes them.
+        is_text = isinstance(each, models.DateField) or (
+            isinstance(each, models.JSONField) and cast(Any, rows.model).result_field
+        )
+        return Cast(name, models.TextField()) if is_text else name
 
     columns = [plain(*item) for item in _fields(cast(Any, rows.model)).items()]
     return {row[0]: row[1:] for row in rows.order_by().values_list("pk", *columns).iterator()}

@@ -22,6 +22,7 @@ register = template.Library()
 register.simple_tag(all_jobs)
 register.simple_tag(new_token)
 register.simple_tag(lambda: WRITERS, name="writers")
+register.filter("revision", revision_of)
 register.filter("target", _target)
 register.filter("rereadable", _rereadable)
 register.filter("may_open_trash", _trash_open_to)
@@ -67,11 +68,6 @@ def _url(result: Any, action: str) -> str:
 def _distinct(messages: Any) -> list[Any]:
     """A double click tells of one change twice."""
     return list({each.extra_tags or each.message: each for each in messages}.values())
-
-
-@register.filter("revision")
-def _revision(value: object) -> str:
-    return revision_of(repr(value))
 
 
 @register.simple_tag(name="results_for")

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.generic import DetailView
 
+from config.formats.text import _number
 from config.web.history.recording import changing
 from config.web.history.records import Change, Entry
 from config.web.history.undoing import _Blocked, _undo
@@ -49,7 +50,7 @@ class _UndoView(EditView, RedirectURLMixin):
     def chosen(self, result: Result) -> Change:
         changes = Change.objects.to(result._key)
         if named := self.request.POST.get("change"):
-            pks = [int(named[:18])] if named.isdecimal() else []
+            pks = [_number(named)]
         else:
             pks = changes.standing()[-1:]
         if not (change := changes.filter(pk__in=pks).first()):

@@ -10,12 +10,11 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 from django.views.generic import FormView
 from django_htmx.http import HttpResponseClientRedirect
 
 from config.formats.limits import MAX_BYTES, MAX_RECORDS, TOO_LARGE
-from config.formats.problems import Refused
+from config.formats.problems import _FULL_HP, Refused
 from config.formats.reading import Reading
 from config.formats.text import BadValue, quote
 from config.formats.writers import WRITERS
@@ -27,6 +26,7 @@ from config.web.plans import _Plan
 from config.web.presses import _once
 from config.web.rereading import _earlier_form, _keep_for_rereading, _take_back
 from config.web.views.base import JobView
+from config.web.views.results import _attachment
 from config.web.views.scripts import _not_stored, _stored
 
 
@@ -92,7 +92,7 @@ class ImportView(JobView, FormView[Any]):
         sent: QueryDict = form.data  # type: ignore[assignment]
         columns = _chosen_columns(sent, self.job.layout)
         self.choices = _recalled(
-            data["into"], likely_columns=columns, sheet=data["sheet"], date_order=data["date_order"]
+            data["into"], **columns, sheet=data["sheet"], date_order=data["date_order"]
         )
         # Reading comes before the transaction, which makes other writers wait.
         reading = self.reading = self.job.read(
@@ -108,7 +108,7 @@ class ImportView(JobView, FormView[Any]):
         if not isinstance(done, HttpResponseRedirect):
             return done
         if self._by_token:
-            return _stored(done.url, reading, self.plan)
+            return _stored(self.request, done.url, reading, self.plan)
         return (
             HttpResponseClientRedirect(done.url) if getattr(self.request, "htmx", False) else done
         )
@@ -184,7 +184,7 @@ class ImportView(JobView, FormView[Any]):
             shown = "|".join(menu["value"] for menu in menus) if sure else ""
             context |= {"table": table, "menus": menus, "columns_shown": shown}
         caveats = getattr(self.plan or read, "caveats", [])
-        caveats = [each for each in caveats if each.kind != "full-hp"]  # Nothing is imported yet.
+        caveats = [each for each in caveats if each.kind != _FULL_HP]  # Nothing is imported yet.
         context = self.get_context_data(form=form, read=read, caveats=caveats, **context)
         return self.render_to_response(context)
 
@@ -194,6 +194,5 @@ class TemplateDownloadView(JobView):
         response = HttpResponse(
             "\ufeff" + self.job.read_example("template.csv"), WRITERS["csv"].media_type
         )
-        name = f"{self.job.label}-template.csv"
-        response["Content-Disposition"] = str(content_disposition_header(True, name))
+        response["Content-Disposition"] = _attachment(f"{self.job.label}-template", "csv")
         return response

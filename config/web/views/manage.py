@@ -60,9 +60,8 @@ class _DismissView(EditView, SingleObjectMixin[Any]):
         with changing(result := self.get_object()) as change:
             change.summary = f"Dismissed {counted(len(result.caveats), 'warning')}"
             # Not those of an import that has arrived since the page was drawn.
-            if request.POST.get("seen", revision_of(repr(result.caveats))) == revision_of(
-                repr(result.caveats)
-            ):
+            current = revision_of(result.caveats)
+            if request.POST.get("seen", current) == current:
                 result.caveats = []
                 result.save(update_fields=["caveats"])
             else:

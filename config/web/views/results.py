@@ -14,7 +14,7 @@ from config.web.views.base import JobView
 _UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f\\/:*?"<>|%;]')
 
 
-def _attachment(title: str, ending: str, fallback: str) -> str:
+def _attachment(title: str, ending: str, fallback: str = "lineup") -> str:
     stem = _UNFIT_FOR_FILE_NAMES.sub("_", title).strip(". ") or fallback
     return str(content_disposition_header(True, f"{stem}.{ending}"))
 

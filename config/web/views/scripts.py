@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, JsonResponse
 from django.urls import resolve
@@ -10,8 +11,11 @@ from django.urls import resolve
 from config.formats.problems import Problem
 from config.formats.reading import Reading
 from config.web.models import Result
-from config.web.plans import _Plan
+from config.web.plans import _ROWS_SHOWN, _Plan
+from config.web.presses import _ALREADY
 from config.web.views.base import JobView
+
+_GROUPS = ["new", "gone", "changed", "same"]
 
 
 def _about(result: Result) -> dict[str, Any]:
@@ -24,7 +28,7 @@ def _about(result: Result) -> dict[str, Any]:
 
 
 def _counts(plan: _Plan) -> dict[str, int]:
-    return {label.removeprefix("the "): count for label, count, _ in plan.groups}
+    return {group: len(getattr(plan, group)) for group in _GROUPS}
 
 
 class _ListJsonView(JobView):
@@ -42,11 +46,15 @@ class _ListJsonView(JobView):
         )
 
 
-def _stored(address: str, reading: Reading[Any], plan: _Plan | None) -> JsonResponse:
+def _stored(
+    request: HttpRequest, address: str, reading: Reading[Any], plan: _Plan | None
+) -> JsonResponse:
     route: Any = resolve(address)
     result = route.func.view_class.model._base_manager.get(**route.kwargs)
     holds = {str(rows.model._meta.model_name): rows.count() for rows in result.contents()}
-    notes = [Problem("", None, note) for note in plan.notes] if plan else []
+    said = map(str, messages.get_messages(request))  # Read, since no page will show them.
+    again = [text for text in said if text.startswith(_ALREADY)]
+    notes = [Problem("", None, note) for note in [*again, *(plan.notes if plan else [])]]
     warnings = [*(plan or reading).caveats, *reading.warnings, *notes]
     body = {"counts": holds | (_counts(plan) if plan else {}), "warnings": [*map(asdict, warnings)]}
     return JsonResponse(_about(result) | body, status=201, headers={"Location": address})
@@ -54,7 +62,7 @@ def _stored(address: str, reading: Reading[Any], plan: _Plan | None) -> JsonResp
 
 def _not_stored(form: BaseForm, context: dict[str, Any]) -> JsonResponse:
     if plan := context.get("plan"):
-        rows = {label.removeprefix("the "): rows for label, _, rows in plan.groups}
+        rows = {group: getattr(plan, group)[:_ROWS_SHOWN] for group in _GROUPS}
         asked = {"confirm": context["question"].answer, "revision": plan.revision}
         body = {"plan": _counts(plan), "rows": rows, "notes": plan.notes}
         return JsonResponse(body | asked, status=409)

@@ -72,11 +72,12 @@
     }
   }
 
-  for (const type of ["pointerdown", "pointerup", "pointercancel", "touchstart", "touchend"]) {
+  // Not pointer events: scrolling cancels those while the finger is still down.
+  for (const type of ["mousedown", "mouseup", "dragend", "touchstart", "touchend", "touchcancel"]) {
     addEventListener(
       type,
-      () => {
-        touching = type === "pointerdown" || type === "touchstart";
+      (event) => {
+        touching = type === "mousedown" ? event.button === 0 : event.touches?.length > 0;
         lastTouch = performance.now();
       },
       { passive: true },
