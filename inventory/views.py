@@ -53,10 +53,11 @@ def _listed(view: JobView, inventory: Inventory) -> dict[str, Any]:
     listing = Listing(inventory, view.request.GET)
     counts = listing.counts()
     page = view.paginate(listing.rows("form", "cp"), counts[listing.status])
+    rows = list(page.object_list)
     return {
         "page": page,
-        "rows": list(explained((row[:5] for row in page), page.start_index())),
-        "details": {pk: rules._details(form, cp) for pk, *_, form, cp in page if form or cp},
+        "rows": list(explained((row[:5] for row in rows), page.start_index())),
+        "details": {pk: rules._details(form, cp) for pk, *_, form, cp in rows if form or cp},
         "counts": counts,
         "status": listing.status,
         "healable": sum(

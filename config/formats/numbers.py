@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from config.formats.problems import Report, Row
 from config.formats.text import BadValue, quote
@@ -103,11 +103,16 @@ def is_name_and_numbers(fields: Sequence[str]) -> bool:
     return len(fields) == 3 and looks_numeric(fields[1]) and looks_numeric(fields[2])
 
 
+@lru_cache(4096)  # Names repeat.
+def _holds_a_record(name: str) -> bool:
+    return _INNER_RECORD.search(name) is not None
+
+
 def query_third_number(row: Row, name: str, report: Report) -> None:
     """`Al 30 1 200` may be a name that ends in 30, or a weight of 1 200."""
     if " " not in name:
         return
-    if _INNER_RECORD.search(name):
+    if _holds_a_record(name):
         report.warn(row, f"The name {quote(name)} holds a whole record. Give each its own line.")
     elif len(row.cells) == 1 and name.rpartition(" ")[2].isdecimal():
         report.warn(row, f"This line has three numbers. The name was read as {quote(name)}.")

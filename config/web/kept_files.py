@@ -16,7 +16,7 @@ _LIFETIME = timedelta(hours=23)
 
 class _KeptFileQuerySet(models.QuerySet["KeptFile"]):
     def of(self, user: Any) -> "_KeptFileQuerySet":
-        return self.filter(user=user, created_at__gt=timezone.now() - _LIFETIME)
+        return self.filter(user=user.pk, created_at__gt=timezone.now() - _LIFETIME)
 
     def expired(self) -> "_KeptFileQuerySet":
         return self.filter(created_at__lte=timezone.now() - _LIFETIME)

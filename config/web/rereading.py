@@ -39,7 +39,7 @@ def _keep_for_rereading(
 def _rereadable(user: Any, result: Result) -> int | None:
     """The latest change to this result whose files this user can have read again."""
     files = KeptFile.objects.of(user).filter(result=result._key, change__undone_by=None)
-    return files.order_by("-change").values_list("change", flat=True).first()
+    return max(files.values_list("change_id", flat=True), default=None)
 
 
 def _earlier_form(user: Any, change: str) -> QueryDict | None:
