@@ -17,7 +17,10 @@ _FIELDS = [*ParsedPokemon._fields, "form", "cp"]
 
 
 def _insert(change: _Draft, inventory: Inventory, pokemon: Sequence[ParsedPokemon]) -> None:
-    change.insert(inventory, Pokemon, _FIELDS, map(attrgetter(*_FIELDS), pokemon))
+    if any(each.form or each.cp for each in pokemon):
+        change.insert(inventory, Pokemon, _FIELDS, map(attrgetter(*_FIELDS), pokemon))
+    else:
+        change.insert(inventory, Pokemon, ParsedPokemon._fields, pokemon)
 
 
 def _plan(inventory: Inventory, reading: Reading[ParsedPokemon], mode: _Mode) -> _Plan:

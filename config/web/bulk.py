@@ -61,7 +61,7 @@ def _completed(
     shared = shared | {
         each.attname: each.get_db_prep_save(each.pre_save(blank, add=True), connection)
         for each in lacking
-        if each is not search
+        if each is not search and (each.has_default() or not each.null)
     }
     rest = tuple(shared.values())
     if not search:
@@ -80,7 +80,9 @@ def insert_rows(
     fields, rows = _completed(model, fields, rows, shared)
     quote = connection.ops.quote_name
     table, count = quote(model._meta.db_table), 0
-    insert = f"INSERT INTO {table} ({', '.join(map(quote, fields))}) VALUES "
+    # Callers roll back on an error, so SQLite need keep no journal for undoing one statement.
+    verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
+    insert = f"{verb} INTO {table} ({', '.join(map(quote, fields))}) VALUES "
     one_row = f"({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
         # Many rows to a statement, and one statement for all the batches of a size.
