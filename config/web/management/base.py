@@ -1,6 +1,5 @@
 """The base of each job's command: read files, store them, print the ordered result."""
 
-import gc
 import os
 import sys
 from argparse import ArgumentTypeError
@@ -100,14 +99,6 @@ class ResultCommand(BaseCommand):
         parser.add_argument(
             "--dry-run", action="store_true", help="with --into: only say what would change"
         )
-
-    def execute(self, *args: Any, **options: Any) -> Any:
-        # Records hold no cycles, and looking for some among them takes a tenth of the time.
-        gc.disable()
-        try:
-            return super().execute(*args, **options)
-        finally:
-            gc.enable()
 
     def handle(self, *args: Any, **options: Any) -> None:
         job = get_job(self.app_label)
