@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 from typing import Any, Self
 
@@ -10,12 +9,13 @@ from config.formats.text import BadValue
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.models import Member, Result, SearchQuerySet, _Untrashed
+from config.web.pickers import _sized
 from inventory import rules
 
 
 class InventoryQuerySet(SearchQuerySet):
     def with_size(self) -> Self:
-        return self.annotate(size=Count("pokemon")).order_by(*Inventory._meta.ordering or ())
+        return _sized(self)
 
 
 _Inventories = _Untrashed.from_queryset(InventoryQuerySet)
@@ -30,10 +30,10 @@ class Inventory(Result):
     @classmethod
     def _today(cls) -> dict[str, Any]:
         latest = list(cls.objects.only("title")[:5])
-        hurt = Pokemon.objects.needing_healing().filter(inventory__in=latest)
+        hurt = Pokemon.objects.needing_healing().filter(inventory__in=cls.objects.all())
         counts = Counter(dict(hurt.order_by().values_list("inventory").annotate(Count("pk"))))
-        rows = [(each, counts[each.pk]) for each in latest]
-        return {"hurt": counts.total(), "inventories": rows} if latest else {}
+        total, rows = counts.total(), [(each, counts.pop(each.pk, 0)) for each in latest]
+        return {"hurt": total, "inventories": rows, "elsewhere": counts.total()} if latest else {}
 
 
 class Status(models.IntegerChoices):
@@ -53,7 +53,7 @@ class PokemonQuerySet(SearchQuerySet):
     @staticmethod
     def holding(text: str, field: str = "search_text") -> Q:
         """Every word, whatever its punctuation."""
-        words = re.sub(r"\bcp ?(?=\d)", "", text[:200].replace("\0", " "), flags=re.IGNORECASE)
+        words = rules._UNSTORED.sub("", text[:200].replace("\0", " "))
         return Q(*(SearchQuerySet.holding(rules._bare(w) or w, field) for w in words.split()))
 
     def in_display_order(self) -> Self:

@@ -27,6 +27,8 @@ def test_cp_and_form_are_shown_edited_and_downloaded(producer, box):
     [
         ("mr mime", [900]),
         ("mrmime galar", [900]),
+        ("Galarian Mr. Mime", [900]),
+        ("alolan mime", []),
         ("ho oh", [None]),
         ("HO.OH", [None]),
         ("lugia cp 2050", [2050]),

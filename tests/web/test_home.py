@@ -26,6 +26,14 @@ def test_it_shows_todays_work(producer):
     assert "Latest changes Walk · Marked “Gym” as finished" in page
 
 
+def test_the_number_to_heal_counts_every_inventory_outside_the_trash(producer):
+    trashed, *_ = PokemonFactory.create_batch(8, current_hp=1)
+    producer.post(trashed.inventory.url("delete"))
+    page = words(producer.get("/"))
+    assert "7 need healing" in page
+    assert "Older inventories 2 to heal" in page
+
+
 def test_batches_are_found_in_the_talk_shows_list(producer):
     producer.post("/talkshow/import/", {"text": "START\nAl 1 9\nEND\n" * 2, "name": "Season"})
     assert "Batches Season 2 episodes" in words(producer.get("/talkshow/?q=season"))
