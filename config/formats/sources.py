@@ -13,7 +13,7 @@ from config.formats.limits import MAX_RECORDS
 from config.formats.problems import _MISSING, Report, Row
 from config.formats.rows import DELIMITERS, TAB, split_rows
 from config.formats.text import quote
-from config.formats.workbooks import _is_workbook, read_sheets
+from config.formats.workbooks import _is_workbook, _read_book
 
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n ])"?\1*+ *+(?=\n)', re.IGNORECASE)
 _HEAD_ROWS = 50
@@ -40,7 +40,8 @@ def open_source(
     choice: _Choice | None = None,
 ) -> Source:
     if _is_workbook(data):
-        return _best_sheet(read_sheets(data) or {"": ""}, layout, choice or _Choice(), report)
+        sheets, hidden = _read_book(data)
+        return _best_sheet(sheets or {"": ""}, hidden, layout, choice or _Choice(), report)
     text = decode(data, encoding, report)
     if is_json(text):
         rows = list(islice(json_rows(text), MAX_ROWS + 1))
@@ -59,7 +60,7 @@ def _delimited(text: str, delimiters: list[str], length: int = _HEAD_LENGTH) -> 
 
 
 def _best_sheet(
-    sheets: dict[str, str], layout: Layout[Any], choice: _Choice, report: Report
+    sheets: dict[str, str], hidden: set[str], layout: Layout[Any], choice: _Choice, report: Report
 ) -> Source:
     # Hundreds of sheets are judged by less of each, to bound the cost.
     length = min(_HEAD_LENGTH, 20 * _HEAD_LENGTH // len(sheets))
@@ -67,12 +68,14 @@ def _best_sheet(
         name: _promise(_shape(_delimited(text, [TAB], length).heads, layout, choice))
         for name, text in sheets.items()
     }
-    best = choice.sheet if choice.sheet in sheets else max(sheets, key=promises.__getitem__)
+    fitting = [name for name in sheets if promises[name][0] in _FITS]
+    rivals = [name for name in fitting if name not in hidden] or sheets
+    best = choice.sheet if choice.sheet in sheets else max(rivals, key=promises.__getitem__)
     if unread := [name for name in sheets if name != best]:
         report.caveat(
             Row(1, "", []),
             f"The sheet {quote(best)} was read. Left unread: {', '.join(map(quote, unread))}.",
-            _MISSING if any(promises[name][0] in _FITS for name in unread) else "",
+            _MISSING if set(fitting) - {best} else "",
         )
     return _delimited(sheets[best], [TAB])._replace(sheets=list(sheets), sheet=best)
 

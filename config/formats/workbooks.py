@@ -71,13 +71,18 @@ def _is_workbook(data: bytes) -> bool:
 
 def read_sheets(data: bytes) -> dict[str, str]:
     """The text of each sheet that holds any, by name. Hidden sheets come last."""
+    return _read_book(data)[0]
+
+
+def _read_book(data: bytes) -> tuple[dict[str, str], set[str]]:
+    """The sheets, and the names of the hidden ones."""
     with TemporaryDirectory() as folder:
         # calamine tells why it can't open a file only when an ending names the format.
         path = Path(folder, "book" + _ending(data))
         path.write_bytes(data)
         command = [sys.executable, "-m", __name__, str(path)]
         child = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True)
-    sheets, loading = {}, "This workbook"
+    sheets, hidden, loading = {}, set(), "This workbook"
     # A line that has no end was cut off with the child.
     for line in child.stdout.split(b"\n")[:-1]:
         match json.loads(line):
@@ -85,6 +90,8 @@ def read_sheets(data: bytes) -> dict[str, str]:
                 loading = f"The sheet {quote(name)}"
             case {"sheet": name, "text": text}:
                 sheets[name] = text
+            case {"hidden": name}:
+                hidden.add(name)
             case {"refusal": cause}:
                 raise Unreadable(cause)
     if child.returncode == 1:  # Python itself failed, which is no fault of the file.
@@ -94,7 +101,7 @@ def read_sheets(data: bytes) -> dict[str, str]:
             f"{loading} is over the limit of {MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
             f"{MAX_WORKBOOK_SECONDS} seconds for reading a workbook. {_ADVICE}"
         )
-    return sheets
+    return sheets, hidden
 
 
 def _ending(data: bytes) -> str:
@@ -135,7 +142,7 @@ def _zip_parts(data: bytes) -> set[str]:
 
 
 def _child(path: Path) -> None:
-    """Print what `read_sheets` needs, a line of JSON at a time."""
+    """Print what `_read_book` needs, a line of JSON at a time."""
     with suppress(ImportError, ValueError):  # Not every system has these limits.
         import resource
 
@@ -168,6 +175,8 @@ def _messages(path: Path) -> Iterator[dict[str, str]]:
     cells, room = 0, MAX_BYTES
     for each in sorted(listed, key=lambda each: each.visible != SheetVisibleEnum.Visible):
         yield {"loading": each.name}
+        if each.visible != SheetVisibleEnum.Visible:
+            yield {"hidden": each.name}
         sheet = book.get_sheet_by_name(each.name)
         if sheet.start and sheet.end:
             cells += (sheet.end[0] + 1) * sheet.width

@@ -142,6 +142,19 @@ def test_hidden_sheets_come_last_and_hidden_rows_are_read():
     assert list(read_sheets(built(fill)).items()) == [("New", "new"), ("Old", "old")]
 
 
+@pytest.mark.parametrize(("visible", "name"), [(["Mew", 5, 6], "Mew"), (["Read me"], "Abra")])
+def test_a_hidden_sheet_is_read_only_when_no_visible_one_fits(visible, name):
+    def fill(book):
+        old, new = book.add_worksheet("Old"), book.add_worksheet("New")
+        old.write_row("A1", ["Name", "Current HP", "Max HP"])
+        old.write_row("A2", ["Abra", 1, 2])
+        new.write_row("A1", visible)
+        new.activate()
+        old.hide()
+
+    assert [each.name for each in read("inventory", built(fill)).records] == [name]
+
+
 def test_refusals_give_the_true_cause():
     xls = (FILES / "merged.xls").read_bytes()
     xlsx = workbook(Box=[["Mew", 5, 6]])
