@@ -1,6 +1,5 @@
 """Bytes to text."""
 
-import codecs
 import re
 from contextlib import suppress
 
@@ -63,7 +62,7 @@ def is_encoding(name: str) -> bool:
 
 def decode(data: bytes, chosen: str | None, report: Report) -> str:
     """The file's text, with plain line ends. Bytes that make no character become U+FFFD."""
-    encoding = "utf-8" if data.startswith(codecs.BOM_UTF8) else _encoding(data, chosen, report)
+    encoding = _encoding(data, chosen, report)
     # DOS editors end a file with Ctrl-Z.
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x1a")
     for end in _LINE_ENDS:
@@ -101,7 +100,8 @@ def _encoding(data: bytes, chosen: str | None, report: Report) -> str:
     media_type = found["mime_type"] or ""
     if kind := next((kind for word, kind in _KINDS.items() if word in media_type), None):
         raise wrong_kind(kind)
-    if encoding := chosen or found["encoding"]:
+    # Pasted text has the mark, and may be sent beside files for which an encoding is chosen.
+    if encoding := "utf-8" if found["encoding"] == "utf-8-sig" else chosen or found["encoding"]:
         return encoding
     report.encoding_in_doubt = True
     control = _CONTROL.search(data)
