@@ -10,9 +10,9 @@ from django.utils.html import format_html
 from campus.forms import _FileForm
 from campus.models import Flag, Mention, Notebook, NoteFile
 from campus.rules import excerpt
-from campus.writing import _renew_caveats
 from config.formats.text import counted
 from config.web.admin_bases import JobAdmin, MemberAdmin, ResultAdmin
+from config.web.history.recording import changing
 from config.web.views.base import PAGE_SIZE
 
 
@@ -113,14 +113,11 @@ class NoteFileAdmin(MemberAdmin):
         super().save_model(request, obj, form, change)
         form.renew_caveats()
 
-    def delete_model(self, request: HttpRequest, obj: NoteFile) -> None:
-        self.delete_queryset(request, obj._stored())
-
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[NoteFile]) -> None:
-        files = list(queryset.defer("text", "entries"))
-        super().delete_queryset(request, queryset)
-        for file in files:
-            _renew_caveats(file.notebook, file.name)
+        with changing() as change:
+            change.hold_owners(queryset)
+            for file in queryset:
+                file.delete()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[NoteFile]:
         return super().get_queryset(request).select_related("notebook").defer("text", "entries")

@@ -12,10 +12,10 @@ from django.views.generic import FormView
 from campus.forms import _FileForm, _LineForm, _MarkForm, _NoteForm
 from campus.models import Notebook
 from campus.now import _decide
-from campus.writing import _add_note, _renew_caveats
+from campus.writing import _add_note
 from config.formats.text import _number
 from config.web.views.base import EditView, JobView
-from config.web.views.rows import _RemoveRowView, _RowFormView
+from config.web.views.rows import _RowFormView
 
 
 class _Returning(RedirectURLMixin):
@@ -61,15 +61,6 @@ class _EditLineView(_EditFileView):
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"number": _number(self.request.GET.get("line"))}
-
-
-class _RemoveFileView(_RemoveRowView):
-    model = Notebook
-
-    def post(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        if (file := self.get_object()).pk:
-            _renew_caveats(file.notebook, file.name)
-        return super().post(request, **kwargs)
 
 
 class _MarkView(EditView, _Returning):

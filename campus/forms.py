@@ -13,7 +13,6 @@ from campus.writing import (
     _read,
     _read_note,
     _redate,
-    _renew_caveats,
     _undismissed,
 )
 from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
@@ -107,7 +106,7 @@ class _RereadingForm(GuardedForm):
 
     def renew_caveats(self) -> None:
         if self.fresh is not None:
-            _renew_caveats(self.instance.notebook, self.old_name, self.fresh)
+            self.instance.notebook._renew_caveats(self.old_name, self.fresh)
 
 
 class _FileForm(_RereadingForm):

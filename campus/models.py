@@ -13,9 +13,11 @@ from django.utils.module_loading import import_string
 
 from campus.parsing import ParsedEntry
 from campus.rules import PHRASE
+from config.formats.problems import Problem
 from config.formats.text import counted, quote
 from config.web.fields import NameField, SearchField
-from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed
+from config.web.history.recording import changing
+from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed, as_json
 
 _ENTRY = ["line", "place", "comment", "day", "added", "stamp"]
 
@@ -87,6 +89,15 @@ class Notebook(Result):
         places, sites = counted(self.place_count, "place"), counted(self.site_count, "site")
         return f"{read}, {places} seen, {sites} found"
 
+    def _renew_caveats(self, old_name: str, fresh: Iterable[Problem] = ()) -> None:
+        """Put these warnings in place of those on the file that had this name."""
+        with changing(self):
+            self.refresh_from_db()
+            caveats = [each for each in self.caveats if each["source"] != old_name] + as_json(fresh)
+            if caveats != self.caveats:
+                self.caveats = caveats
+                self.save(update_fields=["caveats"])
+
 
 class NoteFile(Member):
     result_field = "notebook"
@@ -120,6 +131,11 @@ class NoteFile(Member):
 
     def get_absolute_url(self) -> str:
         return reverse("campus:notebook-file", args=[self.notebook_id, self.pk])
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        with changing():
+            self.notebook._renew_caveats(self.name)
+            return super().delete(*args, **kwargs)
 
     @classmethod
     def _before_changing(cls, rows: models.QuerySet[Any]) -> None:

@@ -1,7 +1,9 @@
 from django.urls import path
 
 from campus import editing, views
+from campus.models import Notebook
 from config.web.routes import _for_scripts, _unless, job_routes, result_routes
+from config.web.views.rows import _RemoveRowView
 
 app_name = "campus"
 
@@ -20,7 +22,7 @@ urlpatterns = [
     path("<int:pk>/files/<int:file>/", views.FileView.as_view(), name="notebook-file"),
     path(
         "<int:pk>/files/<int:notefile>/edit/",
-        _unless("remove", _edit, editing._RemoveFileView.as_view()),
+        _unless("remove", _edit, _RemoveRowView.as_view(model=Notebook)),
         name="notebook-edit",
     ),
 ]

@@ -3,7 +3,7 @@
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import chain, count
@@ -21,7 +21,6 @@ from config.formats.reading import Reading, Upload
 from config.formats.text import BadValue, printable, quote, tidy
 from config.web.history.recording import changing
 from config.web.jobs import get_job
-from config.web.models import as_json
 from config.web.plans import _pair_up
 
 _LINE, _PLACE, _WHAT, _ADDED = itemgetter(0), itemgetter(1), itemgetter(1, 2), 4
@@ -103,16 +102,6 @@ def _redate(file: NoteFile, line: int, day: date) -> None:
     file.entries = _pack(entries)
 
 
-def _renew_caveats(notebook: Notebook, old_name: str, fresh: Iterable[Problem] = ()) -> None:
-    """Put these warnings in place of those on the file that had this name."""
-    with changing(notebook):
-        notebook.refresh_from_db()
-        caveats = [each for each in notebook.caveats if each["source"] != old_name] + as_json(fresh)
-        if caveats != notebook.caveats:
-            notebook.caveats = caveats
-            notebook.save(update_fields=["caveats"])
-
-
 def _caveats_on(file: NoteFile) -> list[Problem]:
     return [Problem(**each) for each in file.notebook.caveats if each["source"] == file.name]
 
@@ -143,5 +132,5 @@ def _add_note(notebook: Notebook, reading: Reading[ParsedFile], day: date) -> No
         file.text, file.entries = text + note.text + "\n", _pack([*_stored(file), *entries])
         file.save()
         if doubts := [replace(each, source=file.name, line=line) for each in reading.caveats]:
-            _renew_caveats(notebook, file.name, [*_caveats_on(file), *doubts])
+            notebook._renew_caveats(file.name, [*_caveats_on(file), *doubts])
         change.summary = f"Added a note on {quote(note.entries[0].place)}"

@@ -70,9 +70,9 @@ class _Plan:
             caveats = stays + as_json(self.caveats)
             if not self.changes_anything and _left_out(caveats) == _left_out(result.caveats):
                 return
+            self.write(change)
             result.caveats = caveats
             result.save(update_fields=["caveats"])
-            self.write(change)
             change.summary = {
                 "add": f"Added {self.count(self.new)} from a file",
                 "update": f"Updated from a file: {self}",

@@ -83,6 +83,11 @@ def test_files_have_different_names_so_that_each_keeps_its_warnings(producer):
     assert warned() == [("notes (2).txt", 2)]
 
 
+def test_a_file_that_replaces_its_namesake_has_its_own_warnings(producer):
+    send(producer, make_notebook(DOUBTFUL), "A: b\n" + DOUBTFUL, mode="replace")
+    assert warned() == [("notes.txt", 2)]
+
+
 def test_a_dismissed_warning_stays_so_through_an_update(producer):
     notebook = make_notebook(DOUBTFUL)
     producer.post(notebook.url("dismiss"))
