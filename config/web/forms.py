@@ -18,7 +18,18 @@ _DELETED = (
 )
 
 
+class _FocusingField(forms.BoundField):
+    """In a form that was refused, the keyboard starts at the first error."""
+
+    def build_widget_attrs(self, attrs: dict[str, Any], widget: Any = None) -> dict[str, Any]:
+        attrs = super().build_widget_attrs(attrs, widget)
+        if self.form.errors.keys() & self.form.fields.keys():
+            attrs["autofocus"] = bool(self.errors) and not (widget or self.field.widget).is_hidden
+        return attrs
+
+
 class _Renderer(DjangoTemplates):
+    bound_field_class = _FocusingField
     form_template_name = "web/form.html"
     field_template_name = "web/field.html"
 

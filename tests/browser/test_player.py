@@ -45,6 +45,12 @@ def test_a_players_day(new_page, site, audit, javascript):
         expect(row).to_be_focused()
 
     row.get_by_role("link").click()
+    page.get_by_label("Name", exact=True).fill(" ")
+    press(page, "Save")
+    expect(row.locator(".errorlist")).to_be_visible()
+    if javascript:
+        expect(page.get_by_label("Name", exact=True)).to_be_focused()
+    page.get_by_label("Name", exact=True).fill("Mew")
     page.get_by_label("Current HP").fill("999")
     press(page, "Save")
     expect(row).to_contain_text("above the max HP")

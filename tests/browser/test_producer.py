@@ -22,6 +22,7 @@ def test_a_producers_day(page, new_page, audit):
         row.get_by_label("Starting weight").fill(str(200 + number) if number else "20")
     press(page, "Save")
     expect(page.locator("#guests-0")).to_contain_text("under 1 lb")
+    expect(page.locator("#guests-0 [aria-invalid]")).to_be_focused()
     audit(page)
     page.locator("#guests-0").get_by_label("Starting weight").fill("250")
     press(page, "Save")
