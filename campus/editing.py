@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.views import RedirectURLMixin
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.generic import FormView
@@ -14,6 +14,7 @@ from campus.models import Notebook
 from campus.now import _decide
 from campus.writing import _add_note
 from config.formats.text import _number
+from config.web.history.recording import changing
 from config.web.views.base import EditView, JobView
 from config.web.views.rows import _RowFormView
 
@@ -21,7 +22,7 @@ from config.web.views.rows import _RowFormView
 class _Returning(RedirectURLMixin):
     """Leads back to the list that the press came from."""
 
-    def return_to(self, notebook: Notebook) -> HttpResponse:
+    def return_to(self, notebook: Notebook) -> HttpResponseRedirect:
         return redirect(self.get_redirect_url() or notebook)
 
 
@@ -49,7 +50,7 @@ class _EditFileView(_Returning, _RowFormView):
     form_class: Any = _FileForm
     template_name = "campus/edit_file.html"
 
-    def back(self) -> Any:
+    def back(self) -> HttpResponseRedirect:
         return self.return_to(self.result)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -58,6 +59,13 @@ class _EditFileView(_Returning, _RowFormView):
 
 class _EditLineView(_EditFileView):
     form_class = _LineForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.get_object().pk:
+            return super().post(request, *args, **kwargs)
+        with changing() as change:
+            change.remark = f"{self.gone} Your line was not saved: {request.POST.get('line', '')}"
+        return self.back()
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"number": _number(self.request.GET.get("line"))}

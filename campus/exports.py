@@ -1,7 +1,7 @@
 from typing import Any
 
 from campus.models import Notebook
-from campus.rules import SHOWN, excerpt
+from campus.rules import _SHOWN, excerpt
 from config.formats.writers import Export
 
 # A spreadsheet's cell holds 32,767 characters.
@@ -10,10 +10,11 @@ _REACH = 16_000
 
 def export(notebook: Notebook, query: str = "", *, shared: bool = False) -> Export:
     """A shared download holds only what the shared page shows."""
-    sites = notebook.mentions.construction_sites().search(query)
+    every = notebook.mentions.construction_sites()
+    sites = every._search_shown(query) if shared else every.search(query)
     columns = {"Place": "place", "Comment": "comment"}
     columns |= {} if shared else {"File": "file__name", "Line": "line"}
-    records, reach = sites.values_list(*columns.values()).iterator(), SHOWN if shared else _REACH
+    records, reach = sites.values_list(*columns.values()).iterator(), _SHOWN if shared else _REACH
     rows = ((place, excerpt(comment, reach), *where) for place, comment, *where in records)
     lines = sites.values_list("place", flat=True).iterator()
     return Export("campus", notebook.title, list(columns), rows, lines)

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from campus.models import Mark, Notebook, NoteFile
 from campus.writing import (
+    _caveats_after_editing,
     _caveats_on,
     _fill,
     _read,
     _read_note,
     _redate,
-    _undismissed,
 )
 from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
 from config.formats.problems import Problem
@@ -94,7 +94,7 @@ class _RereadingForm(GuardedForm):
         except BadValue as error:
             self.add_error(field, str(error))
             return
-        self.fresh = _undismissed(reading.caveats, file) if file.pk else reading.caveats
+        self.fresh = _caveats_after_editing(file, reading) if file.pk else reading.caveats
         _fill(file, reading.records[0], file, by_hand=True)
         self.cleaned_data["text"] = file.text
 

@@ -1,25 +1,28 @@
 import json
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Exists, F, Max, Min, OuterRef, Q, Value
-from django.db.models.functions import Coalesce, Left, Lower, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import Case, Exists, F, Max, Min, OuterRef, Q, Value, When
+from django.db.models.functions import Coalesce, Left, Length, Lower, StrIndex
+from django.db.models.lookups import GreaterThan, LessThanOrEqual
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.module_loading import import_string
 
 from campus.parsing import ParsedEntry
-from campus.rules import PHRASE
+from campus.rules import _SHOWN, PHRASE
 from config.formats.problems import Problem
 from config.formats.text import counted, quote
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
+from config.web.history.wording import _shown
 from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed, as_json
 
 _ENTRY = ["line", "place", "comment", "day", "added", "stamp"]
+_PLACE_TEXT = Left("search_text", StrIndex("search_text", Value("\n")))
 
 
 def _stamp() -> int:
@@ -33,6 +36,14 @@ def _entry(parsed: ParsedEntry, stamp: int = 0) -> tuple[Any, ...]:
 
 def _pack(entries: Iterable[Sequence[Any]]) -> str:
     return json.dumps(list(entries), ensure_ascii=False, default=str)
+
+
+def _days_added(file: dict[str, Any]) -> dict[tuple[int, str, int], date]:
+    """By each note's line, place and stamp."""
+    return {
+        (line, place, stamp): date.fromisoformat(added or file["day"])
+        for line, place, _, _, added, stamp in json.loads(file["entries"])
+    }
 
 
 def line_url(notebook_id: int, file_id: int, line: int) -> str:
@@ -144,6 +155,18 @@ class NoteFile(Member):
             cls.objects.filter(pk=pk).update(entries=_pack(mentions))
 
     @classmethod
+    def _unseen_moves(cls, old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+        if old["entries"] == new["entries"] or old["day"] != new["day"]:
+            return []
+        before, after = _days_added(old), _days_added(new)
+        moves = [
+            f"line {note[0]:,} dated {_shown(before[note])} → {_shown(day)}"
+            for note, day in after.items()
+            if before.get(note, day) != day
+        ]
+        return moves[:1] or ["the same text, read differently"] * (old["text"] == new["text"])
+
+    @classmethod
     def _after_changing(cls, diff: Any) -> None:
         import_string("campus.indexing._follow")(diff)
 
@@ -168,8 +191,13 @@ class MentionQuerySet(SearchQuerySet):
 
     def search_places(self, text: str) -> Self:
         """As `search`, but blind to the comments."""
-        place = Left("search_text", StrIndex("search_text", Value("\n")))
-        return self.alias(place_text=place).filter(self.holding(text, "place_text"))
+        return self.alias(place_text=_PLACE_TEXT).filter(self.holding(text, "place_text"))
+
+    def _search_shown(self, text: str) -> Self:
+        """As `search`, but blind to the comments of which a page shows only a part."""
+        whole = When(LessThanOrEqual(Length("comment"), 2 * _SHOWN), then="search_text")
+        shown = Case(whole, default=_PLACE_TEXT, output_field=models.TextField())
+        return self.alias(shown=shown).filter(self.holding(text, "shown"))
 
     def dated(self) -> Self:
         """With `on`: the date written in the notes, or else the day that the note was added."""

@@ -1,15 +1,17 @@
 """Newer files, against a notebook that is already there."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from campus.models import Notebook, NoteFile
 from campus.parsing import ParsedEntry, ParsedFile
-from campus.writing import _fill, _first_name, _free_name, _undismissed
+from campus.writing import _fill, _first_name, _undismissed
 from config.formats.problems import Problem
 from config.formats.reading import Reading
-from config.formats.text import counted, printable
+from config.formats.text import _free_name, counted, printable
 from config.web.history.recording import _Draft
 from config.web.history.wording import _text_change
 from config.web.import_form import PASTED
@@ -19,8 +21,9 @@ from config.web.plans import _Mode, _most_alike, _pair_up, _Plan
 def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Plan:
     files = notebook.files.all()
     stored = list(files if mode == "update" else files.defer("text", "entries"))
-    keys = [_name_and_text, lambda file: _base_name(file.name)] if mode == "update" else []
-    pairs, left, new = _pair_up(stored, reading.records, *keys)
+    pairs, left, new = _pair_up(
+        stored, reading.records, *(_keys(stored) if mode == "update" else [])
+    )
     gone = left if mode == "replace" else []
     changed = [(old, newer) for old, newer in pairs if _differs(old, newer)]
     added = list(_new_files(notebook, new, set() if gone else {file.name for file in stored}))
@@ -60,11 +63,16 @@ def _new_files(
 def _caveats(reading: Reading[ParsedFile], file: NoteFile, parsed: ParsedFile) -> list[Problem]:
     """A file's warnings, under the name that it has in the notebook."""
     fresh = [replace(c, source=file.name) for c in reading.caveats if c.source == parsed.name]
-    return _undismissed(fresh, file) if file.pk and file.read_as == parsed.read_as else fresh
+    is_known = file.pk and file.read_as == parsed.read_as
+    return _undismissed(fresh, parsed.text, file) if is_known else fresh
 
 
-def _name_and_text(file: Any) -> tuple[str, str]:
-    return _first_name(_base_name(file.name)), file.text
+def _keys(stored: Iterable[NoteFile]) -> Iterator[Callable[[Any], Hashable]]:
+    yield lambda file: (_first_name(_base_name(file.name)), file.text)
+    yield attrgetter("name")
+    # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
+    namesakes = Counter(_base_name(file.name) for file in stored)
+    yield lambda file: namesakes[name := _base_name(file.name)] == 1 and name
 
 
 def _base_name(name: str) -> str:

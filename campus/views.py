@@ -84,7 +84,7 @@ class NotebookView(ResultView):
     def _list_context(self, size: int) -> dict[str, Any]:
         notebook = self.object
         every = notebook.mentions.construction_sites()
-        found = every.search(self.query)
+        found = every._search_shown(self.query) if self.shared else every.search(self.query)
         count = found.count() if self.query else notebook.site_count
         page = self.paginate(cited(found, "comment"), count, size)
         # A site that is found keeps its number in the whole list.

@@ -3,12 +3,10 @@
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import chain, count
 from operator import itemgetter
-from os.path import splitext
 from typing import Any
 
 from django.utils import timezone
@@ -18,7 +16,7 @@ from campus.models import Notebook, NoteFile, _entry, _pack, _stamp
 from campus.parsing import ParsedEntry, ParsedFile
 from config.formats.problems import Problem, Refused, _cited
 from config.formats.reading import Reading, Upload
-from config.formats.text import BadValue, printable, quote, tidy
+from config.formats.text import BadValue, _free_name, counted, printable, quote, tidy
 from config.web.history.recording import changing
 from config.web.jobs import get_job
 from config.web.plans import _pair_up
@@ -36,31 +34,52 @@ def _read(file: NoteFile, name: str, text: str) -> Reading[ParsedFile]:
         try:
             return job.read(uploads, **file.read_as)
         except Refused as refusal:
-            if errors := _on_new_lines([e for e in refusal.errors if e.line], file.text):
+            skipped = _skipped_lines(file)
+            if errors := [
+                e for e in refusal.errors if e.line and e.text.split("\n")[0] not in skipped
+            ]:
                 raise Refused(errors, []) from None
         return job.read(uploads, skip_bad_lines=True, **file.read_as)
     except Refused as refusal:
         raise BadValue(" ".join(map(_at_line, refusal.errors[:5]))) from refusal
 
 
-def _on_new_lines(
-    problems: Sequence[Problem], old: str, standing: Collection[str] = ()
-) -> list[Problem]:
-    """Leaves out those on lines that the old text had, unless their warnings are `standing`."""
-    known = {_cited(line) for line in old.split("\n")} - {""}
-    return [p for p in problems if p.text in standing or p.text.split("\n")[0] not in known]
+def _lines(text: str) -> dict[int | None, str]:
+    return dict(enumerate(text.split("\n"), 1))
 
 
-def _undismissed(fresh: Sequence[Problem], file: NoteFile) -> list[Problem]:
+def _skipped_lines(file: NoteFile) -> set[str]:
+    """The lines that give no entry, as a problem would quote them."""
+    read = set(map(_LINE, _stored(file)))
+    return {_cited(line) for number, line in _lines(file.text).items() if number not in read} - {""}
+
+
+def _undismissed(fresh: Sequence[Problem], text: str, file: NoteFile) -> list[Problem]:
     """Of the warnings on a stored file's new text, those that nobody has dismissed."""
-    return _on_new_lines(fresh, file.text, {each.text for each in _caveats_on(file)})
+    lines, known = _lines(text), set(file.text.split("\n"))
+    standing = {"", *(each.text for each in _caveats_on(file))}
+    return [each for each in fresh if each.text in standing or lines.get(each.line) not in known]
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
-    """Warnings name their file, so no two of a notebook's are called the same."""
-    stem, ending = splitext(name)  # noqa: PTH122 - The name is text, and may hold a slash.
-    numbered = (f"{stem} ({number}){ending}" for number in count(2))
-    return next(each for each in chain([name], numbered) if each not in taken)
+def _caveats_after_editing(file: NoteFile, reading: Reading[ParsedFile]) -> list[Problem]:
+    (parsed,) = reading.records
+    # One that quotes no line is about the file as it came, such as its other sheets.
+    lasting = [replace(c, source=parsed.name) for c in _caveats_on(file) if c.line and not c.text]
+    return [*lasting, *_undismissed(reading.caveats, parsed.text, file), *_renamed(file, parsed)]
+
+
+def _renamed(file: NoteFile, parsed: ParsedFile) -> list[Problem]:
+    """Lines that nobody touched may read differently: under a new header, or in a new release."""
+    before, after = _lines(file.text), _lines(parsed.text)
+    old = {(before.get(_LINE(entry)), _PLACE(entry)) for entry in _stored(file)}
+    lost = dict(old - {(after.get(entry.line), entry.place) for entry in parsed.entries})
+    if not (numbers := [number for number, line in after.items() if line in lost]):
+        return []
+    line = after[numbers[0]]
+    cause = f"Check this: the line is unchanged, but no longer names {quote(lost[line])}."
+    if others := len(numbers) - 1:
+        cause += f" So it is with {counted(others, 'other line')}."
+    return [Problem(parsed.name, numbers[0], cause, _cited(line))]
 
 
 def _first_name(name: str) -> str:
@@ -103,7 +122,7 @@ def _redate(file: NoteFile, line: int, day: date) -> None:
 
 
 def _caveats_on(file: NoteFile) -> list[Problem]:
-    return [Problem(**each) for each in file.notebook.caveats if each["source"] == file.name]
+    return [each for each in file.notebook._problems if each.source == file.name]
 
 
 def _read_note(place: str, comment: str) -> Reading[ParsedFile]:

@@ -83,7 +83,7 @@ class Pokemon(Member):
     search_text = _PokemonText("name", "form", "cp")
     current_hp = models.SmallIntegerField("current HP", validators=within(rules.CURRENT_HP))
     max_hp = models.SmallIntegerField("max HP", validators=within(rules.MAX_HP))
-    cp = models.SmallIntegerField("CP", null=True, blank=True, validators=within(rules.CP))
+    cp = models.SmallIntegerField("CP", null=True, blank=True, validators=within(rules._CP))
     form = NameField(blank=True, default="", help_text="Such as Alola.")
     # Stored, because SQLite never uses an index on an expression with parameters.
     status = models.GeneratedField(

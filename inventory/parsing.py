@@ -136,9 +136,9 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
             at_full += 1
         if cp:
             try:
-                pokemon.cp = rules.CP.read(cp)
+                pokemon.cp = rules._CP.read(cp)
             except BadValue:
-                report._warn_once(row, f"{rules.CP.rule} Any that is not was left out.")
+                report._warn_once(row, f"{rules._CP.rule} Any that is not was left out.")
         # Calcy IV and PKHeX give a form as a number of their own.
         if form and not (form.isdecimal() and header._is_known_export):
             pokemon.form = shorten(form, MAX_NAME_LENGTH)

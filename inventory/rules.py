@@ -9,7 +9,7 @@ from config.formats.text import BadValue, fold
 
 CURRENT_HP = Quantity("current HP", 0, 1000, "hit points", HIT_POINTS)
 MAX_HP = Quantity("max HP", 0, 1000, "hit points", HIT_POINTS)
-CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
+_CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
 # Players search for `CP 900` and `Alolan`, where exports hold `900` and `Alola`.
 _UNSTORED = re.compile(
     r"\bcp ?(?=\d)|(?<=alola)n\b|(?<=galar)ian\b|(?<=hisui)an\b|(?<=paldea)n\b", re.IGNORECASE

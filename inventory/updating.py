@@ -36,6 +36,8 @@ def _plan(inventory: Inventory, reading: Reading[ParsedPokemon], mode: _Mode) ->
         _insert(change, inventory, new)
 
     plan = _Plan(inventory, reading, mode, write, [*map(_words, new)], [*map(_words, gone)])
+    if mode == "update" and (at_full := sum(each.at_full for each in new)):
+        plan.notes.append(f"{at_full:,} new at full HP: the file gives only the maximum.")
     for old, newer in pairs:
         hp = old.current_hp if newer.at_full else newer.current_hp
         form, cp = newer.form or old.form, newer.cp or old.cp

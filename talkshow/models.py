@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.utils import timezone
 
-from config.formats.text import BadValue, counted, readable, tidy
+from config.formats.text import BadValue, readable, tidy
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.history.wording import _shown
@@ -91,7 +91,7 @@ class Episode(Result):
         assert self.show_date
         guests: list[Guest] = list(self.guests.heaviest_first())
         for guest in guests:
-            guest.days += (day - self.show_date).days
+            guest.days = rules._days_by(day, guest.days, self.show_date)
         return guests
 
     def reschedule(self, day: date) -> None:
@@ -155,12 +155,12 @@ class Guest(Member):
 
     def describe(self) -> str:
         state = ", withdrawn" if self.withdrawn else ""
-        return f"{self.name} ({counted(self.days, 'day')} from {self.starting_weight} lb{state})"
+        return f"{self.name} ({rules._figures(self)}{state})"
 
     def _days_on(self, episode: Episode) -> int | None:
         """Their days on the diet by another episode's show, if both have a date."""
         own, other = self.episode.show_date, episode.show_date
-        return self.days + (other - own).days if own and other else None
+        return rules._days_by(other, self.days, own) if own and other else None
 
     def clean(self) -> None:
         try:

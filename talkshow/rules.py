@@ -1,11 +1,12 @@
 """The values that a guest may have, whether imported or typed."""
 
 from collections.abc import Collection
+from datetime import date
 from typing import Any
 
 from config.formats import numbers
 from config.formats.numbers import Quantity
-from config.formats.text import BadValue, quote
+from config.formats.text import BadValue, counted, quote
 
 DAYS = Quantity("number of days", 1, 999, "days", numbers.DAYS)
 STARTING_WEIGHT = Quantity("starting weight", 1, 9999, "pounds", numbers.POUNDS)
@@ -19,12 +20,20 @@ def _show_day_weight(days: Any, starting_weight: Any) -> Any:
     return starting_weight - days
 
 
+def _days_by(day: date, days: int, counted_to: date) -> int:
+    return days + (day - counted_to).days
+
+
 def check_show_day_weight(days: int, starting_weight: int) -> None:
     if _show_day_weight(days, starting_weight) < 1:
         raise BadValue(
             f"{starting_weight} lb less {days} days leaves under 1 lb on show day. "
             "The starting weight must be more than the days."
         )
+
+
+def _figures(guest: Any) -> str:
+    return f"{counted(guest.days, 'day')} from {guest.starting_weight} lb"
 
 
 def name_taken(name: str) -> str:

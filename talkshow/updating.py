@@ -62,6 +62,8 @@ def _plan(result: Episode | Batch, reading: Reading[ParsedEpisode], mode: _Mode)
     for episode, parsed in pairs:
         if mode != "add":
             _plan_episode(episode, parsed, plan, writes)
+        if mode == "update":
+            plan.notes += _left_behind(episode, guests[episode.pk], parsed)
         _plan_guests(episode, guests[episode.pk], parsed.guests, plan, writes)
     plan.new += [_words(each.title or "New episode", g) for each in new for g in each.guests]
     plan.gone += [_words(each.title, g) for each in writes.episodes_gone for g in guests[each.pk]]
@@ -104,6 +106,19 @@ def _plan_episode(episode: Episode, parsed: ParsedEpisode, plan: _Plan, writes: 
         changed.title, changed.show_date = new
 
 
+def _left_behind(episode: Episode, stored: list[Any], parsed: ParsedEpisode) -> list[str]:
+    """The file gives no days for a withdrawn guest whom it leaves out."""
+    if not episode.show_date or parsed.show_date in (None, episode.show_date):
+        return []
+    listed = {guest.name for guest in parsed.guests}
+    return [
+        f"{guest.name} is withdrawn, and keeps the {counted(guest.days, 'day')} counted to "
+        f"{_shown(episode.show_date)}. Correct that if you bring them back."
+        for guest in stored
+        if guest.withdrawn and guest.name not in listed
+    ]
+
+
 def _plan_guests(
     episode: Episode, stored: list[Any], read: list[ParsedGuest], plan: _Plan, writes: _Writes
 ) -> None:
@@ -125,7 +140,7 @@ def _plan_guests(
             plan.same.append(_words(where, old))
         else:
             noted = f", with the note {quote(note)}" if note != old.note else ""
-            plan.changed.append(f"{_words(where, old)} → {_figures(newer)}{noted}")
+            plan.changed.append(f"{_words(where, old)} → {rules._figures(newer)}{noted}")
             writes.changed[old.pk] = (*numbers, note)
     plan.new += [_words(where, guest) for guest in new]
     plan.gone += [_words(where, guest) for guest in gone]
@@ -133,12 +148,8 @@ def _plan_guests(
     writes.gone += [guest.pk for guest in gone]
 
 
-def _figures(guest: Any) -> str:
-    return f"{counted(guest.days, 'day')} from {guest.starting_weight} lb"
-
-
 def _words(episode: str, guest: Any) -> str:
-    return f"{episode + ': ' if episode else ''}{guest.name}, {_figures(guest)}"
+    return f"{episode + ': ' if episode else ''}{guest.name}, {rules._figures(guest)}"
 
 
 def _resembled(reading: Reading[ParsedEpisode]) -> Episode | Batch | None:

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from config.formats.limits import MAX_LINES
+from config.formats.limits import _MAX_LINES
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.text import quote
 
@@ -67,9 +67,9 @@ def decode(data: bytes, chosen: str | None, report: Report) -> str:
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x1a")
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    if text.count("\n") > MAX_LINES:
+    if text.count("\n") > _MAX_LINES:
         raise Unreadable(
-            f"This is over the limit of {MAX_LINES:,} lines for one file, blank ones included. "
+            f"This is over the limit of {_MAX_LINES:,} lines for one file, blank ones included. "
             "Remove the blank lines, or split it into smaller files."
         )
     if markup := _MARKUP.match(text):
@@ -119,7 +119,7 @@ def _own_up(text: str, encoding: str, report: Report) -> None:
     start = max(text.rfind("\n", 0, at) + 1, at - 20)
     line = text[start : start + 200].partition("\n")[0]
     report.caveat(
-        Row(text.count("\n", 0, at) + 1, line, []),
+        Row(text.count("\n", 0, at) + 1, "", []),
         f"The encoding is a guess: {_GUESSES[encoding]}, which reads this line as "
         f"{quote(line)}. If that looks wrong, choose another encoding.",
     )

@@ -21,7 +21,7 @@ from config.formats.problems import Problem, Refused, Report, Row, Unreadable, _
 from config.formats.rows import PLAIN
 from config.formats.sources import MAX_ROWS, Source, open_source
 from config.formats.tables import Header
-from config.formats.text import as_name, printable, quote, shorten
+from config.formats.text import _free_name, as_name, printable, quote, shorten
 
 _COLUMNS_SHOWN, _ROWS_SHOWN, _CELL_SHOWN = 100, 5, 60
 
@@ -82,9 +82,10 @@ def read(
     records: list[Record] = []
     tables: list[_Table] = []
     fatal: list[Problem] = []
-    size, all_have_records = 0, True
+    size, all_have_records, names = 0, True, set[str]()
     for upload in uploads:
-        report.source = printable(upload.name)
+        report.source = _free_name(printable(upload.name), names)
+        names.add(report.source)
         size += len(upload.data)
         header = None
         try:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import chain, count
+from os.path import splitext
 from typing import Literal
 
 from config.formats.limits import MAX_NAME_LENGTH
@@ -114,6 +116,13 @@ def read_name(text: str, label: str = "name") -> str:
             f"Shorten it to {MAX_NAME_LENGTH}."
         )
     return readable(text)
+
+
+def _free_name(name: str, taken: Collection[str]) -> str:
+    """Warnings name their file, so no two that are read or kept together are called the same."""
+    stem, ending = splitext(name)  # noqa: PTH122 - The name is text, and may hold a slash.
+    numbered = (f"{stem} ({number}){ending}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def as_name(text: str) -> str:

@@ -20,12 +20,12 @@ from zipfile import ZipFile
 
 from config.formats.decoding import wrong_kind
 from config.formats.limits import (
+    _MAX_SHEETS,
+    _MAX_WORKBOOK_CELLS,
+    _MAX_WORKBOOK_MEMORY,
+    _MAX_WORKBOOK_SECONDS,
     MAX_BYTES,
-    MAX_SHEETS,
     MAX_UNPACKED,
-    MAX_WORKBOOK_CELLS,
-    MAX_WORKBOOK_MEMORY,
-    MAX_WORKBOOK_SECONDS,
     MEGABYTE,
     TOO_LARGE,
 )
@@ -98,8 +98,8 @@ def _read_book(data: bytes) -> tuple[dict[str, str], set[str]]:
         raise RuntimeError(child.stderr.decode(errors="replace"))
     if child.returncode:
         raise Unreadable(
-            f"{loading} is over the limit of {MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
-            f"{MAX_WORKBOOK_SECONDS} seconds for reading a workbook. {_ADVICE}"
+            f"{loading} is over the limit of {_MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
+            f"{_MAX_WORKBOOK_SECONDS} seconds for reading a workbook. {_ADVICE}"
         )
     return sheets, hidden
 
@@ -147,8 +147,8 @@ def _child(path: Path) -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (MAX_WORKBOOK_SECONDS, MAX_WORKBOOK_SECONDS))
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_WORKBOOK_MEMORY, MAX_WORKBOOK_MEMORY))
+        resource.setrlimit(resource.RLIMIT_CPU, (_MAX_WORKBOOK_SECONDS, _MAX_WORKBOOK_SECONDS))
+        resource.setrlimit(resource.RLIMIT_AS, (_MAX_WORKBOOK_MEMORY, _MAX_WORKBOOK_MEMORY))
     from python_calamine import PasswordError
 
     try:
@@ -167,9 +167,9 @@ def _messages(path: Path) -> Iterator[dict[str, str]]:
 
     book = CalamineWorkbook.from_path(path)
     listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    if len(listed) > MAX_SHEETS:
+    if len(listed) > _MAX_SHEETS:
         raise Unreadable(
-            f"This workbook is over the limit of {MAX_SHEETS:,} sheets. Save the sheet as CSV."
+            f"This workbook is over the limit of {_MAX_SHEETS:,} sheets. Save the sheet as CSV."
         )
     spans = _ods_merges(path) if path.suffix == ".ods" else {}
     cells, room = 0, MAX_BYTES
@@ -180,11 +180,11 @@ def _messages(path: Path) -> Iterator[dict[str, str]]:
         sheet = book.get_sheet_by_name(each.name)
         if sheet.start and sheet.end:
             cells += (sheet.end[0] + 1) * sheet.width
-            if cells > MAX_WORKBOOK_CELLS:
+            if cells > _MAX_WORKBOOK_CELLS:
                 raise Unreadable(
                     f"The sheet {quote(each.name)} reaches row {sheet.end[0] + 1:,} and column "
                     f"{sheet.end[1] + 1:,}, which takes the workbook over the limit of "
-                    f"{MAX_WORKBOOK_CELLS:,} cells, empty ones included. {_ADVICE}"
+                    f"{_MAX_WORKBOOK_CELLS:,} cells, empty ones included. {_ADVICE}"
                 )
             merges = sheet.merged_cell_ranges or spans.get(each.name, [])
             if text := _as_text(sheet.iter_rows(), sheet.start[1], merges, room):

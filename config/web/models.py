@@ -18,7 +18,7 @@ from config.formats.problems import _MISSING, Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
-from config.web.history.records import KEPT_FOR, Change, _key_of
+from config.web.history.records import _KEPT_FOR, Change, _key_of
 from config.web.history.wording import _count_of
 from config.web.kept_files import KeptFile  # noqa: F401 - Django finds models here.
 
@@ -92,6 +92,11 @@ class Editable(models.Model):
     def _after_changing(cls, diff: Any) -> None:
         """For a model to bring what follows from its rows up to date, after an undo too."""
 
+    @classmethod
+    def _unseen_moves(cls, old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+        """For the history: what changed in fields that no form shows."""
+        return []
+
     def _stored(self) -> models.QuerySet[Self]:
         return type(self)._base_manager.filter(pk=self.pk)
 
@@ -146,7 +151,11 @@ class Result(Editable):
 
     @classmethod
     def _in_trash(cls) -> models.QuerySet[Self]:
-        return cls._base_manager.filter(deleted_at__gt=timezone.now() - KEPT_FOR)
+        return cls._base_manager.filter(deleted_at__gt=timezone.now() - _KEPT_FOR)
+
+    @classmethod
+    def _with_trash(cls) -> models.QuerySet[Self]:
+        return cls._in_trash() | cls._default_manager.all()
 
     def url(self, action: str = "", *args: object) -> str:
         """One of the routes that every result has: see `routes.py`."""
@@ -187,11 +196,16 @@ class Result(Editable):
 
     @property
     def lacks_records(self) -> bool:
-        """Whether an import left some out. The first release stored only the words."""
-        return any(
-            each["kind"] == _MISSING if "kind" in each else _LEFT_OUT.search(each["cause"])
+        """Whether an import left some out."""
+        return any(each.kind == _MISSING for each in self._problems)
+
+    @property
+    def _problems(self) -> list[Problem]:
+        """The caveats. The first release stored no kind, so there the words must tell."""
+        return [
+            Problem(**{"kind": _MISSING if _LEFT_OUT.search(each["cause"]) else ""} | each)
             for each in self.caveats
-        )
+        ]
 
     @classmethod
     def _today(cls) -> dict[str, Any]:

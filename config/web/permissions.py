@@ -21,13 +21,16 @@ _NEEDS = {
 
 
 def _allowed(user: Any, model: type[Result]) -> dict[str, bool]:
-    row = get_job(model._meta.app_label).row_model
+    job = get_job(model._meta.app_label)
+    # A whole's parts count among its rows.
+    inside = [job.row_model, *job.result_models[job.result_models.index(model) + 1 :]]
     held = user.get_all_permissions() if not user.is_superuser else None
-    may = {
-        action: held is None
-        or held >= {*map(model.permission, own.split()), *map(row.permission, rows.split())}
-        for action, (own, rows) in _NEEDS.items()
-    }
+
+    def needs(own: str, rows: str) -> set[str]:
+        on_rows = (each.permission(verb) for each in inside for verb in rows.split())
+        return {*map(model.permission, own.split()), *on_rows}
+
+    may = {action: held is None or held >= needs(*verbs) for action, verbs in _NEEDS.items()}
     # Each change then has needs of its own: see `Change.allows_undo`.
     return may | {"undo": may["view"] and any(may[action] for action in may if action != "view")}
 

@@ -29,10 +29,11 @@ def _keep_for_rereading(
     data = form.cleaned_data
     sent = {key: data[key] for key in ["encoding", "skip_bad_lines"] if data[key]}
     sent |= {"into": _target(result), "mode": data["mode"] if data["into"] else "replace"}
+    sent |= {} if data["into"] else {"made": True}
     for position, file in enumerate([*form.waiting, *pasted]):
         if rereadable or file.pk:
             file.change, file.result = change, result._key if rereadable else ""
-            file.form = sent | {"position": position}
+            file.form = {"made": file.form.get("made", False), **sent, "position": position}
             file.save()
 
 
@@ -58,6 +59,7 @@ def _take_back(user: Any, data: dict[str, Any], job: JobConfig, reading: Reading
     file = KeptFile.objects.of(user).filter(change=data["again"]).defer("data").first()
     if not (file and file.change and (into := data["into"]) and file.result == into._key):
         raise BadValue("This file has been read again since. Go back to the result to see how.")
+    several = len(reading.records) > 1
     if data["mode"] != "replace":
         try:
             with changing(who=user.get_username(), alone=True):
@@ -65,8 +67,8 @@ def _take_back(user: Any, data: dict[str, Any], job: JobConfig, reading: Reading
         except _Blocked as error:
             raise BadValue(f"The earlier reading can't be taken back. {error}") from error
         into.refresh_from_db()
-    elif not isinstance(into, job.result_models[0 if reading.records[1:] else -1]):
-        # One episode has turned out to be several, or several to be one.
+    elif file.form["made"] and type(into) is not job.result_models[0 if several else -1]:
+        # The episode that this file made has turned out to be several, or several to be one.
         later = Change.objects.to(into._key).filter(pk__gt=file.change.pk).standing()
         if later or not _allowed(user, type(into))["delete"]:
             raise BadValue(

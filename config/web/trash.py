@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from config.formats.text import quote
 from config.web.history.recording import changing
-from config.web.history.records import KEPT_FOR, Change, Entry, _key_of, _named
+from config.web.history.records import _KEPT_FOR, Change, Entry, _key_of, _named
 from config.web.history.wording import _count_of
 from config.web.jobs import all_jobs
 from config.web.kept_files import KeptFile
@@ -44,7 +44,7 @@ def _mark(result: Result, deleted_at: object) -> None:
 
 def _clear_expired() -> None:
     now = timezone.now()
-    cutoff = now - KEPT_FOR
+    cutoff = now - _KEPT_FOR
     for model in (model for job in all_jobs() for model in job.result_models):
         for result in model._base_manager.filter(deleted_at__lte=cutoff):
             # Another server may be clearing it too.

@@ -8,9 +8,13 @@ from django.utils import timezone
 from campus.models import Notebook
 from tests.campus.presses import edit, mark, note, now, send, text
 from tests.factories import make_notebook
-from tests.helpers import fields, words
+from tests.helpers import fields, toast, upload, words
+from tests.samples import workbook
+from tests.web.test_commands import run
 
 DOUBTFUL = "Pool: open, Lake under construction\n"
+LONG = ", ".join(f"Hall {letter}: east wing under construction" for letter in "ABCDEFG")
+SHEET = [["Place", "Comment"], ["Gym", "clam"]]
 
 
 def since(notebook):
@@ -108,3 +112,80 @@ def test_a_files_warnings_go_with_it_in_the_admin(producer):
     assert (notebook.files.count(), warned()) == (0, [])
     producer.post(notebook.url("undo"))
     assert warned() == [("notes.txt", 1)]
+
+
+def test_two_files_of_one_name_in_a_new_notebook_are_numbered(producer):
+    producer.post("/campus/import/", {"file": [upload(DOUBTFUL, "notes.txt") for _ in range(2)]})
+    assert warned() == [("notes.txt", 1), ("notes (2).txt", 1)]
+
+
+@pytest.mark.parametrize(
+    ("notes", "line"),
+    [
+        (LONG, LONG + ", : under construction"),
+        ("Place,Comment,Who\nGym,under construction,Al\nLab,calm", "Place,Comment"),
+    ],
+)
+def test_an_edit_never_drops_a_line_that_was_read_before(producer, notes, line):
+    before = text(producer, notebook := make_notebook(notes))
+    assert edit(producer, notebook, "?line=1", line=line).context["form"].errors["line"]
+    assert text(producer, notebook) == before != []
+
+
+def test_a_doubt_at_the_end_of_a_long_line_is_warned_of(producer):
+    edit(producer, make_notebook(LONG), "?line=1", line=f"{LONG}, {DOUBTFUL.strip()}")
+    assert warned() == [("notes.txt", 1)]
+
+
+def test_an_edit_tells_of_other_lines_that_now_read_differently(producer):
+    notebook = make_notebook("1. Gym: under construction\nZoo: clam")
+    notebook.mentions.filter(line=1).update(place="1. Gym")  # As the first release read it.
+    edit(producer, notebook, "?line=2", line="Zoo: calm")
+    assert "line is unchanged, but no longer names “1. Gym”" in words(producer.get(notebook.url()))
+
+
+@pytest.mark.parametrize(
+    ("data", "line", "warning"),
+    [
+        (workbook(One=SHEET, Two=SHEET), "Gym\tcalm", "Left unread: “Two”"),
+        ("Café: open\nGym: clam".encode("cp1252"), "Gym: calm", "The encoding is a guess"),
+    ],
+    ids=["sheet", "encoding"],
+)
+def test_a_warning_about_the_whole_file_outlives_an_edit(producer, data, line, warning):
+    producer.post("/campus/import/", {"file": upload(data)})
+    edit(producer, notebook := Notebook.objects.get(), "?line=2", line=line)
+    assert notebook.mentions.last().comment == "calm"
+    assert warning in words(producer.get(notebook.url()))
+
+
+def test_a_released_warning_still_tells_of_missing_records_once_its_file_is_renamed(producer):
+    notebook = make_notebook("Gym: open")
+    old = {"source": "notes.txt", "line": 2, "cause": "Skipped: The name is missing.", "text": ":"}
+    Notebook.objects.update(caveats=[old])
+    edit(producer, notebook, name="monday")
+    assert Notebook.objects.get().lacks_records
+
+
+def test_a_line_for_a_file_that_has_gone_is_handed_back(producer):
+    notebook = make_notebook("Gym: open")
+    url = notebook.url("edit", notebook.pk, notebook.files.get().pk) + "?line=1"
+    typed = fields(producer.get(url)) | {"line": "Gym: shut"}
+    edit(producer, notebook, remove="")
+    assert "Your line was not saved: Gym: shut" in toast(producer, producer.post(url, typed))
+
+
+def test_the_history_has_a_notes_date_before_and_after(producer):
+    notebook = make_notebook("Gym: open\nLab: open")
+    edit(producer, notebook, day="2026-03-01")
+    said = toast(producer, edit(producer, notebook, "?line=2", noted="2026-03-08"))
+    assert "notes.txt: line 2 dated 1 March 2026 → 8 March 2026." in said
+
+
+def test_a_command_keeps_quiet_about_a_dismissed_flag(producer, tmp_path):
+    notebook = make_notebook("Gym: not under construction")
+    (tmp_path / "more").write_text("Lab: open")
+    adding = "construction_sites", tmp_path / "more", "--into", notebook.url()
+    assert "Check this" in run(*adding)[2]
+    mark(producer, notebook, "Gym", "dismissed", cause=notebook.flags.get().cause)
+    assert "Check this" not in run(*adding)[2]

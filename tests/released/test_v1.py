@@ -3,6 +3,9 @@
 import importlib
 import json
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
@@ -38,13 +41,26 @@ def test_every_record_address_and_download_is_unchanged(site, before):
         found = downloads(visitor, [path])[path]
         if path.startswith("/campus/shared/"):  # These no longer give away the files' names.
             files["csv"] = re.sub(r",[^,]*,\w+(?=\r)", "", files["csv"])
-            files = found | {"txt": files["txt"], "csv": files["csv"]}
+            files["json"] = re.sub(r', "file": "[^"]*", "line": \d+', "", files["json"])
+            files["xlsx"] = re.sub(r", '[^']*', (\d+|'Line')(?=\))", "", files["xlsx"])
         assert found == files
 
 
 def test_its_backup_restores(sqlite_site):
     assert sqlite_site.run("restore", V1 / "backup.sqlite3").returncode == 0
     assert sqlite_site.ask("Pokemon.objects.count(), Guest.objects.get(withdrawn=True)") == "4 Elm"
+
+
+@pytest.mark.parametrize("deleted", ["1", "2"])
+def test_the_address_of_a_result_that_it_deleted_is_never_given_out_again(sqlite_site, deleted):
+    sqlite_site.data.mkdir()
+    path = shutil.copy(V1 / "backup.sqlite3", sqlite_site.data / "lineup.sqlite3")
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            "INSERT INTO inventory_inventory VALUES (2, 'Old', 'old', '2026-01-01', '[]', NULL);"
+            f"DELETE FROM inventory_pokemon; DELETE FROM inventory_inventory WHERE id >= {deleted}"
+        )
+    assert "/inventory/3/" in sqlite_site.run("sort_inventory", "--save", stdin="Mew 1 2").stderr
 
 
 @pytest.mark.parametrize(

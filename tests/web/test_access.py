@@ -113,3 +113,13 @@ def test_the_inventorys_own_permissions_do_not_reach_its_pokemon(client, fill):
     for more in [{}, {"replace": "on", "confirm": pk}]:
         sent = {"text": "Mew 1 2", "into": pk} | more
         assert client.post("/inventory/import/", sent).status_code == 403
+
+
+def test_an_episodes_permissions_do_not_reach_its_batch(client, fill):
+    user = UserFactory()
+    user.user_permissions.set(Permission.objects.filter(codename__regex="_(episode|guest)$"))
+    client.force_login(user)
+    into = fill("talkshow/batch/<int:pk>/").strip("/").partition("/")[2]
+    for more in [{}, {"replace": "on", "confirm": into}]:
+        sent = {"text": "Al 1 99", "into": into} | more
+        assert client.post("/talkshow/import/", sent).status_code == 403

@@ -10,7 +10,7 @@ from config.web.kept_files import KeptFile
 from config.web.trash import _clear_expired
 from inventory.models import Inventory
 from talkshow.models import Batch, Episode
-from tests.factories import UserFactory
+from tests.factories import EpisodeFactory, UserFactory
 from tests.helpers import download, fields, toast, upload, words
 from tests.samples import workbook
 
@@ -147,3 +147,12 @@ def test_reading_again_never_deletes_a_result_that_has_been_shared(producer):
     again = reread(producer, url)
     told = send(producer, SHOW, again, column=["", *fields(again)["column"][1:]])
     assert ("Import the file as new" in words(told), Batch.objects.count()) == (True, 1)
+
+
+def test_reading_again_never_deletes_a_result_that_the_file_did_not_make(producer):
+    episode = EpisodeFactory(title="A")
+    season = upload("Episode,Name,Days,Weight\nA,Al,1,99\nB,Bo,1,98")
+    producer.post(SHOW, {"file": season, "into": episode.pk, "replace": 1, "confirm": episode.pk})
+    asked = send(producer, SHOW, reread(producer, episode.url()))
+    url = send(producer, SHOW, asked, confirm=episode.pk).url
+    assert (url, text(producer, url), Batch.objects.count()) == (episode.url(), "Al\n", 0)

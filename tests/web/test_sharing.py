@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from django.test import Client
 
+from tests.factories import make_notebook
 from tests.helpers import download, words
 
 
@@ -55,3 +56,11 @@ def test_an_unchanged_poll_is_one_query(producer, result, django_assert_num_quer
     assert "May" in visitor.get(link, headers=seen).text
     assert "Undo" not in producer.get(result.url(), headers=seen).text
     assert "Undo" in producer.get(result.url()).text
+
+
+def test_a_links_search_tells_nothing_of_the_part_of_a_comment_that_it_hides(producer):
+    long = "Gym: under construction" + " x" * 300 + " code 4711"
+    link = share(producer, make_notebook(long + "\nLab: under construction, code 9").url())
+    for query, found in {"code": ["Lab"], "gym": ["Gym"]}.items():
+        assert download(Client(), f"{link}export.txt?q={query}").decode().split() == found
+        assert re.findall("Gym|Lab", words(Client().get(link, {"q": query}))) == found

@@ -148,3 +148,14 @@ def test_the_history_of_what_a_script_deleted_in_bulk_is_cleared(batch):
     Batch.objects.all().delete()
     _clear_expired()
     assert not Change.objects.exists()
+
+
+def test_an_episode_whose_old_batch_is_deleted_for_good_stays_in_its_new_one(producer, batch):
+    episode = batch.episodes.first()
+    producer.post(episode.url("batch"), {"title": "New"})
+    move = Change.objects.latest("pk")
+    for sent in [{}, {"for_good": ""}]:
+        producer.post(batch.url("delete"), sent)
+    said = toast(producer, producer.post(episode.url("undo"), {"change": move.pk}))
+    assert "can no longer be undone" in said
+    assert Episode.objects.get().batch.title == "New"

@@ -7,13 +7,14 @@ from datetime import date, timedelta
 
 import pytest
 
-from campus.models import Notebook
+from campus.models import Mention, Notebook, NoteFile
 from config.web.history.records import Change
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
-from tests.helpers import fields
+from tests.helpers import fields, upload
 
 NAMES = ["Al", "Bo", "Cy", "Di", "Zoë"]
+COMMENTS = ["under construction", "not under construction", "open"]
 SEASON = "Episode,Date,Name,Days,Weight\n" + "\n".join(
     f"{title},2027-03-01,{name},30,250" for title in "AB" for name in NAMES[:3]
 )
@@ -88,21 +89,66 @@ class Colleague:
         typed[f"guests-{self.rng.randint(0, 3)}-DELETE"] = "on"
         self.send(f"/admin/talkshow/episode/{self.pick(Episode).pk}/change/", **typed)
 
+    def put(self, result, text, name="f.txt"):
+        job, into = result.url().strip("/").split("/", 1)
+        mode = self.rng.choice(["update", "update", "replace"])
+        sent = {"file": upload(text, name), "into": into, "confirm": into, mode: "on"}
+        self.client.post(f"/{job}/import/", sent)
+
+    def some(self, line, *choices):
+        """Three lines, with different names."""
+        return "\n".join(
+            line.format(name, *map(self.rng.choice, choices)) for name in self.rng.sample(NAMES, 3)
+        )
+
+    def do_update_inventory(self):
+        self.put(self.pick(Inventory), "Name,HP,CP\n" + self.some("{},2,{}", ["", 7, 8]))
+
+    def do_update_guests(self):
+        rows = self.some("{},{},{},250", "ABC", [30, 31])
+        self.put(self.pick(Batch, Episode), "Name,Episode,Days,Weight\n" + rows)
+
+    def do_change_batch(self):
+        batch = self.rng.choice([{"title": "New"}, {"batch": self.pick(Batch).pk}, {}])
+        self.client.post(self.pick(Episode).url("batch"), batch)
+
+    def do_update_notes(self):
+        self.put(self.pick(Notebook), self.some("{}: {}", COMMENTS), self.rng.choice("ab"))
+
+    def do_add_note(self):
+        note = {"place": self.rng.choice(NAMES), "comment": self.rng.choice(COMMENTS)}
+        self.client.post(self.pick(Notebook).url("note"), note)
+
+    def do_edit_line_or_remove_file(self):
+        file = self.pick(NoteFile)
+        url = file.notebook.url("edit", file.notebook_id, file.pk)
+        if self.rng.random() < 0.3 and NoteFile.objects.count() > 1:
+            self.client.post(url, {"remove": ""})
+        else:
+            line = self.some("{}: {}", COMMENTS).replace("\n", ", ")
+            self.send(url + "?line=1", line=line, noted=date(2026, 3, self.rng.randint(1, 9)))
+
+    def do_mark(self):
+        mention = self.pick(Mention)
+        sent = {"place": mention.place, "kind": self.rng.choice(["finished", "no site", "open"])}
+        self.client.post(mention.notebook.url("mark"), sent)
+
 
 def downloads(client, endings):
     found = {}
-    for result in (r for m in [Batch, Episode, Inventory, Notebook] for r in m.objects.all()):
+    urls = [r.url() for m in [Batch, Episode, Inventory, Notebook] for r in m.objects.all()]
+    for url in [*urls, *(each.url("now") for each in Notebook.objects.all())]:
         for ending in endings:
-            data = client.get(f"{result.url()}export.{ending}").getvalue()
+            data = client.get(f"{url}export.{ending}").getvalue()
             if ending == "xlsx":  # The archive also holds the time of its making.
                 data = zipfile.ZipFile(io.BytesIO(data)).read("xl/worksheets/sheet1.xml")
-            found[result.url(), ending] = data
+            found[url, ending] = data
     return found
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_changes_undone_in_reverse_restore_every_download(producer, seed):
-    for job, text in [("talkshow", SEASON), ("campus", "A: under construction")]:
+    for job, text in [("talkshow", SEASON), ("campus", "Al: under construction")]:
         producer.post(f"/{job}/import/", {"text": text})
     for _ in range(2):
         producer.post("/inventory/import/", {"text": "Al 1 2\nBo 1 2\nCy 1 2"})
@@ -111,7 +157,7 @@ def test_changes_undone_in_reverse_restore_every_download(producer, seed):
     colleague.start = Change.objects.latest("pk").pk
     deeds = [name for name in dir(colleague) if name.startswith("do_")]
     series = []
-    while len(series) < 15:
+    while len(series) < 25:
         before, last = downloads(producer, ["json"]), Change.objects.latest("pk")
         getattr(colleague, colleague.rng.choice(deeds))()
         if (change := Change.objects.latest("pk")) == last:

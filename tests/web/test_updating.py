@@ -57,7 +57,8 @@ def test_a_weekly_export_keeps_hurt_pokemon_and_one_undo_takes_it_back(producer)
     PokemonFactory(inventory=Inventory.objects.get(), name="Mew", current_hp=1, max_hp=6)
     before, file = records(), "Name,HP\nZubat,7\nMew,6\nMew,6\nAbra,9"
     asked = ask(producer, url, file)
-    assert "1 new, 1 gone, 0 changed, 3 the same? 1 new Zubat 7/7 1 gone Onix 80/80" in words(asked)
+    assert "1 new, 1 gone, 0 changed, 3 the same? 1 new at full HP" in words(asked)
+    assert "1 new Zubat 7/7 1 gone Onix 80/80" in words(asked)
     assert records() == before
     assert agree(producer, asked).url == url
     assert text(producer, url) == "Mew 1 6\nMew 6 6\nZubat 7 7\nAbra 9 9\n"
@@ -254,3 +255,34 @@ def test_untitled_guests_never_take_over_a_titled_episode(producer):
 def test_episodes_that_an_update_leaves_out_are_named(producer):
     url = new(producer, "talkshow", SEASON.replace("B,2027-04-01,Cy,1,97", ""))
     assert "Left out: 1 other episode" in toast(producer, put(producer, url, SEASON))
+
+
+@pytest.mark.parametrize(("day", "sites"), [("tue", "Gym Zoo"), ("wed", "Gym Lab Zoo")])
+def test_files_of_one_name_are_told_apart_by_their_folders(db, tmp_path, day, sites):
+    def notes(folder, place):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (path := tmp_path / folder / "notes.txt").write_text(f"{place}: under construction")
+        return path
+
+    url = run("construction_sites", notes("mon", "Gym"), notes("tue", "Lab"), "--save")[2].split()[
+        -1
+    ]
+    _, out, _ = run("construction_sites", notes(day, "Zoo"), "--into", url, "--update")
+    assert out.split() == sites.split()
+
+
+def test_undoing_an_update_never_hides_later_work_on_an_episode_that_it_added(producer):
+    put(producer, url := new(producer, "talkshow", SEASON), SEASON + "C,2027-05-01,Di,1,96")
+    update = Change.objects.latest("pk")
+    late = {"name": "Late", "days": 3, "starting_weight": 200}
+    producer.post(Episode.objects.get(title="C").url("add"), late)
+    said = toast(producer, producer.post(url + "undo/", {"change": update.pk}))
+    assert "Nothing was undone, because of a later change" in said
+    assert text(producer, url).endswith("Late\nDi\n")
+
+
+def test_the_plan_names_a_withdrawn_guest_whose_days_stay_behind(producer):
+    url = new(producer, "talkshow", SEASON)
+    Guest.objects.filter(name="Bo").update(withdrawn=True)
+    asked = ask(producer, url, "Episode,Date,Name,Days,Weight\nA,2027-03-02,Al,2,99")
+    assert "Bo is withdrawn, and keeps the 1 day counted to 1 March 2027." in words(asked)

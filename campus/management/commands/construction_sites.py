@@ -9,8 +9,7 @@ class Command(ResultCommand):
 
     def remarks(self, result: Notebook) -> list[Problem]:
         problems = ProblemList()
-        for name, line, cause in result.flags.order_by("file", "line", "pk").values_list(
-            "file__name", "line", "cause"
-        ):
+        flags = result.flags.standing().order_by("file", "line", "pk")
+        for name, line, cause in flags.values_list("file__name", "line", "cause"):
             problems.add(name, Row(line, "", []), f"Check this: {cause}")
         return problems.listed()

@@ -1,13 +1,27 @@
-"""Django's SQLite backend, which also makes the data folder when it is first needed."""
+"""Django's SQLite backend, which also makes the data folder and never reuses an id."""
 
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, schema
+
+
+class _SchemaEditor(schema.DatabaseSchemaEditor):
+    def _remake_table(self, model: Any, *args: Any, **kwargs: Any) -> None:
+        """A rebuilt table would give a deleted result's id, and so its address, to the next."""
+        table = model._meta.db_table
+        with self.connection.cursor() as cursor:
+            cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
+            used = cursor.fetchone()
+        super()._remake_table(model, *args, **kwargs)  # type: ignore[misc]
+        if used:
+            self.execute("UPDATE sqlite_sequence SET seq = %s WHERE name = %s", [used[0], table])
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    SchemaEditorClass = _SchemaEditor
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
         path = Path(conn_params["database"])
         if not self.is_in_memory_db() and not path.exists():

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from config.web.bulk import _delete_rows, _in_batches, _update_rows, insert_rows
 from config.web.history.records import Change, Entry, _key_of, _keys_in, _named
-from config.web.history.steps import Values, _Diff, _fields, _read, _read_these, _Steps
+from config.web.history.steps import _Diff, _fields, _read, _read_these, _Steps, _Values
 from config.web.history.wording import _lines, _summary
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class _Draft:
         self._then: list[Callable[[Change], object]] = []
         self._held: set[str] = set()
         self._made: dict[str, Result] = {}
-        self._before: defaultdict[Any, dict[int, Values | None]] = defaultdict(dict)
+        self._before: defaultdict[Any, dict[int, _Values | None]] = defaultdict(dict)
 
     def hold(self, *results: "Result", trashed: bool = False) -> None:
         """Make other writers wait until the transaction ends.
@@ -80,14 +80,14 @@ class _Draft:
         rows.model._before_changing(rows)
         self.found(rows.model, _read(rows))
 
-    def found(self, model: Any, rows: Mapping[int, Values | None]) -> None:
+    def found(self, model: Any, rows: Mapping[int, _Values | None]) -> None:
         """Note rows as they were before this change, with None for those that it inserts."""
         before = self._before[model]
         for pk, values in rows.items():
             before.setdefault(pk, values)
 
     def insert(
-        self, result: "Result", model: Any, fields: Sequence[str], rows: Iterable[Values]
+        self, result: "Result", model: Any, fields: Sequence[str], rows: Iterable[_Values]
     ) -> None:
         """Add many rows to a result or, where they name their owner, to its parts."""
         last = model.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -99,7 +99,7 @@ class _Draft:
             new = model.objects.filter(pk__gt=last, **{path: result})
             self.found(model, dict.fromkeys(new.values_list("pk", flat=True)))
 
-    def update(self, model: Any, fields: Sequence[str], rows: Mapping[int, Values]) -> None:
+    def update(self, model: Any, fields: Sequence[str], rows: Mapping[int, _Values]) -> None:
         self.found(model, _read_these(model, rows))
         _update_rows(model, fields, rows)
 

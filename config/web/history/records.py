@@ -14,7 +14,7 @@ from config.web.bulk import _in_batches
 from config.web.history.steps import _Diff, _Steps
 from config.web.history.wording import _lines, _summary
 
-KEPT_FOR = timedelta(days=30)
+_KEPT_FOR = timedelta(days=30)
 """The life of the trash, of undo data and of receipts."""
 _ERASED = "Made a change that involved something now deleted for good"
 
@@ -85,7 +85,10 @@ class Change(models.Model):
         steps = _Steps.unpack(self.steps) if self.steps else _Steps([], sweeping=False)
         steps.made = [key for key in steps.made if key not in gone]
         for diff in steps.diffs:
-            diff.rows = [row for row in diff.rows if gone.isdisjoint(_keys_in(diff, [row]))]
+            rows = [row for row in diff.rows if gone.isdisjoint(_keys_in(diff, [row]))]
+            if len(rows) < len(diff.rows):
+                steps.made = []  # What was moved into them can't go back, and would be trashed too.
+            diff.rows = rows
         steps.diffs = [diff for diff in steps.diffs if diff.rows]
         self.needs = sorted(set(steps.needs()))
         self.steps = steps.pack() if self.needs else None

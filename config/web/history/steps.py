@@ -14,7 +14,7 @@ from django.db.models.functions import Cast
 
 from config.web.bulk import _in_batches
 
-Values = Sequence[Any]
+_Values = Sequence[Any]
 """A row's values, in the order of `_fields`, as JSON can hold them."""
 
 
@@ -28,7 +28,7 @@ def _fields(model: Any) -> "dict[str, models.Field[Any, Any]]":
     }
 
 
-def _read(rows: models.QuerySet[Any]) -> dict[int, Values]:
+def _read(rows: models.QuerySet[Any]) -> dict[int, _Values]:
     def plain(name: str, each: object) -> Any:
         if name == "deleted_at":  # Only whether: the trash counts its days from the latest move.
             return Q(deleted_at__isnull=False)
@@ -42,7 +42,7 @@ def _read(rows: models.QuerySet[Any]) -> dict[int, Values]:
     return {row[0]: row[1:] for row in rows.order_by().values_list("pk", *columns).iterator()}
 
 
-def _read_these(model: Any, pks: Collection[int]) -> dict[int, Values]:
+def _read_these(model: Any, pks: Collection[int]) -> dict[int, _Values]:
     rows = model._base_manager.all()
     if pks and max(pks) - min(pks) < 3 * len(pks):  # One range is far quicker than many lists.
         found = _read(rows.filter(pk__range=(min(pks), max(pks))))
@@ -55,12 +55,12 @@ class _Diff:
     """One model's rows that differ, as (id, before, after). None stands for no row."""
 
     model: Any
-    rows: list[tuple[int, Values | None, Values | None]]
+    rows: list[tuple[int, _Values | None, _Values | None]]
 
-    def named(self, values: Values) -> dict[str, Any]:
+    def named(self, values: _Values) -> dict[str, Any]:
         return dict(zip(_fields(self.model), values, strict=True))
 
-    def altered(self, before: Values | None, after: Values | None) -> list[str]:
+    def altered(self, before: _Values | None, after: _Values | None) -> list[str]:
         """The fields that differ, which for a row that came or went is all of them."""
         names = _fields(self.model)
         if before is None or after is None:
@@ -127,7 +127,7 @@ def _as_of_today(label: str, names: list[str], rows: list[Any]) -> _Diff:
     fields = _fields(model)
     defaults = {name: each.get_default() for name, each in fields.items()}
 
-    def today(values: Values | None) -> Values | None:
+    def today(values: _Values | None) -> _Values | None:
         if values is None:
             return None
         found = defaults | dict(zip(names, values, strict=True))

@@ -1,7 +1,7 @@
 """Putting back exactly what a change found, or saying why that can't be done."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import Any
@@ -12,8 +12,8 @@ from django.utils import dateformat, timezone
 from config.formats.text import BadValue, quote
 from config.web.bulk import _delete_rows, _in_batches, insert_rows
 from config.web.history.recording import _Draft, changing
-from config.web.history.records import KEPT_FOR, Change, _key_of, _named
-from config.web.history.steps import Values, _Diff, _fields, _read_these, _Steps
+from config.web.history.records import _KEPT_FOR, Change, Entry, _key_of, _named
+from config.web.history.steps import _Diff, _fields, _read_these, _Steps, _Values
 from config.web.models import Result
 from config.web.trash import _move_to_trash
 
@@ -30,8 +30,8 @@ def _undo(change: Change) -> None:
     with changing() as draft:
         draft.hold(*chain(*_named(keys)), trashed=True)
         change.refresh_from_db()
-        if change.when <= timezone.now() - KEPT_FOR:
-            raise _Blocked(f"This can no longer be undone: it is over {KEPT_FOR.days} days old.")
+        if change.when <= timezone.now() - _KEPT_FOR:
+            raise _Blocked(f"This can no longer be undone: it is over {_KEPT_FOR.days} days old.")
         if change.steps is None:
             raise _Blocked("This can no longer be undone: part of it has been deleted for good.")
         if undoing := Change.objects.filter(undoes=change).first():
@@ -95,8 +95,10 @@ def _adds_or_removes(steps: _Steps) -> bool:
 def _check_later_changes(change: Change, steps: _Steps, mine: _Touched) -> Change | None:
     """Raises if one stands in the way. Returns the one to blame should a rule then be broken."""
     later = Change.objects.filter(pk__gt=change.pk)
-    if on_new := later.to(*steps.made).standing():
-        raise _blocked_by(later.get(pk=on_new[-1]))
+    hiding = _in_batches(Entry.objects.filter(change__in=later), "result", _to_be_trashed(steps))
+    on_hidden = {pk for entries in hiding for pk in entries.values_list("change", flat=True)}
+    if standing := [pk for pk in later.standing() if pk in on_hidden] if on_hidden else []:
+        raise _blocked_by(later.get(pk=standing[-1]))
     own = change.entries.filter(via="").values("result")
     latest = on_my_rows = None
     for pk in reversed(later.filter(entries__result__in=own).distinct().standing()):
@@ -115,6 +117,14 @@ def _check_later_changes(change: Change, steps: _Steps, mine: _Touched) -> Chang
         on_my_rows = on_my_rows or (other if shared else None)
         latest = latest or (other if _may_crowd(their_steps) else None)
     return on_my_rows or latest
+
+
+def _to_be_trashed(steps: _Steps) -> Iterator[str]:
+    yield from steps.made
+    for diff in (diff for diff in steps.diffs if not diff.model.result_field):
+        for pk, before, _ in diff.rows:
+            if before and diff.named(before)["deleted_at"]:
+                yield _key_of(diff.model, pk)
 
 
 def _may_crowd(steps: _Steps) -> bool:
@@ -148,9 +158,9 @@ def _put_back(steps: _Steps, results: Sequence[Result], draft: _Draft) -> None:
             result.check_contents()
 
 
-def _wanted(diff: _Diff, current: dict[int, Values]) -> list[Values]:
+def _wanted(diff: _Diff, current: dict[int, _Values]) -> list[_Values]:
     """Each row with its earlier values back. A write that bypassed the history shows up here."""
-    rows: list[Values] = []
+    rows: list[_Values] = []
     for pk, before, after in diff.rows:
         now = current.get(pk)
         if before and after and now:

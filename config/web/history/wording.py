@@ -12,7 +12,7 @@ from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst, get_text_list
 
 from config.formats.text import counted, quote, shorten
-from config.web.history.steps import Values, _Diff, _fields
+from config.web.history.steps import _Diff, _fields, _Values
 
 _MOST_LINES = 250  # A whole episode fits.
 
@@ -43,12 +43,13 @@ def _lines(diffs: Sequence[_Diff]) -> list[str]:
     return [*lines, f"And {rest:,} more"] if rest > 0 else lines
 
 
-def _line(diff: _Diff, before: Values | None, after: Values | None) -> str:
+def _line(diff: _Diff, before: _Values | None, after: _Values | None) -> str:
     old, new = diff.named(before or after or ()), diff.named(after or before or ())
     if before is None or after is None:
         return f"{'Added' if after else 'Removed'} {diff.model(**old).describe()}"
     fields = [_fields(diff.model)[name] for name in diff.altered(before, after)]
-    moves = ", ".join(_move(each, old, new) for each in fields if each.editable)
+    seen = [_move(each, old, new) for each in fields if each.editable]
+    moves = ", ".join(seen + diff.model._unseen_moves(old, new))
     return f"{diff.model(**old)}: {moves}" if diff.model.result_field else capfirst(moves)
 
 

@@ -11,7 +11,7 @@ from django.utils.safestring import mark_safe
 
 from config.formats.writers import WRITERS
 from config.web.forms import revision_of
-from config.web.history.records import KEPT_FOR
+from config.web.history.records import _KEPT_FOR
 from config.web.import_form import _target
 from config.web.jobs import all_jobs, get_job
 from config.web.models import new_token
@@ -40,7 +40,7 @@ def page_numbers(page: Page[Any]) -> list[int | str]:
 
 @register.simple_tag(name="days_kept")
 def _days_kept() -> int:
-    return KEPT_FOR.days
+    return _KEPT_FOR.days
 
 
 @register.simple_tag(name="form_tokens", takes_context=True)

@@ -36,7 +36,7 @@ class _UndoView(EditView, RedirectURLMixin):
     action = "undo"
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result = get_object_or_404(self.model._in_trash() | self.model.objects.all(), pk=pk)
+        result = get_object_or_404(self.model._with_trash(), pk=pk)
         with changing() as draft:
             try:
                 _undo(self.chosen(result))

@@ -22,6 +22,7 @@ from config.web.columns import _chosen_columns, _menus, _recalled, _remember, _t
 from config.web.history.recording import changing
 from config.web.import_form import PASTED, ImportForm, _target
 from config.web.models import Result
+from config.web.permissions import _allowed
 from config.web.plans import _Plan
 from config.web.presses import _once
 from config.web.rereading import _earlier_form, _keep_for_rereading, _take_back
@@ -49,7 +50,8 @@ class ImportView(JobView, FormView[Any]):
         if not sent.get("into"):
             return self.may("add")
         rewrites = sent.get("replace") or sent.get("update") or sent.get("mode", "add") != "add"
-        return self.may("replace" if rewrites or sent.get("again") else "add_to")
+        may = _allowed(self.request.user, self.job.result_models[0 if "/" in sent["into"] else -1])
+        return may["replace" if rewrites or sent.get("again") else "add_to"]
 
     def get_template_names(self) -> list[str]:
         return [f"{self.job.label}/import.html"]
@@ -120,8 +122,9 @@ class ImportView(JobView, FormView[Any]):
     def _decide(self, reading: Reading[Any], form: ImportForm) -> HttpResponse:
         """Under the result's lock, so that what was confirmed is what is written."""
         data, sent = form.cleaned_data, form.data
-        may_offer = form.from_the_page and self.may("replace") and "as_new" not in sent
-        if may_offer and not data["into"] and (twin := self.job.resembled(reading)):
+        is_new = form.from_the_page and not data["into"] and "as_new" not in sent
+        twin = self.job.resembled(reading) if is_new else None
+        if twin and _allowed(self.request.user, type(twin))["replace"]:
             if "instead" not in sent:
                 return self._show(form, reading, twin=twin)
             form.aim(twin, "update")

@@ -14,7 +14,7 @@ from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.text import quote
 from config.web.history.recording import changing
-from config.web.history.records import KEPT_FOR
+from config.web.history.records import _KEPT_FOR
 from config.web.permissions import _trash_open_to
 from config.web.trash import _restore
 from config.web.views.base import PAGE_SIZE, EditView
@@ -34,7 +34,7 @@ class _TrashView(PermissionRequiredMixin, TemplateView):
         results: list[Any] = sorted(chain(*found), key=attrgetter("deleted_at"), reverse=True)
         page = Paginator(results, PAGE_SIZE).get_page(self.request.GET.get("page"))
         rows = [
-            (result, result._meta.verbose_name, result.deleted_at + KEPT_FOR) for result in page
+            (result, result._meta.verbose_name, result.deleted_at + _KEPT_FOR) for result in page
         ]
         return super().get_context_data(page=page, rows=rows, here=self.request.path, **kwargs)
 
@@ -48,7 +48,7 @@ class _RestoreView(EditView, SingleObjectMixin[Any]):
     action = "delete"
 
     def get_queryset(self) -> QuerySet[Any]:
-        results: QuerySet[Any] = self.model._in_trash() | self.model.objects.all()
+        results: QuerySet[Any] = self.model._with_trash()
         return results
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
