@@ -16,6 +16,14 @@ _LINK = re.compile(r"/shared/([\w-]+)/")
 # What a link may spend, and what its answers cost. An unchanged poll is the unit.
 _A_SECOND, _AT_ONCE = 200, 3000
 _POLL, _PAGE, _DOWNLOAD = 1, 10, 100
+# How many of each kind may work at once, and how many more may wait.
+_LINES = {
+    "shared page": (1, 20),
+    "shared download": (1, 3),
+    "download": (1, 20),
+    # Writers that wait for a lock hold a connection each, and must leave some for pages.
+    "write": (10, 30),
+}
 
 
 class _Busy(Exception):
@@ -43,13 +51,7 @@ class _Line:
 class _Capacity:
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
-        self.lines = {
-            "shared page": _Line(1, 20),
-            "shared download": _Line(1, 3),
-            "download": _Line(1, 20),
-            # Writers that wait for a lock hold a connection each, and must leave some for pages.
-            "write": _Line(10, 30),
-        }
+        self.lines = {kind: _Line(*sizes) for kind, sizes in _LINES.items()}
         self.clear_at: dict[str, float] = {}
         """When each link will have earned back what it has spent."""
         self.lock = Lock()

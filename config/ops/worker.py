@@ -22,12 +22,13 @@ from waitress.server import create_server
 from waitress.task import ErrorTask, WSGITask
 
 from config.formats.limits import MEGABYTE, TOO_LARGE
+from config.ops.capacity import _LINES
 from config.ops.errors import _bearer_token, _too_large
 
 _STOP_SIGNALS = [getattr(signal, n) for n in ["SIGINT", "SIGTERM", "SIGHUP"] if hasattr(signal, n)]
 _GRACE_SECONDS = 10
-# Writers wait out an import on a thread each, as does whoever queues in `capacity.py`.
-_THREADS = 64
+# Whoever queues in `capacity.py` waits on a thread, and the rest are for pages.
+_THREADS = sum(map(sum, _LINES.values())) + 10
 _POOL = {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 5}
 
 

@@ -144,6 +144,7 @@ def test_a_download_that_fails_is_an_error_and_leaves_no_file(sqlite_site):
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_stopping_ends_every_worker_and_frees_the_port(site, name):
+    site.prefix = ["env", "--default-signal"]  # A suite run in the background ignores some.
     pid = site.start().server.pid
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     assert len(children) >= 2
