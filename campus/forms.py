@@ -20,7 +20,15 @@ from config.formats.problems import Problem
 from config.formats.text import BadValue, quote
 from config.web.forms import GuardedForm
 
-_DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+class _DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def validate(self, value: date | None) -> None:
+        """A note with a mistyped year would outrank every real one as the latest."""
+        super().validate(value)
+        if value and value.year > timezone.localdate().year + 1:
+            raise ValidationError(f"That is in {value.year}. Check the year.")
 
 
 class NotebookChoice(forms.ModelChoiceField[Notebook]):
@@ -52,7 +60,7 @@ class _NoteForm(forms.Form):
             {"list": "comments", "autocomplete": "off", "autocapitalize": "none"}
         ),
     )
-    day = forms.DateField(label="Date", required=False, widget=_DAY, help_text="Today by default.")
+    day = _DayField(label="Date", required=False, help_text="Today by default.")
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -113,8 +121,8 @@ class _FileForm(_RereadingForm):
     class Meta:
         model = NoteFile
         fields = ["name", "day", "text"]
-        field_classes = {"text": _TextField}
-        widgets = {"name": forms.TextInput, "day": _DAY, "text": forms.Textarea({"rows": 16})}
+        field_classes = {"day": _DayField, "text": _TextField}
+        widgets = {"name": forms.TextInput, "text": forms.Textarea({"rows": 16})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -146,7 +154,7 @@ class _FileForm(_RereadingForm):
 class _LineForm(_RereadingForm):
     line = _TextField(required=False, help_text="Empty it to remove the line's notes.")
     was = _TextField(required=False, widget=forms.HiddenInput)
-    noted = forms.DateField(label="Date", required=False, widget=_DAY)
+    noted = _DayField(label="Date", required=False)
 
     class Meta:
         model = NoteFile

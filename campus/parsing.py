@@ -211,7 +211,12 @@ LAYOUT = Layout(
             label="Comment",
             key_words="comment, comments, status",
         ),
-        Column("date", "date, date seen, visit date", label="Date", aside=True),
+        Column(
+            "date",
+            "date, date seen, visit date, timestamp, completion time",
+            label="Date",
+            aside=True,
+        ),
     ],
     exports=["place, comment, file, line"],
     could_head=lambda cell: not cell[:1].isdecimal() and not PHRASE_PATTERN.search(cell),

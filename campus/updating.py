@@ -1,8 +1,9 @@
 """Newer files, against a notebook that is already there."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +12,7 @@ from campus.parsing import ParsedEntry, ParsedFile
 from campus.writing import _fill, _first_name, _undismissed
 from config.formats.problems import Problem
 from config.formats.reading import Reading
-from config.formats.text import _free_name, counted, printable
+from config.formats.text import _free_name, counted, printable, quote
 from config.web.history.recording import _Draft
 from config.web.history.wording import _text_change
 from config.web.import_form import PASTED
@@ -22,7 +23,7 @@ def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Pla
     files = notebook.files.all()
     stored = list(files if mode == "update" else files.defer("text", "entries"))
     pairs, left, new = _pair_up(
-        stored, reading.records, *(_keys(stored) if mode == "update" else [])
+        stored, reading.records, *(_keys(stored, reading.records) if mode == "update" else [])
     )
     gone = left if mode == "replace" else []
     changed = [(old, newer) for old, newer in pairs if _differs(old, newer)]
@@ -48,6 +49,7 @@ def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Pla
         gone=[file.name for file in gone],
         changed=[f"{old.name}: {_text_change(old.text, each.text)}" for old, each in changed],
         same=[old.name for old, newer in pairs if (old, newer) not in changed],
+        notes=[said for pair in changed for said in _losses(*pair)],
         spared=set() if gone else {file.name for file in left},
     )
 
@@ -67,12 +69,33 @@ def _caveats(reading: Reading[ParsedFile], file: NoteFile, parsed: ParsedFile) -
     return _undismissed(fresh, parsed.text, file) if is_known else fresh
 
 
-def _keys(stored: Iterable[NoteFile]) -> Iterator[Callable[[Any], Hashable]]:
-    yield lambda file: (_first_name(_base_name(file.name)), file.text)
+def _keys(
+    stored: Sequence[NoteFile], read: Sequence[ParsedFile]
+) -> Iterator[Callable[[Any], Hashable]]:
+    yield lambda file: (_stem(file), file.text)
     yield attrgetter("name")
     # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
     namesakes = Counter(_base_name(file.name) for file in stored)
     yield lambda file: namesakes[name := _base_name(file.name)] == 1 and name
+    # A browser saves a second download as `notes (1).txt`.
+    grown = {
+        newer.name: old.pk
+        for old, newer in product(stored, read)
+        if _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
+    }
+    yield lambda file: file.pk if isinstance(file, NoteFile) else grown.get(file.name)
+
+
+def _stem(file: NoteFile | ParsedFile) -> str:
+    return _first_name(_base_name(file.name))
+
+
+def _losses(old: NoteFile, newer: ParsedFile) -> list[str]:
+    """The plan counts files, so “1 changed” may be all of last week's notes."""
+    notes = Counter(old.mentions.values_list("place", "comment"))
+    lost = (notes - Counter((each.place, each.comment) for each in newer.entries)).total()
+    share = f"{lost:,} of its {counted(notes.total(), 'note')}"
+    return [f"The newer {quote(old.name)} drops or rewords {share}."] if lost else []
 
 
 def _base_name(name: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import re
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from datetime import date
 from operator import itemgetter
@@ -14,6 +14,7 @@ from django.utils.formats import date_format
 
 from campus.models import Notebook, NoteFile, _entry, _pack, _stamp
 from campus.parsing import ParsedEntry, ParsedFile
+from campus.rules import PHRASE_PATTERN
 from config.formats.problems import Problem, Refused, _cited
 from config.formats.reading import Reading, Upload
 from config.formats.text import BadValue, _free_name, counted, printable, quote, tidy
@@ -101,16 +102,25 @@ def _stored(file: NoteFile) -> list[Any]:
 def _fill(file: NoteFile, parsed: ParsedFile, earlier: NoteFile, *, by_hand: bool = False) -> None:
     """A note that `earlier` had keeps the day it was added, and one that is new has today's.
 
-    A line that is mended by hand is still the same note. In a newer file it is a newer one.
+    A mended note is still the same note. In a file that is mostly rewritten it is a newer one.
     """
     entries = [list(_entry(each, _stamp())) for each in parsed.entries]
     keys = [_WHAT, _PLACE, _LINE] if by_hand else [_SAME_NOTE]
-    pairs, _, new = _pair_up(_stored(earlier), entries, *keys)
+    pairs, gone, new = _pair_up(_stored(earlier), entries, *keys)
+    if len(gone) < len(pairs):
+        mended, _, new = _pair_up(gone, new, _claim)
+        pairs += mended
     for old, entry in pairs:
         entry[_ADDED:] = old[_ADDED:]
     for entry in new if earlier.pk and file.day != timezone.localdate() else []:
         entry[_ADDED] = timezone.localdate()
     file.text, file.entries, file.read_as = printable(parsed.text), _pack(entries), parsed.read_as
+
+
+def _claim(entry: Sequence[Any]) -> Hashable:
+    """The place and written date of a note that says the phrase."""
+    _, place, comment, day, *_ = entry
+    return PHRASE_PATTERN.search(comment) and (place, day)
 
 
 def _redate(file: NoteFile, line: int, day: date) -> None:
@@ -127,10 +137,16 @@ def _caveats_on(file: NoteFile) -> list[Problem]:
 
 def _read_note(place: str, comment: str) -> Reading[ParsedFile]:
     reading = _read(NoteFile(), "", f"{place}: {comment}")
-    if (found := reading.records[0].entries[0].place) != tidy(place):
+    first, *others = reading.records[0].entries
+    if first.place != tidy(place):
         raise BadValue(
-            f"That would be read as a note on {quote(found)}. "
+            f"That would be read as a note on {quote(first.place)}. "
             "Leave colons, dates and list marks out of the place."
+        )
+    if others:
+        raise BadValue(
+            f"Part of that would be read as a note on {quote(others[0].place)}. "
+            "Leave that colon out, or add a note for each place."
         )
     return reading
 

@@ -14,6 +14,7 @@ from tests.web.test_commands import run
 
 DOUBTFUL = "Pool: open, Lake under construction\n"
 LONG = ", ".join(f"Hall {letter}: east wing under construction" for letter in "ABCDEFG")
+WALK = "Gym: roof under construction\nLab: open\nZoo: calm\n"
 SHEET = [["Place", "Comment"], ["Gym", "clam"]]
 
 
@@ -45,6 +46,30 @@ def test_a_browsers_second_copy_is_the_same_file_and_another_days_is_not(produce
     assert now(producer, notebook) == []
     send(producer, notebook, "Gym: under construction", "friday.txt")
     assert now(producer, notebook) == ["Gym"]
+
+
+@pytest.mark.parametrize(
+    ("name", "newer"),
+    [
+        ("notes.txt", WALK.replace("roof", "the roof")),
+        ("notes (1).txt", WALK + "Inn: open"),
+    ],
+)
+def test_a_finished_site_stays_so_when_its_file_is_mended_or_grows(producer, name, newer):
+    mark(producer, notebook := make_notebook(WALK), "Gym", "finished")
+    send(producer, notebook, newer, name)
+    assert (now(producer, notebook), notebook.files.get().text) == ([], newer)
+
+
+def test_the_plan_says_how_many_notes_a_newer_file_drops(producer):
+    sent = {"file": upload("Zoo: calm", "notes.txt"), "into": make_notebook(WALK).pk, "update": 1}
+    asked = words(producer.post("/campus/import/", sent))
+    assert "The newer “notes.txt” drops or rewords 2 of its 3 notes." in asked
+
+
+def test_a_forms_timestamp_dates_its_notes(producer):
+    notebook = make_notebook("Timestamp,Location,Notes\n12/20/2026 10:00:00,Gym,under construction")
+    assert since(notebook) == {"Gym": date(2026, 12, 20)}
 
 
 def test_each_file_is_edited_with_the_columns_chosen_for_it(producer):

@@ -36,6 +36,12 @@ def test_a_days_notes_share_a_file_and_the_list_follows(producer, notebook):
 
 def test_a_note_that_would_be_misread_is_refused(producer, notebook):
     assert "would be read as a note on “A”" in words(note(producer, notebook, "A: B", "open"))
+    sign = note(producer, notebook, "Cafe", "closed, sign says: under construction")
+    assert "would be read as a note on “sign says”" in words(sign)
+
+
+def test_a_mistyped_year_is_refused(producer, notebook):
+    assert "Check the year" in words(note(producer, notebook, "A", "open", day="2926-01-01"))
 
 
 def test_adding_a_note_leaves_the_other_mentions_unread(producer):
