@@ -252,6 +252,7 @@ LAYOUT = Layout(
             quantity=rules.STARTING_WEIGHT,
             label="Starting weight",
             key_words="starting weight, weight before, weight, weigh",
+            not_with=frozenset({"goal", "target", "ideal", "current", "now", "lose", "lost"}),
         ),
         Column(
             "last_name",

@@ -37,6 +37,8 @@ class Column:
     """Whether a row that holds nothing else is no record. Such columns come last."""
     is_wanted: Callable[["Header"], bool] = lambda header: True
     """Whether it is read unasked, given the columns before it."""
+    not_with: frozenset[str] = frozenset()
+    """Words that give a lone key word another meaning."""
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
@@ -121,7 +123,8 @@ class Header:
             free = [at for at in questions if at not in found and at not in taken]
             for wording in _wordings(column.key_words) if free else ():
                 holders = [at for at in free if {*wording}.issubset(self.headings[at])]
-                if len(holders) == 1:
+                misleading = frozenset() if wording[1:] else column.not_with
+                if len(holders) == 1 and misleading.isdisjoint(self.headings[holders[0]]):
                     found[holders[0]] = _QUESTION
                     break
             if found:

@@ -121,3 +121,10 @@ def test_the_hosts_note():
     assert [len(guest.note) for guest in reading.records[0].guests] == [500, 0]
     assert "f:2: The host's note was cut" in said(reading)
     assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note == ""
+
+
+def test_a_question_about_another_weight_is_not_taken_for_the_starting_one():
+    head = "Timestamp,Your name,Days on diet,What is your goal weight?"
+    assert "no column for the starting weight" in refusal("talkshow", head + "\nx,Al,30,220")
+    (episode,) = read("talkshow", head + ",What was your starting weight?\nx,Al,30,220,250").records
+    assert episode.guests == [("Al", 30, 250)]
