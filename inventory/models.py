@@ -123,6 +123,11 @@ class Pokemon(Member):
         figures = [f"{self.current_hp}/{self.max_hp} HP", rules._details(self.form, self.cp)]
         return f"{self.name} ({', '.join(filter(None, figures))})"
 
+    @property
+    def _told_apart(self) -> str:
+        details = rules._details(self.form, self.cp)
+        return f"{self.name} ({details})" if details else self.name
+
     def clean(self) -> None:
         # A value that failed its own check is missing or out of range, and has its message.
         if rules.CURRENT_HP.allows(self.current_hp) and rules.MAX_HP.allows(self.max_hp):

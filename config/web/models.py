@@ -78,6 +78,11 @@ class Editable(models.Model):
         """Every value that a form can overwrite, in words."""
         return str(self)
 
+    @property
+    def _told_apart(self) -> str:
+        """Its name, with whatever tells it from others of that name."""
+        return str(self)
+
     def lock(self) -> None:
         """Hold off the result's other writers until the transaction ends, and reload."""
         with changing() as change:

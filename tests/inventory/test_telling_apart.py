@@ -1,7 +1,7 @@
 import pytest
 
 from inventory.models import Inventory
-from tests.helpers import download, fields, words
+from tests.helpers import download, fields, toast, words
 
 HEAD = "Name,Form,CP,HP\n"
 BOX = HEAD + "Lugia,,2100,146\nLugia,,2050,146\nMr. Mime,Galar,900,80\nHo-Oh,,,150"
@@ -42,6 +42,12 @@ def test_one_press_faints_the_twin_that_was_pressed_and_keeps_the_place(producer
     sent = {"faint": box.pokemon.get(cp=2050).pk}
     assert producer.post(box.url("heal") + "?q=lugia", sent).url == box.url() + "?q=lugia"
     assert box.pokemon.get(current_hp=0).cp == 2050
+
+
+def test_an_edit_says_which_twin_it_changed(producer, box):
+    url = box.url("edit", box.pk, box.pokemon.get(cp=2050).pk)
+    done = producer.post(url, fields(producer.get(url)) | {"current_hp": 7})
+    assert "Lugia (CP 2050): current HP 146 → 7" in toast(producer, done)
 
 
 def test_an_update_tells_twins_apart_by_cp_where_both_sides_have_it(producer, box):

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from talkshow.models import Episode
 from tests.factories import EpisodeFactory, GuestFactory, PokemonFactory, make_notebook
 from tests.helpers import words
 
@@ -37,3 +38,14 @@ def test_the_number_to_heal_counts_every_inventory_outside_the_trash(producer):
 def test_batches_are_found_in_the_talk_shows_list(producer):
     producer.post("/talkshow/import/", {"text": "START\nAl 1 9\nEND\n" * 2, "name": "Season"})
     assert "Batches Season 2 episodes" in words(producer.get("/talkshow/?q=season"))
+
+
+def test_a_change_to_a_batch_is_listed_under_it_and_one_to_an_episode_under_that(producer):
+    sent = {"text": "Episode,Name,Days,Weight\nA,Al,1,9\nB,Bo,1,9", "name": "Season"}
+    url = producer.post("/talkshow/import/", sent).url
+    for action in ["delete/", "restore/"]:
+        producer.post(url + action)
+    GuestFactory(episode=Episode.objects.get(title="B"), name="Cy")
+    page = words(producer.get("/"))
+    for said in ["Season · Restored", "Season · Moved", "Season · Imported", "B · Added Cy"]:
+        assert said in page

@@ -50,7 +50,9 @@ def _line(diff: _Diff, before: _Values | None, after: _Values | None) -> str:
     fields = [_fields(diff.model)[name] for name in diff.altered(before, after)]
     seen = [_move(each, old, new) for each in fields if each.editable]
     moves = ", ".join(seen + diff.model._unseen_moves(old, new))
-    return f"{diff.model(**old)}: {moves}" if diff.model.result_field else capfirst(moves)
+    return (
+        f"{diff.model(**old)._told_apart}: {moves}" if diff.model.result_field else capfirst(moves)
+    )
 
 
 def _move(field: Any, old: dict[str, Any], new: dict[str, Any]) -> str:

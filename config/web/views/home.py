@@ -1,7 +1,7 @@
 from itertools import chain
 from typing import Any
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.views.generic import TemplateView
 
 from config.web.history.records import Change, Entry, _named
@@ -26,8 +26,11 @@ class HomeView(TemplateView):
 
 
 def _latest_changes(labels: set[str]) -> list[tuple[Result, Change]]:
-    """Each under the first result that it changed, unless that is in the trash."""
-    first = Entry.objects.filter(change=OuterRef("pk")).order_by("pk").values("result")[:1]
+    """Each under the widest result that it changed, unless that is in the trash."""
+    wholes = [f"{m._meta.label_lower}:" for job in all_jobs() for m in job.result_models[:-1]]
+    rank = Case(*(When(result__startswith=whole, then=0) for whole in wholes), default=1)
+    entries = Entry.objects.filter(change=OuterRef("pk"), via__in=["", "several"])
+    first = entries.order_by(rank, "pk").values("result")[:1]
     latest = Change.objects.only("who", "when", "summary").order_by("-pk")
     visible = Q(pk=None)
     for label in labels:
