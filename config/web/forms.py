@@ -23,8 +23,9 @@ class _FocusingField(forms.BoundField):
 
     def build_widget_attrs(self, attrs: dict[str, Any], widget: Any = None) -> dict[str, Any]:
         attrs = super().build_widget_attrs(attrs, widget)
-        if self.form.errors.keys() & self.form.fields.keys():
-            attrs["autofocus"] = bool(self.errors) and not (widget or self.field.widget).is_hidden
+        if self.form.errors and not (widget or self.field.widget).is_hidden:
+            shown = self.form.visible_fields()
+            attrs["autofocus"] = self is next((each for each in shown if each.errors), shown[0])
         return attrs
 
 

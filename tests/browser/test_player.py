@@ -37,7 +37,7 @@ def test_a_players_day(new_page, site, audit, javascript):
     expect(page.get_by_role("link", name="Page 6")).to_have_count(0)
     press(page, "Page 2")
     row, status = page.locator("#row-130"), page.get_by_role("status")
-    row.get_by_role("button").first.click()
+    row.get_by_role("button", name="Heal").click()
     expect(status).to_contain_text("Healed")
     expect(page).to_have_url(re.compile(r"\?status=hurt&page=2"))
     expect(row).to_be_in_viewport()

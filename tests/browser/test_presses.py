@@ -151,3 +151,20 @@ def test_typing_in_place_is_sent_after_signing_in_from_another_tab(page, site):
     opening.value.wait_for_url("/")
     press(page, "Save")
     expect(page.get_by_role("status")).to_contain_text("Abra: current HP 1 → 8")
+
+
+@pytest.mark.parametrize(
+    ("job", "line", "control"),
+    [
+        ("inventory", "Mew{0}x {0} 99", "Faint Mew20x"),
+        ("talkshow", "Al{0}x {0} 99", "Withdraw Al20x"),
+    ],
+)
+def test_the_page_stays_where_it_was_scrolled_to(page, job, line, control):
+    page.set_viewport_size({"width": 390, "height": 844})
+    paste(page, job, "\n".join(map(line.format, range(1, 60))))
+    at, scrolled = spot(page, control), page.evaluate("scrollY")
+    page.mouse.click(*at)
+    expect(page.locator(".toast.success")).not_to_contain_text("Imported")
+    spot(page, "Undo")
+    assert page.evaluate("scrollY") == scrolled > 400

@@ -111,7 +111,7 @@ def test_a_refresh_waits_for_a_finger_that_is_scrolling(page, site):
 
 def test_the_sheet_fits_20_guests_or_gives_each_a_card(page):
     rows = [
-        f"Guest {n}x,1,{200 + n},Say it slowly; she flew in from Lisbon for the show this morning"
+        f"Guest no. {n}x,1,{200 + n},{'Say it slowly; she flew in from Lisbon this morning. ' * 2}"
         for n in range(20)
     ]
     paste(page, "talkshow", "\n".join(["Name,Days,Weight,Notes", *rows]))
@@ -125,6 +125,8 @@ def test_the_players_second_week(page, audit):
     rows = [f"Lugia,{2000 + n},146" for n in range(40)]
     paste(page, "inventory", "\n".join(["Name,CP,HP", *rows]))
     row = page.locator("#row-30")
+    row.get_by_role("button", name="Faint").click(trial=True)
+    row.evaluate("row => row.scrollIntoView({block: 'center'})")
     row.get_by_role("button", name="Faint").click()
     expect(page.get_by_role("status")).to_contain_text("CP 2029) fainted")
     expect(row).to_be_in_viewport()

@@ -3,7 +3,7 @@
 
 {
   const PLACE = ["q", "status", "page"];
-  const DOUBLE_CLICK_MS = 700;
+  const DOUBLE_CLICK_MS = 500;
   const GIVE_UP_MS = 60000;
   const messages = document.getElementById("messages");
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");

@@ -14,9 +14,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// The admin leaves the focus at the top of a form that it has refused.
-document.querySelector("#content-main [aria-invalid=true]")?.focus();
-
 for (const type of ["click", "focusin"]) {
   document.addEventListener(type, ({ target }) => {
     for (const menu of document.querySelectorAll(".menu[open]")) {
