@@ -1,5 +1,6 @@
+from campus.entries import _entry
 from campus.indexing import _index, _store_span
-from campus.models import Notebook, _entry
+from campus.models import Notebook
 from campus.parsing import ParsedFile
 from config.formats.reading import Reading
 from config.formats.text import printable

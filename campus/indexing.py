@@ -8,8 +8,9 @@ from typing import Any
 
 from django.db.models import Max, Min
 
+from campus.entries import _ENTRY
 from campus.flags import review
-from campus.models import _ENTRY, Flag, Mention, Notebook
+from campus.models import Flag, Mention, Notebook
 from config.web.bulk import _in_batches, insert_rows
 from config.web.history.steps import _Diff
 

@@ -1,6 +1,4 @@
-import json
-from collections.abc import Iterable, Sequence
-from datetime import date
+from collections.abc import Iterable
 from typing import Any, Self
 
 from django.db import models
@@ -12,38 +10,19 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.module_loading import import_string
 
-from campus.parsing import ParsedEntry
+from campus.entries import _ENTRY, _moves, _pack
 from campus.rules import _SHOWN, PHRASE
 from config.formats.problems import Problem
 from config.formats.text import counted, quote
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
-from config.web.history.wording import _shown
 from config.web.models import Editable, Member, Result, SearchQuerySet, _Untrashed, as_json
 
-_ENTRY = ["line", "place", "comment", "day", "added", "stamp"]
 _PLACE_TEXT = Left("search_text", StrIndex("search_text", Value("\n")))
 
 
 def _stamp() -> int:
     return int(timezone.now().timestamp() * 1_000_000)
-
-
-def _entry(parsed: ParsedEntry, stamp: int = 0) -> tuple[Any, ...]:
-    """In the order of `_ENTRY`."""
-    return *parsed, parsed.day and parsed.day.isoformat(), None, stamp
-
-
-def _pack(entries: Iterable[Sequence[Any]]) -> str:
-    return json.dumps(list(entries), ensure_ascii=False, default=str)
-
-
-def _days_added(file: dict[str, Any]) -> dict[tuple[int, str, int], date]:
-    """By each note's line, place and stamp."""
-    return {
-        (line, place, stamp): date.fromisoformat(added or file["day"])
-        for line, place, _, _, added, stamp in json.loads(file["entries"])
-    }
 
 
 def line_url(notebook_id: int, file_id: int, line: int) -> str:
@@ -156,15 +135,7 @@ class NoteFile(Member):
 
     @classmethod
     def _unseen_moves(cls, old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-        if old["entries"] == new["entries"] or old["day"] != new["day"]:
-            return []
-        before, after = _days_added(old), _days_added(new)
-        moves = [
-            f"line {note[0]:,} dated {_shown(before[note])} → {_shown(day)}"
-            for note, day in after.items()
-            if before.get(note, day) != day
-        ]
-        return moves[:1] or ["the same text, read differently"] * (old["text"] == new["text"])
+        return _moves(old, new)
 
     @classmethod
     def _after_changing(cls, diff: Any) -> None:

@@ -12,7 +12,8 @@ from typing import Any
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from campus.models import Notebook, NoteFile, _entry, _pack, _stamp
+from campus.entries import _entry, _pack
+from campus.models import Notebook, NoteFile, _stamp
 from campus.parsing import ParsedEntry, ParsedFile
 from campus.rules import PHRASE_PATTERN
 from config.formats.problems import Problem, Refused, _cited

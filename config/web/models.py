@@ -2,13 +2,11 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, ClassVar, Self, cast
 
-from django.contrib.contenttypes.fields import GenericForeignKey
-from django.contrib.contenttypes.models import ContentType
-from django.db import models, transaction
+from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -21,6 +19,7 @@ from config.web.history.recording import changing
 from config.web.history.records import _KEPT_FOR, Change, _key_of
 from config.web.history.wording import _count_of
 from config.web.kept_files import KeptFile  # noqa: F401 - Django finds models here.
+from config.web.receipts import Receipt  # noqa: F401
 
 _LEFT_OUT = re.compile(r"^Skipped: (?!this )|cut off|Left unread|closes on a later line")
 
@@ -256,46 +255,6 @@ class Member(Editable):
             change.hold(self.result)
             change.watch(self._stored())
             return super().delete(*args, **kwargs)
-
-
-class Receipt(models.Model):
-    """Remembers what a form did, so that sending it again does nothing more."""
-
-    key = models.CharField(max_length=64, primary_key=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    address = models.TextField(default="")
-    change = models.ForeignKey(Change, models.CASCADE, null=True)
-    content_type = models.ForeignKey(ContentType, models.CASCADE, null=True)
-    object_id = models.BigIntegerField(null=True)
-    result = GenericForeignKey()
-    """The result that it made, if any."""
-
-    def __str__(self) -> str:
-        return self.key
-
-    @classmethod
-    def _claim(cls, key: str) -> Self:
-        """A twin request waits here until the first has committed."""
-        return cls.objects.select_for_update().get_or_create(key=key)[0]
-
-    @property
-    def _destination(self) -> str:
-        """Where the form led. Nowhere, if it is unsent or what it made has been deleted."""
-        if self.object_id is None:
-            return self.address
-        made = self.result
-        return (self.address or made.url()) if made and not made.deleted_at else ""
-
-    def _settle(self, address: str, change: Change | None, made: Result | None) -> None:
-        self.address, self.change, self.result = address, change, made
-        self.save()
-
-    @classmethod
-    @transaction.atomic
-    def once(cls, key: str, store: Callable[[], Result]) -> Result:
-        if not (receipt := cls._claim(key))._destination:
-            receipt._settle("", None, store())
-        return cast(Result, receipt.result)
 
 
 class WelcomeLink(models.Model):

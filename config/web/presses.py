@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 
 from config.web.history.recording import changing
 from config.web.history.records import Change
-from config.web.models import Receipt
+from config.web.receipts import Receipt
 
 _ALREADY = "Already done"
 _Response = TypeVar("_Response", bound=HttpResponseBase)

@@ -12,7 +12,8 @@ from config.web.history.records import _KEPT_FOR, Change, Entry, _key_of, _named
 from config.web.history.wording import _count_of
 from config.web.jobs import all_jobs
 from config.web.kept_files import KeptFile
-from config.web.models import Receipt, Result
+from config.web.models import Result
+from config.web.receipts import Receipt
 
 
 def _move_to_trash(*results: Result) -> None:
