@@ -9,6 +9,7 @@ _CAUSES = {
         "Lineup can't write to its data folder: it is read-only or belongs to someone else."
     ),
     ("is locked",): "The database is busy with a long job. Try again in a minute.",
+    ("deadlock",): "Someone else was changing the same records, so nothing was saved. Try again.",
     ("no such table",): "The database is not set up yet. Run the migrate command.",
     ("malformed", "not a database"): "The database is damaged. Restore a backup.",
 }

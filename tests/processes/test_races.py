@@ -120,3 +120,27 @@ def test_guests_who_cross_between_episodes_do_not_deadlock(site, owner):
             for pk, to in [(1, al), (2, bo)]
         ]
         assert [each.path for each in together(*moves)] == ["/admin/talkshow/guest/"] * 2
+
+
+def test_an_episode_that_joins_a_batch_while_both_are_changed_does_not_deadlock(site, owner):
+    owner.post("/talkshow/import/", text=SETS)
+    script = """
+import threading
+from talkshow.models import Batch, Episode
+from config.web.history.recording import changing
+
+stale = Episode.objects.create(title="Alone")
+Episode.objects.filter(pk=stale.pk).update(batch=1)
+
+def lock_all():
+    with changing(batch := Batch.objects.get()) as change:
+        change.hold(*batch.episodes.all())
+
+with changing(stale):
+    (rival := threading.Thread(target=lock_all)).start()
+    rival.join(1)
+    stale.save()
+rival.join()
+"""
+    done = site.run("shell", "-v0", "-c", script)
+    assert (done.returncode, done.stderr) == (0, "")

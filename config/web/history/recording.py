@@ -49,14 +49,25 @@ class _Draft:
         Wholes are locked before their parts, and in key order, so that writers never deadlock.
         """
         wholes = {key for result in results if (key := result._whole_key)}
-        for keys in (wholes, {result._key for result in results}):
-            wanted, found = keys - self._held, 0
-            for rows in _named(wanted):
-                there = rows if trashed else rows.filter(deleted_at=None)
-                found += len(there.select_for_update().values("pk"))
-            if found < len(wanted):
-                raise _Gone
-            self._held |= wanted
+        own = {result._key for result in results}
+        while (wholes | own) - self._held:
+            with transaction.atomic():
+                self._lock(wholes, trashed)
+                if joined := self._lock(own - wholes, trashed) - wholes - self._held:
+                    # One has joined a whole since it was read, so let go and start with that.
+                    transaction.set_rollback(True)
+            wholes |= joined
+            self._held |= set() if joined else wholes | own
+
+    def _lock(self, keys: set[str], trashed: bool) -> set[str]:
+        """Returns the keys of the wholes that these results are part of now."""
+        wanted, found = keys - self._held, list[Any]()
+        for rows in _named(wanted):
+            there = rows if trashed else rows.filter(deleted_at=None)
+            found += there.select_for_update().only(rows.model.whole_field or "pk")
+        if len(found) < len(wanted):
+            raise _Gone
+        return {key for result in found if (key := result._whole_key)}
 
     def hold_owners(self, rows: QuerySet[Any]) -> None:
         """Hold the results that these rows are, or are part of, where they aren't in the trash."""
