@@ -4,14 +4,17 @@ from axes.admin import AccessAttemptAdmin
 from axes.models import AccessAttempt
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import ManyToManyField, QuerySet
 from django.forms import CheckboxSelectMultiple, ModelForm
 from django.http import HttpRequest, HttpResponse
 
+from config.accounts.models import AccessToken
 from config.accounts.roles import PRODUCERS
+from config.formats.text import counted
 
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
@@ -23,15 +26,27 @@ admin.site.register(AccessAttempt, AccessAttemptAdmin)
 _OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
 
 
+@transaction.atomic
+def _check_another_owner_stays(user: User) -> None:
+    # Locked, so that two owners can't each step down trusting the other to stay.
+    if list(User.objects.select_for_update().filter(**_OWNER).order_by("pk")) == [user]:
+        raise ValidationError(
+            "This is the only account that can manage users. Make another a superuser first."
+        )
+
+
 class _ColleagueForm(UserChangeForm[User]):
     def clean(self) -> dict[str, Any] | None:
-        # Locked, so that two owners can't each step down trusting the other to stay.
-        owners = User.objects.select_for_update().filter(**_OWNER).order_by("pk")
-        if list(owners) == [self.instance] and not all(map(self.cleaned_data.get, _OWNER)):
-            raise ValidationError(
-                "This is the only account that can manage users. Make another a superuser first."
-            )
+        if not all(map(self.cleaned_data.get, _OWNER)):
+            _check_another_owner_stays(self.instance)
         return super().clean()
+
+
+class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def clean_usable_password(self) -> str:
+        if (usable := str(self.cleaned_data["usable_password"])) == "false":
+            _check_another_owner_stays(self.user)
+        return usable
 
 
 @admin.register(User)
@@ -39,6 +54,8 @@ class ColleagueAdmin(UserAdmin[User]):
     """Adds a colleague, with their role, on one screen."""
 
     form = _ColleagueForm
+    change_password_form = _PasswordForm
+    actions = ["_revoke_tokens"]
     list_display = ["username", "role", "is_active", "last_login"]
     list_filter = ["groups", "is_active"]
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "groups"]})]
@@ -60,6 +77,11 @@ class ColleagueAdmin(UserAdmin[User]):
 
     def role(self, user: User) -> str:
         return "Owner" if user.is_superuser else ", ".join(map(str, user.groups.all())) or "None"
+
+    @admin.action(permissions=["change"], description="Revoke selected users' access tokens")
+    def _revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        count, _ = AccessToken.objects.filter(user__in=users).delete()
+        self.message_user(request, f"Revoked {counted(count, 'access token')}.")
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj != request.user and super().has_delete_permission(request, obj)

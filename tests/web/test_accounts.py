@@ -1,6 +1,7 @@
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.models import Group, User
+from django.core.management import call_command
 from django.test import Client
 
 from config.accounts.signing_in import welcome_link
@@ -111,3 +112,20 @@ def test_whoever_is_moved_to_viewers_loses_the_admin(admin_client, was):
     admin_client.post(f"/admin/auth/user/{user.pk}/change/", sent)
     assert not User.objects.get(pk=user.pk).is_staff
     assert "sam Viewers" in words(admin_client.get("/admin/auth/user/"))
+
+
+def test_the_only_owner_keeps_a_password(admin_client, admin_user):
+    sent = {"usable_password": "false", "unset-password": ""}
+    told = admin_client.post(f"/admin/auth/user/{admin_user.pk}/password/", sent)
+    assert "only account that can manage" in words(told)
+    assert User.objects.get().has_usable_password()
+
+
+def test_an_owner_revokes_a_colleagues_tokens(admin_client):
+    leaver, stayer = users = UserFactory.create_batch(2)
+    for user in users:
+        call_command("create_token", user.username)
+    admin_client.post(
+        "/admin/auth/user/", {"action": "_revoke_tokens", "_selected_action": leaver.pk}
+    )
+    assert (leaver.access_tokens.count(), stayer.access_tokens.count()) == (0, 1)
