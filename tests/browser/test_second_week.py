@@ -77,10 +77,12 @@ def test_a_refresh_waits_for_typing_and_a_hidden_tab_does_not_ask(page, site):
     press(page, "Edit Al")
     fill(page, name="Alder")
     site.ask("Guest.objects.create(episode_id=1, name='Bo', days=1, starting_weight=200)")
+    site.ask("Episode.objects.update(title='Renamed')")
     expect(page.get_by_text("It will refresh when you finish")).to_be_visible(**SOON)
     expect(page.locator("[name=name]")).to_have_value("Alder")
     press(page, "Save")
     expect(page.get_by_role("rowheader")).to_have_text(["Bo", "Alder"])
+    expect(page.get_by_role("heading", level=1)).to_have_text("Renamed")
 
     page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
     asked = []

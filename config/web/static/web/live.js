@@ -52,7 +52,7 @@
       });
       if (answer.status === 404) {
         listing.dataset.seen = "";
-        listing.replaceChildren();
+        if (!hasTyping(listing)) listing.replaceChildren();
         return say(byId("freshness").dataset.gone, true);
       }
       if (answer.redirected) return say(`You are signed out. This is the list as of ${asOf}.`, true);
