@@ -104,7 +104,8 @@ def _without_lead(row: Row, report: Report) -> tuple[str, str]:
     rest = line[when.end() :]
     # In `10:30: under construction` the time is all the place there is.
     if rest and not _COLON.search(rest):
-        return line, when["date"] or ""
+        # In `2.14.03: under construction` a room's number is likelier than a date.
+        return line, when["date"] if re.search(r"\d{4}", when["date"] or "") else ""
     if rest:
         report._warn_once(row, "A time or date starts this line. None is part of a place's name.")
     return rest, when["date"] or ""
@@ -213,7 +214,7 @@ LAYOUT = Layout(
         ),
         Column(
             "date",
-            "date, date seen, visit date, timestamp, completion time",
+            "date, date seen, visit date, timestamp",
             label="Date",
             aside=True,
         ),

@@ -73,17 +73,17 @@ def _keys(
     stored: Sequence[NoteFile], read: Sequence[ParsedFile]
 ) -> Iterator[Callable[[Any], Hashable]]:
     yield lambda file: (_stem(file), file.text)
+    # Second copies get numbered, so a file that has grown is known by its text.
+    grown = {
+        newer.name: old.pk
+        for old, newer in product(sorted(stored, key=lambda file: len(file.text)), read)
+        if _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
+    }
+    yield lambda file: file.pk if isinstance(file, NoteFile) else grown.get(file.name)
     yield attrgetter("name")
     # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
     namesakes = Counter(_base_name(file.name) for file in stored)
     yield lambda file: namesakes[name := _base_name(file.name)] == 1 and name
-    # A browser saves a second download as `notes (1).txt`.
-    grown = {
-        newer.name: old.pk
-        for old, newer in product(stored, read)
-        if _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
-    }
-    yield lambda file: file.pk if isinstance(file, NoteFile) else grown.get(file.name)
 
 
 def _stem(file: NoteFile | ParsedFile) -> str:

@@ -16,7 +16,7 @@ from campus.entries import _entry, _pack
 from campus.models import Notebook, NoteFile, _stamp
 from campus.parsing import ParsedEntry, ParsedFile
 from campus.rules import PHRASE_PATTERN
-from config.formats.problems import Problem, Refused, _cited
+from config.formats.problems import _ONCE, Problem, Refused, _cited
 from config.formats.reading import Reading, Upload
 from config.formats.text import BadValue, _free_name, counted, printable, quote, tidy
 from config.web.history.recording import changing
@@ -65,8 +65,13 @@ def _undismissed(fresh: Sequence[Problem], text: str, file: NoteFile) -> list[Pr
 
 def _caveats_after_editing(file: NoteFile, reading: Reading[ParsedFile]) -> list[Problem]:
     (parsed,) = reading.records
-    # One that quotes no line is about the file as it came, such as its other sheets.
-    lasting = [replace(c, source=parsed.name) for c in _caveats_on(file) if c.line and not c.text]
+    lasting = [
+        replace(each, source=parsed.name)
+        for each in _caveats_on(file)
+        # One that quotes no line is about the file as it came, such as its other sheets.
+        if (each.line and not each.text)
+        or (each.kind == _ONCE and each.text.removesuffix("…") in parsed.text)
+    ]
     return [*lasting, *_undismissed(reading.caveats, parsed.text, file), *_renamed(file, parsed)]
 
 
@@ -81,7 +86,7 @@ def _renamed(file: NoteFile, parsed: ParsedFile) -> list[Problem]:
     cause = f"Check this: the line is unchanged, but no longer names {quote(lost[line])}."
     if others := len(numbers) - 1:
         cause += f" So it is with {counted(others, 'other line')}."
-    return [Problem(parsed.name, numbers[0], cause, _cited(line))]
+    return [Problem(parsed.name, numbers[0], cause, _cited(line), _ONCE)]
 
 
 def _first_name(name: str) -> str:

@@ -252,7 +252,7 @@ LAYOUT = Layout(
             quantity=rules.STARTING_WEIGHT,
             label="Starting weight",
             key_words="starting weight, weight before, weight, weigh",
-            not_with=frozenset({"goal", "target", "ideal", "current", "now", "lose", "lost"}),
+            not_with="goal, target, ideal, desired, current, currently, now, today, lose, lost",
         ),
         Column(
             "last_name",

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from config.formats.limits import _MAX_LINES
-from config.formats.problems import Report, Row, Unreadable
+from config.formats.problems import _ONCE, Report, Row, Unreadable
 from config.formats.text import quote
 
 ENCODINGS = {
@@ -119,7 +119,8 @@ def _own_up(text: str, encoding: str, report: Report) -> None:
     start = max(text.rfind("\n", 0, at) + 1, at - 20)
     line = text[start : start + 200].partition("\n")[0]
     report.caveat(
-        Row(text.count("\n", 0, at) + 1, "", []),
+        Row(text.count("\n", 0, at) + 1, line, []),
         f"The encoding is a guess: {_GUESSES[encoding]}, which reads this line as "
         f"{quote(line)}. If that looks wrong, choose another encoding.",
+        _ONCE,
     )

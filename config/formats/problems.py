@@ -10,7 +10,7 @@ from config.formats.text import counted, shorten
 if TYPE_CHECKING:
     from config.formats.reading import _Table
 
-_MISSING, _FULL_HP = "missing", "full-hp"
+_MISSING, _FULL_HP, _ONCE = "missing", "full-hp", "once"
 
 
 @dataclass(slots=True)
@@ -29,7 +29,8 @@ class Problem:
     cause: str
     text: str = ""
     kind: str = ""
-    """“missing” when records are left out of the result, “full-hp” when HP was assumed."""
+    """“missing” when records are left out of the result, “full-hp” when HP was assumed, and
+    “once” when reading the stored text again would not find it."""
 
     def __str__(self) -> str:
         where = f"{self.source}:{self.line}" if self.line else self.source

@@ -86,12 +86,14 @@ def read(
     for upload in uploads:
         report.source = _free_name(printable(upload.name), names)
         names.add(report.source)
-        size += len(upload.data)
         header = None
         try:
-            if size > MAX_BYTES:
+            if (size := size + len(upload.data)) > MAX_BYTES:
                 raise Unreadable(TOO_LARGE)
             source = open_source(upload.data, layout, encoding, report, asked)
+            # A workbook counts as the text that it unpacks to.
+            if (size := size + max(len(source.text) - len(upload.data), 0)) > MAX_BYTES:
+                raise Unreadable(TOO_LARGE)
             choice = _Choice() if source.is_json else asked
             shape = _shape(source.heads, layout, choice)
             header = None if source.is_json else _as_header(shape, source.heads, layout)
@@ -188,9 +190,16 @@ def _table(name: str, source: Source, header: Header) -> _Table:
     )
 
 
+def _claim(shape: Shape) -> tuple[Fit, int]:
+    """Optional columns don't count: any job's table may have notes and dates."""
+    if not (header := shape.header):
+        return shape.fit, 0
+    return shape.fit, sum(each.key in header.positions for each in header.columns if each.supplies)
+
+
 def _outdoes(theirs: Shape, ours: Shape) -> bool:
     if theirs.fit >= Fit.MARKED:
-        return theirs.strength > ours.strength
+        return _claim(theirs) > _claim(ours)
     return ours.fit == Fit.NONE and (theirs.fit, theirs.delimiter) == (Fit.MOSTLY_RECORDS, PLAIN)
 
 

@@ -37,8 +37,8 @@ class Column:
     """Whether a row that holds nothing else is no record. Such columns come last."""
     is_wanted: Callable[["Header"], bool] = lambda header: True
     """Whether it is read unasked, given the columns before it."""
-    not_with: frozenset[str] = frozenset()
-    """Words that give a lone key word another meaning."""
+    not_with: str = ""
+    """Words that give a question another meaning, between commas."""
 
     @cached_property
     def _ranks(self) -> dict[str, int]:
@@ -54,6 +54,9 @@ class Column:
         if self.quantity and len(words) > 1 and words[-1] in UNITS:
             keys += _keys(words[:-1])
         return next((self._ranks[key] for key in keys if key in self._ranks), None)
+
+    def _is_misled_by(self, question: list[str]) -> bool:
+        return any({*words}.issubset(question) for words in _wordings(self.not_with))
 
     def has_wrong_unit(self, words: list[str]) -> bool:
         if not self.quantity or _FOREIGN_UNITS.isdisjoint(words):
@@ -123,8 +126,7 @@ class Header:
             free = [at for at in questions if at not in found and at not in taken]
             for wording in _wordings(column.key_words) if free else ():
                 holders = [at for at in free if {*wording}.issubset(self.headings[at])]
-                misleading = frozenset() if wording[1:] else column.not_with
-                if len(holders) == 1 and misleading.isdisjoint(self.headings[holders[0]]):
+                if len(holders) == 1 and not column._is_misled_by(self.headings[holders[0]]):
                     found[holders[0]] = _QUESTION
                     break
             if found:

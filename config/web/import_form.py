@@ -36,10 +36,14 @@ def _target(result: Result) -> str:
     return result.url().strip("/").partition("/")[2]
 
 
+def _is_ticked(data: Any, name: str) -> bool:
+    """A script may spell out no."""
+    return str(data.get(name) or "").lower() not in {"", "0", "false", "no", "off"}
+
+
 class _Tick(forms.CheckboxInput):
     def value_from_datadict(self, data: Any, files: Any, name: str) -> bool:
-        """A script may spell out no."""
-        return str(data.get(name) or "").lower() not in {"", "0", "false", "no", "off"}
+        return _is_ticked(data, name)
 
 
 class _ResultField(forms.CharField):

@@ -165,8 +165,9 @@ def test_a_doubt_at_the_end_of_a_long_line_is_warned_of(producer):
 def test_an_edit_tells_of_other_lines_that_now_read_differently(producer):
     notebook = make_notebook("1. Gym: under construction\nZoo: clam")
     notebook.mentions.filter(line=1).update(place="1. Gym")  # As the first release read it.
-    edit(producer, notebook, "?line=2", line="Zoo: calm")
-    assert "line is unchanged, but no longer names “1. Gym”" in words(producer.get(notebook.url()))
+    for line in ["Zoo: calm", "Zoo: quiet"]:
+        edit(producer, notebook, "?line=2", line=line)
+        assert "unchanged, but no longer names “1. Gym”" in words(producer.get(notebook.url()))
 
 
 @pytest.mark.parametrize(
@@ -214,3 +215,21 @@ def test_a_command_keeps_quiet_about_a_dismissed_flag(producer, tmp_path):
     assert "Check this" in run(*adding)[2]
     mark(producer, notebook, "Gym", "dismissed", cause=notebook.flags.get().cause)
     assert "Check this" not in run(*adding)[2]
+
+
+def test_a_numbered_file_that_grows_never_takes_its_namesakes_place(producer):
+    send(producer, notebook := make_notebook("A: open"), "B: open", mode="add")
+    send(producer, notebook, "B: open\nC: open")
+    assert [file.text for file in notebook.files.all()] == ["A: open", "B: open\nC: open"]
+
+
+def test_a_dismissed_guess_at_the_encoding_stays_so(producer):
+    producer.post("/campus/import/", {"file": upload("Café: open".encode("cp1252"), "notes.txt")})
+    producer.post((notebook := Notebook.objects.get()).url("dismiss"))
+    send(producer, notebook, "Café: open\nGym: open".encode("cp1252"))
+    assert (notebook.entry_count, warned()) == (2, [])
+
+
+def test_a_room_number_dates_nothing(producer):
+    notebook = make_notebook("2.14.03: under construction")
+    assert since(notebook) == {"2.14.03": timezone.localdate()}

@@ -110,6 +110,8 @@ def test_rival_columns(text, in_doubt):
     ("top", "cause"),
     [
         ("Your weight then?,Your weight now?", "no column for the starting weight"),
+        ("How much weight have you lost since starting?,Town", "no column for the starting"),
+        ("How much do you currently weigh?,Town", "no column for the starting weight"),
         ("What was your weight in kg back then?,Town", "not in pounds"),
     ],
 )
@@ -159,3 +161,22 @@ def test_a_wide_table_is_shown_as_far_as_the_columns_taken():
     wide = read("inventory", f"Name,HP,Max,{spare}\nMew,5,6").tables[0]
     far = read("inventory", f"Name,HP,{spare}Max\nMew,5,{spare}6").tables[0]
     assert (len(wide.names), len(far.rows[0]), far.names[26]) == (100, 153, "AA")
+
+
+@pytest.mark.parametrize(
+    ("job", "text"),
+    [
+        ("inventory", "Name,HP,Notes,Date\nMew,6,shiny,2027-03-01"),
+        ("inventory", "Timestamp,Name,HP,Notes\n2027-03-01,Mew,6,shiny"),
+        ("campus", "Name,Notes,Health,Form\nGym,under construction,good,hall"),
+    ],
+)
+def test_optional_columns_do_not_make_a_table_another_jobs(job, text):
+    assert len(read(job, text).records) == 1
+
+
+def test_workbooks_count_towards_the_limit_as_their_text(monkeypatch):
+    book = workbook(Notes=[["Place", "Comment"], *[["Gym", "x" * 1000]] * 60])
+    monkeypatch.setattr(reading, "MAX_BYTES", 100_000)
+    assert len(read("campus", book).records) == 1
+    assert "over the limit" in str(refused("campus", book, book))

@@ -156,3 +156,9 @@ def test_reading_again_never_deletes_a_result_that_the_file_did_not_make(produce
     asked = send(producer, SHOW, reread(producer, episode.url()))
     url = send(producer, SHOW, asked, confirm=episode.pk).url
     assert (url, text(producer, url), Batch.objects.count()) == (episode.url(), "Al\n", 0)
+
+
+def test_a_script_that_names_no_such_sheet_is_refused(producer):
+    book = workbook(Old=[["Name", "HP"], ["Mew", 6]], New=[["Name", "HP"], ["Abra", 6]])
+    told = producer.post(BOX, {"file": upload(book), "sheet": "Newer"})
+    assert ("has no sheet “Newer”" in words(told), Inventory.objects.count()) == (True, 0)

@@ -20,7 +20,7 @@ from config.formats.text import BadValue, quote
 from config.formats.writers import WRITERS
 from config.web.columns import _chosen_columns, _menus, _recalled, _remember, _table_to_show
 from config.web.history.recording import changing
-from config.web.import_form import PASTED, ImportForm, _target
+from config.web.import_form import PASTED, ImportForm, _is_ticked, _target
 from config.web.models import Result
 from config.web.permissions import _allowed
 from config.web.plans import _Plan
@@ -49,7 +49,8 @@ class ImportView(JobView, FormView[Any]):
         sent = self.request.POST
         if not sent.get("into"):
             return self.may("add")
-        rewrites = sent.get("replace") or sent.get("update") or sent.get("mode", "add") != "add"
+        rewrites = _is_ticked(sent, "replace") or _is_ticked(sent, "update")
+        rewrites |= sent.get("mode", "add") != "add"
         may = _allowed(self.request.user, self.job.result_models[0 if "/" in sent["into"] else -1])
         return may["replace" if rewrites or sent.get("again") else "add_to"]
 
@@ -103,6 +104,10 @@ class ImportView(JobView, FormView[Any]):
             skip_bad_lines=data["skip_bad_lines"],
             **self.choices,
         )
+        if data["sheet"] and not form.from_the_page:  # The page shows which sheet was read.
+            for table in reading.tables:
+                if table.sheets and table.sheet != data["sheet"]:
+                    raise BadValue(f"{quote(table.source)} has no sheet {quote(data['sheet'])}.")
         in_doubt = form.from_the_page and any(table.in_doubt for table in reading.tables)
         if in_doubt or "reread" in sent:
             return self._show(form, reading, checking=True)
