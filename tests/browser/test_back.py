@@ -81,3 +81,12 @@ def test_back_to_the_admin_never_undoes_what_was_done_since(page, site):
     expect(page.locator(".messagelist")).to_contain_text("Added Cy")
     rows = site.ask("list(Guest.objects.order_by('pk').values_list('days', 'withdrawn'))")
     assert rows == "[(1, True), (2, False), (3, False)]"
+
+
+def test_back_returns_to_the_same_place_in_a_list(page):
+    paste(page, "campus", "\n".join(f"Hall {n}x: under construction" for n in range(1, 90)))
+    press(page, "Pasted text, line 60")
+    expect(page.locator("#line-60")).to_be_in_viewport()
+    back(page)
+    page.wait_for_timeout(1000)  # A cached page is loaded again.
+    expect(page.locator("#row-60")).to_be_in_viewport()

@@ -108,9 +108,18 @@
   });
 
   document.addEventListener("htmx:afterSettle", () => {
+    // A colleague's change may have moved the row, and its refusal with it. htmx is about to
+    // scroll to where the row was, so this comes after.
+    const refused = document.querySelector(".editor:has(.errorlist, .error)");
+    queueMicrotask(() => refused?.scrollIntoView({ block: "center" }));
     // The keyboard carries on from the same place: from the row, as its button would take an Enter.
     if (document.activeElement !== document.body) return;
-    const place = [lastRow, "listing", "main"].map((id) => document.getElementById(id)).find(Boolean);
+    const inView = (row) => row.getBoundingClientRect().top >= 0;
+    const place =
+      document.getElementById(lastRow) ??
+      [...document.querySelectorAll("#listing :is([id^=row-], .rows > li), #import li")].find(inView) ??
+      document.getElementById("listing") ??
+      document.getElementById("main");
     Object.assign(place, { tabIndex: -1 }).focus({ preventScroll: true });
   });
 

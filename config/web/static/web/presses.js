@@ -45,7 +45,7 @@
   // Back then fetches this address, where it would have asked to send the form again.
   history.replaceState(history.state, "", location.href);
 
-  addEventListener("pagehide", ({ persisted }) => (document.body.hidden = persisted));
+  addEventListener("pagehide", ({ persisted }) => document.body.classList.toggle("away", persisted));
   addEventListener("pageshow", ({ persisted }) => {
     if (!persisted) return;
     sent = document;
