@@ -2,6 +2,7 @@ from typing import Any
 
 from axes.admin import AccessAttemptAdmin
 from axes.models import AccessAttempt
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
@@ -19,6 +20,7 @@ from config.formats.text import counted
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
 admin.site.enable_nav_sidebar = False
+apps.get_app_config("auth").verbose_name = "Accounts"
 admin.site.unregister(User)
 # Only the lockouts: axes' two logs are switched off.
 admin.site.register(AccessAttempt, AccessAttemptAdmin)
