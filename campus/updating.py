@@ -1,10 +1,10 @@
 """Newer files, against a notebook that is already there."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
-from operator import attrgetter
 from typing import Any
 
 from campus.models import Notebook, NoteFile
@@ -72,18 +72,32 @@ def _caveats(reading: Reading[ParsedFile], file: NoteFile, parsed: ParsedFile) -
 def _keys(
     stored: Sequence[NoteFile], read: Sequence[ParsedFile]
 ) -> Iterator[Callable[[Any], Hashable]]:
+    """The surest matches come first."""
     yield lambda file: (_stem(file), file.text)
-    # Second copies get numbered, so a file that has grown is known by its text.
-    grown = {
-        newer.name: old.pk
-        for old, newer in product(sorted(stored, key=lambda file: len(file.text)), read)
-        if _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
-    }
-    yield lambda file: file.pk if isinstance(file, NoteFile) else grown.get(file.name)
-    yield attrgetter("name")
+    by_length = sorted(stored, key=lambda file: len(file.text))
+    for is_copy in _has_grown, _is_namesake:
+        older = {new.name: old.pk for old, new in product(by_length, read) if is_copy(old, new)}
+        yield partial(_id_among, older)
     # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
-    namesakes = Counter(_base_name(file.name) for file in stored)
-    yield lambda file: namesakes[name := _base_name(file.name)] == 1 and name
+    names = Counter(_base_name(file.name) for file in stored if file.name != PASTED)
+    yield lambda file: names[name := _base_name(file.name)] == 1 and name
+
+
+def _id_among(older: Mapping[str, int], file: NoteFile | ParsedFile) -> int | None:
+    return file.pk if isinstance(file, NoteFile) else older.get(file.name)
+
+
+def _has_grown(old: NoteFile, newer: ParsedFile) -> bool:
+    """Second copies get numbered, so a file that was only added to is known by its text."""
+    return _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
+
+
+def _is_namesake(old: NoteFile, newer: ParsedFile) -> bool:
+    """All pastes have one name, so they must also have a place in common."""
+    if old.name == newer.name == PASTED:
+        places = old.mentions.values_list("place", flat=True)
+        return not {each.place for each in newer.entries}.isdisjoint(places)
+    return old.name == newer.name
 
 
 def _stem(file: NoteFile | ParsedFile) -> str:

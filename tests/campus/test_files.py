@@ -1,6 +1,8 @@
 """A notebook's files keep their dates, warnings and columns through edits and newer copies."""
 
+import re
 from datetime import date
+from html import unescape
 
 import pytest
 from django.utils import timezone
@@ -233,3 +235,19 @@ def test_a_dismissed_guess_at_the_encoding_stays_so(producer):
 def test_a_room_number_dates_nothing(producer):
     notebook = make_notebook("2.14.03: under construction")
     assert since(notebook) == {"2.14.03": timezone.localdate()}
+
+
+@pytest.mark.parametrize(("place", "sites"), [("Lab", ["Gym", "Inn", "Lab"]), ("Inn", ["Inn"])])
+def test_a_paste_updates_the_last_only_if_they_share_a_place(producer, place, sites):
+    producer.post("/campus/import/", {"text": "Gym: under construction\nInn: under construction"})
+    pk = (notebook := Notebook.objects.get()).pk
+    sent = {"text": f"{place}: under construction", "into": pk, "update": "on", "confirm": pk}
+    producer.post("/campus/import/", sent)
+    assert text(producer, notebook) == sites
+
+
+def test_mending_a_flagged_line_leads_back_to_its_site(producer):
+    url = make_notebook("Gym: not under construction").url("now") + "?q=gym"
+    editor = unescape(re.search(r'href="([^"]*/edit/[^"]*)', producer.get(url).text)[1])
+    typed = fields(producer.get(editor)) | {"line": "Gym: under construction"}
+    assert producer.post(editor, typed).url == url + "#row-1"
