@@ -22,7 +22,6 @@ from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView, _attachment
 
 LINES_PER_PAGE = 500
-_PRINTED = 5000
 
 
 class NotebookListView(ResultListView):
@@ -61,17 +60,16 @@ class NotebookView(ResultView):
         return mentions.under_construction_now()
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        size = _PRINTED if "print" in self.request.GET else PAGE_SIZE
         return super().get_context_data(
-            **(self._now_context(size) if self.shows_now else self._list_context(size)),
+            **(self._now_context() if self.shows_now else self._list_context()),
             now=self.shows_now,
             note_form=_NoteForm(),
             line_url=reverse("campus:notebook-line", args=[self.object.pk]),
             **kwargs,
         )
 
-    def _now_context(self, size: int) -> dict[str, Any]:
-        notebook, page = self.object, self.paginate(self._now(), size=size)
+    def _now_context(self) -> dict[str, Any]:
+        notebook, page = self.object, self.paginate(self._now())
         if self.shared:
             return {"page": page, "sites": page}
         return {
@@ -81,12 +79,12 @@ class NotebookView(ResultView):
             "here": reverse("campus:notebook-now", args=[notebook.pk]),
         }
 
-    def _list_context(self, size: int) -> dict[str, Any]:
+    def _list_context(self) -> dict[str, Any]:
         notebook = self.object
         every = notebook.mentions.construction_sites()
         found = every._search_shown(self.query) if self.shared else every.search(self.query)
         count = found.count() if self.query else notebook.site_count
-        page = self.paginate(cited(found, "comment"), count, size)
+        page = self.paginate(cited(found, "comment"), count)
         # A site that is found keeps its number in the whole list.
         pks = list(every.values_list("pk", flat=True)) if self.query else []
         for position, site in enumerate(page, page.start_index()):
@@ -164,7 +162,7 @@ class CompareView(JobView, DetailView[Notebook]):
         }
         counts = {heading: sites.count() for heading, sites in groups.items()}
         # The three lists turn their pages together.
-        page = self.paginate(range(max(counts.values())))
+        page = self.paginate(range(max(counts.values())), size=PAGE_SIZE)
         shown = slice((page.number - 1) * PAGE_SIZE, page.number * PAGE_SIZE)
         lists = [(heading, counts[heading], sites[shown]) for heading, sites in groups.items()]
         return super().get_context_data(

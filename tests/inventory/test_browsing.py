@@ -60,3 +60,11 @@ def test_a_bad_address_still_shows_the_list(producer, box, query):
 def test_the_admin_has_the_same_order(producer, box):
     listed = producer.get("/admin/inventory/pokemon/").context["cl"].result_list
     assert [pokemon.name for pokemon in listed] == names(producer, box, "")
+
+
+def test_printing_takes_more_than_a_page(producer):
+    url = producer.post("/inventory/import/", {"text": "Mew 1 2\n" * 150}).url
+    assert [len(producer.get(url + query).context["rows"]) for query in ["", "?print=1"]] == [
+        100,
+        150,
+    ]

@@ -16,6 +16,7 @@ from config.web.permissions import _allowed
 from config.web.presses import _once
 
 PAGE_SIZE = 100
+_PRINTED = 5000
 
 
 class JobView(PermissionRequiredMixin, ContextMixin, View):
@@ -64,10 +65,12 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         self,
         rows: QuerySet[Any, Any] | Sequence[Any],
         count: int | None = None,
-        size: int = PAGE_SIZE,
+        size: int = 0,
     ) -> Page[Any]:
         """The page asked for, or the nearest. A known `count` saves a query."""
-        paginator = Paginator(rows, size)
+        paginator = Paginator(
+            rows, size or (_PRINTED if "print" in self.request.GET else PAGE_SIZE)
+        )
         if count is not None:
             paginator.count = count
         number = self.request.GET.get("page", "")
