@@ -47,8 +47,9 @@ def _table_to_show(tables: Sequence[_Table]) -> _Table | None:
 
 
 def _recalled(result: Result | None, **choices: Any) -> dict[str, Any]:
-    """Options for the reader: these choices, or else the ones made for this result before."""
-    return (result.read_as if result else {}) | {k: v for k, v in choices.items() if v}
+    """Options for the reader: these choices, or else earlier ones for this result or its whole."""
+    whole = result._whole.read_as if result and result._whole else {}
+    return whole | (result.read_as if result else {}) | {k: v for k, v in choices.items() if v}
 
 
 def _remember(result: Result, reading: Reading[Any], options: Mapping[str, Any]) -> None:

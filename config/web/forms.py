@@ -89,7 +89,7 @@ class GuardedForm(forms.ModelForm[Any]):
     def _conflict(self, field: forms.Field, theirs: str, mine: Any) -> str:
         if "\n" in theirs:
             differs = _text_change(theirs, field.to_python(mine) or "")
-            return f"Someone else changed this too. Saving again changes their text so: {differs}."
+            return f"Someone else changed this too. Saving again changes their text: {differs}."
         return self.conflict.format(theirs=_in_words(field, theirs), mine=_in_words(field, mine))
 
     def clean(self) -> dict[str, Any] | None:

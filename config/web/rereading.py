@@ -16,6 +16,8 @@ from config.web.models import Result, new_token
 from config.web.permissions import _allowed
 from config.web.trash import _move_to_trash
 
+_MOST_NAMED = 10
+
 
 def _keep_for_rereading(
     form: ImportForm, reading: Reading[Any], result: Result, change: Change
@@ -52,6 +54,19 @@ def _earlier_form(user: Any, change: str) -> QueryDict | None:
     data.update({"again": change, "reread": "", "token": new_token()})
     data["kept"] = " ".join(str(file.pk) for file in files)
     return data
+
+
+def _lost_work(into: Result, again: int, job: JobConfig) -> list[str]:
+    """Reading again replaces the rows, and the plan can't show all that was done to them."""
+    later = Change.objects.to(into._key).filter(pk__gt=again).defer("steps")
+    on_rows = {*map(job.row_model.permission, ["add", "change", "delete"])}
+    lost = [
+        str(c) for c in later.filter(pk__in=later.standing()).order_by("pk") if on_rows & {*c.needs}
+    ]
+    if not lost:
+        return []
+    more = "; and more" if lost[_MOST_NAMED:] else ""
+    return [f"Reading it again drops what was done since: {'; '.join(lost[:_MOST_NAMED])}{more}."]
 
 
 def _take_back(user: Any, data: dict[str, Any], job: JobConfig, reading: Reading[Any]) -> None:

@@ -162,3 +162,26 @@ def test_a_script_that_names_no_such_sheet_is_refused(producer):
     book = workbook(Old=[["Name", "HP"], ["Mew", 6]], New=[["Name", "HP"], ["Abra", 6]])
     told = producer.post(BOX, {"file": upload(book), "sheet": "Newer"})
     assert ("has no sheet “Newer”" in words(told), Inventory.objects.count()) == (True, 0)
+
+
+def test_reading_again_names_the_work_that_it_would_drop(producer):
+    url = producer.post(SHOW, {"file": upload("Name,Days,Weight\nAl,1,99")}).url
+    producer.post(f"{url}withdraw/{Episode.objects.get().guests.get().pk}/")
+    producer.post(url + "share/")
+    asked = send(producer, SHOW, reread(producer, url))
+    assert "Reading it again drops what was done since: Withdrew Al." in words(asked)
+
+
+def test_an_episode_is_read_as_its_batch_was(producer):
+    season = "Episode,Air date,Name,Days,Weight\nA,1/5/2027,Al,1,99\nB,1/6/2027,Bo,1,99"
+    producer.post(SHOW, {"text": season, "date_order": "month"})
+    pk = Episode.objects.get(title="A").pk
+    producer.post(
+        SHOW, {"text": season.replace("1/5", "1/4"), "into": pk, "update": 1, "confirm": pk}
+    )
+    assert Episode.objects.get(pk=pk).show_date == date(2027, 1, 4)
+
+
+def test_missing_records_head_the_warnings(producer):
+    url = producer.post(BOX, {"text": "Name,HP\nMew,5\nAbra,x", "skip_bad_lines": "on"}).url
+    assert "2 warnings. Skipped: The current HP" in words(producer.get(url))

@@ -48,7 +48,7 @@ def _undo(change: Change) -> None:
         except (IntegrityError, BadValue) as error:
             raise _blocked_by(suspect) from error
         draft.undoes, draft.sweeping, draft.summary = change, steps.sweeping, _summary(change)
-        if steps.made:
+        if steps.made and not steps.diffs:
             draft.summary += ", now in the trash"
 
 

@@ -149,6 +149,8 @@ class ResultCommand(BaseCommand):
             )
         except Refused as refusal:
             self.stderr.write(str(refusal))
+            if any(table.in_doubt for table in refusal.tables):
+                self.say("To choose the columns, give --column KEY=HEADING: see --help.")
             sys.exit(1)
 
     def _put(self, into: Result, reading: Reading[Any], options: dict[str, Any]) -> list[Problem]:

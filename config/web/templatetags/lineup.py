@@ -9,6 +9,7 @@ from django.template import RequestContext
 from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
+from config.formats.problems import _MISSING, Problem
 from config.formats.writers import WRITERS
 from config.web.forms import revision_of
 from config.web.history.records import _KEPT_FOR
@@ -73,6 +74,13 @@ def _distinct(messages: Any) -> list[Any]:
 @register.simple_tag(name="results_for")
 def _results_for(field: BoundField) -> list[tuple[str, str]]:
     return list(field.field.offer(field.value()))  # type: ignore[attr-defined]
+
+
+@register.filter("gravest")
+def _gravest(caveats: list[Any]) -> str:
+    """Of problems, stored or not, the first that left records out, or else the first."""
+    problems = [each if isinstance(each, Problem) else Problem(**each) for each in caveats]
+    return max(problems, key=lambda each: each.kind == _MISSING).cause
 
 
 @register.filter("notes")

@@ -25,7 +25,7 @@ from config.web.models import Result
 from config.web.permissions import _allowed
 from config.web.plans import _Plan
 from config.web.presses import _once
-from config.web.rereading import _earlier_form, _keep_for_rereading, _take_back
+from config.web.rereading import _earlier_form, _keep_for_rereading, _lost_work, _take_back
 from config.web.views.base import JobView
 from config.web.views.results import _attachment
 from config.web.views.scripts import _not_stored, _stored
@@ -138,6 +138,8 @@ class ImportView(JobView, FormView[Any]):
                 _take_back(self.request.user, data, self.job, reading)
             question = self.question(reading, form)
             if question and self.plan:
+                if data["again"] and data["mode"] == "replace":
+                    self.plan.notes += _lost_work(data["into"], data["again"], self.job)
                 revision = self.plan.revision
                 fresh = sent.get("revision", revision) == revision
                 if sent.get("confirm") != question.answer or not fresh:
