@@ -10,9 +10,9 @@ from config.formats.reading import Upload
 from config.web.jobs import all_jobs, get_job
 
 
-def read(job, data, *, encoding=None, skip=False):
+def read(job, data, *, encoding=None, skip=False, copies=1):
     upload = Upload("f", data.encode() if isinstance(data, str) else data)
-    return get_job(job).read([upload], encoding=encoding, skip_bad_lines=skip)
+    return get_job(job).read([upload] * copies, encoding=encoding, skip_bad_lines=skip)
 
 
 def refusal(job, data, **options):

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 
-from config.formats.limits import _MAX_LINES
 from config.formats.problems import _ONCE, Report, Row, Unreadable
 from config.formats.text import quote
 
@@ -67,11 +66,7 @@ def decode(data: bytes, chosen: str | None, report: Report) -> str:
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x1a")
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    if text.count("\n") > _MAX_LINES:
-        raise Unreadable(
-            f"This is over the limit of {_MAX_LINES:,} lines for one file, blank ones included. "
-            "Remove the blank lines, or split it into smaller files."
-        )
+    report._count_lines(text)
     if markup := _MARKUP.match(text):
         rich = "a rich text (RTF) document, as Word and TextEdit save"
         raise wrong_kind(rich if markup[1] else "a web page or XML")

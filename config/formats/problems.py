@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from config.formats.limits import MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
+from config.formats.limits import _MAX_LINES, MAX_PROBLEMS_LISTED, MAX_RECORDS, TOO_MANY
 from config.formats.text import counted, shorten
 
 if TYPE_CHECKING:
@@ -110,6 +110,10 @@ class Report:
     warnings: ProblemList = field(default_factory=ProblemList)
     encoding_in_doubt: bool = False
     _said: set[tuple[str, str]] = field(default_factory=set, init=False)
+    # The files share each limit, or a hundred of them would cost a hundred times as much.
+    _lines: int = field(default=0, init=False)
+    _rows: int = field(default=0, init=False)
+    _workbook_seconds: float = field(default=0, init=False)
 
     def error(self, row: Row, cause: str, kind: str = "") -> None:
         """Refuse the import, unless the user chose to go on without what is wrong."""
@@ -135,3 +139,11 @@ class Report:
         self.records += 1
         if self.records > MAX_RECORDS:
             raise Unreadable(TOO_MANY, row.line)
+
+    def _count_lines(self, text: str) -> None:
+        self._lines += text.count("\n")
+        if self._lines > _MAX_LINES:
+            raise Unreadable(
+                f"This is over the limit of {_MAX_LINES:,} lines for one import, blank ones "
+                "included. Remove the blank lines, or import less at a time."
+            )

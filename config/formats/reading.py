@@ -204,8 +204,9 @@ def _outdoes(theirs: Shape, ours: Shape) -> bool:
 
 
 def _watched(rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:
-    for count, row in enumerate(rows):
-        if count == MAX_ROWS:
+    for row in rows:
+        report._rows += 1
+        if report._rows > MAX_ROWS:
             raise Unreadable(TOO_MANY, row.line)
         if '"' in row.text and _spans_whole_rows(row, delimiter):
             report.caveat(

@@ -40,7 +40,7 @@ def open_source(
     choice: _Choice | None = None,
 ) -> Source:
     if _is_workbook(data):
-        sheets, hidden = _read_book(data)
+        sheets, hidden = _read_book(data, report)
         return _best_sheet(sheets or {"": ""}, hidden, layout, choice or _Choice(), report)
     text = decode(data, encoding, report)
     if is_json(text):
@@ -77,6 +77,7 @@ def _best_sheet(
             f"The sheet {quote(best)} was read. Left unread: {', '.join(map(quote, unread))}.",
             _MISSING if set(fitting) - {best} else "",
         )
+    report._count_lines(sheets[best])
     return _delimited(sheets[best], [TAB])._replace(sheets=list(sheets), sheet=best)
 
 

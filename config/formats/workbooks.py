@@ -8,8 +8,10 @@ formats, so this module runs itself as a child process, under limits set before 
 import csv
 import io
 import json
+import math
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -29,7 +31,7 @@ from config.formats.limits import (
     MEGABYTE,
     TOO_LARGE,
 )
-from config.formats.problems import Unreadable
+from config.formats.problems import Report, Unreadable
 from config.formats.rows import TAB
 from config.formats.text import quote
 
@@ -38,6 +40,10 @@ _Merge = tuple[tuple[int, int], tuple[int, int]]
 _COLUMNS_READ = 256
 _DAMAGED = "This workbook is damaged or cut off. Save it again as XLSX."
 _PASSWORD = "This workbook is protected by a password. Save a copy without one."
+_LIMIT = (
+    f"the limit of {_MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
+    f"{_MAX_WORKBOOK_SECONDS} seconds for reading one import's workbooks"
+)
 _ADVICE = (
     "Delete any stray value far below or beside the table (Ctrl+End finds it), "
     "or save the sheet as CSV."
@@ -71,16 +77,18 @@ def _is_workbook(data: bytes) -> bool:
 
 def read_sheets(data: bytes) -> dict[str, str]:
     """The text of each sheet that holds any, by name. Hidden sheets come last."""
-    return _read_book(data)[0]
+    return _read_book(data, Report())[0]
 
 
-def _read_book(data: bytes) -> tuple[dict[str, str], set[str]]:
+def _read_book(data: bytes, report: Report) -> tuple[dict[str, str], set[str]]:
     """The sheets, and the names of the hidden ones."""
+    if (seconds := math.ceil(_MAX_WORKBOOK_SECONDS - report._workbook_seconds)) <= 0:
+        raise Unreadable(f"The workbooks before this one reached {_LIMIT}. Add it afterwards.")
     with TemporaryDirectory() as folder:
         # calamine tells why it can't open a file only when an ending names the format.
         path = Path(folder, "book" + _ending(data))
         path.write_bytes(data)
-        command = [sys.executable, "-m", __name__, str(path)]
+        command = [sys.executable, "-m", __name__, str(path), str(seconds)]
         child = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True)
     sheets, hidden, loading = {}, set(), "This workbook"
     # A line that has no end was cut off with the child.
@@ -92,15 +100,15 @@ def _read_book(data: bytes) -> tuple[dict[str, str], set[str]]:
                 sheets[name] = text
             case {"hidden": name}:
                 hidden.add(name)
+            case {"seconds": spent}:
+                report._workbook_seconds += spent
             case {"refusal": cause}:
                 raise Unreadable(cause)
     if child.returncode == 1:  # Python itself failed, which is no fault of the file.
         raise RuntimeError(child.stderr.decode(errors="replace"))
     if child.returncode:
-        raise Unreadable(
-            f"{loading} is over the limit of {_MAX_WORKBOOK_MEMORY // MEGABYTE} MB of memory or "
-            f"{_MAX_WORKBOOK_SECONDS} seconds for reading a workbook. {_ADVICE}"
-        )
+        report._workbook_seconds += seconds
+        raise Unreadable(f"{loading} is over {_LIMIT}. {_ADVICE}")
     return sheets, hidden
 
 
@@ -141,16 +149,18 @@ def _zip_parts(data: bytes) -> set[str]:
     return parts
 
 
-def _child(path: Path) -> None:
+def _child(path: Path, seconds: int) -> None:
     """Print what `_read_book` needs, a line of JSON at a time."""
     with suppress(ImportError, ValueError):  # Not every system has these limits.
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (_MAX_WORKBOOK_SECONDS, _MAX_WORKBOOK_SECONDS))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
         resource.setrlimit(resource.RLIMIT_AS, (_MAX_WORKBOOK_MEMORY, _MAX_WORKBOOK_MEMORY))
     from python_calamine import PasswordError
 
+    # Without the start-up, which would count against many small workbooks.
+    started, refusal = time.process_time(), None
     try:
         for message in _messages(path):
             sys.stdout.buffer.write(json.dumps(message, ensure_ascii=False).encode() + b"\n")
@@ -159,7 +169,10 @@ def _child(path: Path) -> None:
         sys.exit(2)
     except BaseException as error:  # A panic in calamine is no Exception.
         causes = {Unreadable: str(error), PasswordError: _PASSWORD}
-        print(json.dumps({"refusal": causes.get(type(error), _DAMAGED)}))
+        refusal = causes.get(type(error), _DAMAGED)
+    print(json.dumps({"seconds": time.process_time() - started}))
+    if refusal:
+        print(json.dumps({"refusal": refusal}))
 
 
 def _messages(path: Path) -> Iterator[dict[str, str]]:
@@ -255,4 +268,4 @@ def _cell(value: object) -> str:
 
 
 if __name__ == "__main__":
-    _child(Path(sys.argv[1]))
+    _child(Path(sys.argv[1]), int(sys.argv[2]))

@@ -48,6 +48,13 @@ def test_blank_lines_have_a_limit():
     assert "1,500,000 lines" in refusal("inventory", "Mew 1 2" + "\r\n" * (_MAX_LINES + 1))
 
 
+def test_the_files_of_an_import_share_its_limits(monkeypatch):
+    text = "Gym: open" + "\n" * (_MAX_LINES // 2 + 1)
+    assert refusal("campus", text, copies=2).startswith("f (2):1: This is over the limit of 1,500,")
+    monkeypatch.setattr("config.formats.reading.MAX_ROWS", 3)
+    assert refusal("campus", "Gym: open\nLab: open", copies=2).startswith("f (2):2: This is over")
+
+
 @pytest.mark.parametrize("cell", ["ab", '"ab"'])
 def test_a_row_is_refused_for_its_width_before_its_cells_are_built(cell):
     (widest,) = split_rows(",".join([cell] * _MAX_ROW_CELLS), ",")

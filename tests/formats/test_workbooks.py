@@ -190,6 +190,14 @@ def test_a_long_text_that_many_cells_share_is_bounded():
     assert "over the limit of 400 MB" in cause(data)
 
 
+def test_the_workbooks_of_an_import_share_its_time(monkeypatch):
+    unread = "f (2):1: The workbooks before this one reached the limit"
+    assert unread in refusal("campus", (FILES / "stray.xls").read_bytes(), copies=2)
+    assert len(read("campus", (FILES / "merged.xls").read_bytes(), copies=2).records) == 2
+    monkeypatch.setattr("config.formats.workbooks._MAX_WORKBOOK_SECONDS", 1e-9)
+    assert refusal("campus", (FILES / "merged.xls").read_bytes(), copies=2).startswith(unread)
+
+
 def test_formatting_costs_nothing():
     def fill(book):
         for number in range(40):
