@@ -1,11 +1,9 @@
 """Newer files, against a notebook that is already there."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import product
-from typing import Any
 
 from campus.models import Notebook, NoteFile
 from campus.parsing import ParsedEntry, ParsedFile
@@ -16,15 +14,14 @@ from config.formats.text import _free_name, counted, printable, quote
 from config.web.history.recording import _Draft
 from config.web.history.wording import _text_change
 from config.web.import_form import PASTED
-from config.web.plans import _Mode, _most_alike, _pair_up, _Plan
+from config.web.plans import _Mode, _most_alike, _Plan
 
 
 def _plan(notebook: Notebook, reading: Reading[ParsedFile], mode: _Mode) -> _Plan:
     files = notebook.files.all()
     stored = list(files if mode == "update" else files.defer("text", "entries"))
-    pairs, left, new = _pair_up(
-        stored, reading.records, *(_keys(stored, reading.records) if mode == "update" else [])
-    )
+    read = reading.records
+    pairs, left, new = _pair_files(stored, read) if mode == "update" else ([], stored, read)
     gone = left if mode == "replace" else []
     changed = [(old, newer) for old, newer in pairs if _differs(old, newer)]
     added = list(_new_files(notebook, new, set() if gone else {file.name for file in stored}))
@@ -69,35 +66,34 @@ def _caveats(reading: Reading[ParsedFile], file: NoteFile, parsed: ParsedFile) -
     return _undismissed(fresh, parsed.text, file) if is_known else fresh
 
 
-def _keys(
+def _pair_files(
     stored: Sequence[NoteFile], read: Sequence[ParsedFile]
-) -> Iterator[Callable[[Any], Hashable]]:
-    """The surest matches come first."""
-    yield lambda file: (_stem(file), file.text)
-    by_length = sorted(stored, key=lambda file: len(file.text))
-    for is_copy in _has_grown, _is_namesake:
-        older = {new.name: old.pk for old, new in product(by_length, read) if is_copy(old, new)}
-        yield partial(_id_among, older)
-    # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
-    names = Counter(_base_name(file.name) for file in stored if file.name != PASTED)
-    yield lambda file: names[name := _base_name(file.name)] == 1 and name
+) -> tuple[list[tuple[NoteFile, ParsedFile]], list[NoteFile], list[ParsedFile]]:
+    """Stored files with their newer copies, the surest first, and what is left of each side."""
+    names = Counter(_base_name(file.name) for file in stored)
+    alike = [
+        (signs, old.pk, old, newer)
+        for old, newer in product(stored, read)
+        if _stem(old) == _stem(newer) and any(signs := _likeness(old, newer, names))
+    ]
+    pairs, left, new = [], {file.pk: file for file in stored}, {each.name: each for each in read}
+    for *_, old, newer in sorted(alike, key=lambda each: each[:2], reverse=True):
+        if old.pk in left and newer.name in new:
+            pairs.append((left.pop(old.pk), new.pop(newer.name)))
+    return pairs, list(left.values()), list(new.values())
 
 
-def _id_among(older: Mapping[str, int], file: NoteFile | ParsedFile) -> int | None:
-    return file.pk if isinstance(file, NoteFile) else older.get(file.name)
-
-
-def _has_grown(old: NoteFile, newer: ParsedFile) -> bool:
-    """Second copies get numbered, so a file that was only added to is known by its text."""
-    return _stem(old) == _stem(newer) and newer.text.startswith(old.text.rstrip())
-
-
-def _is_namesake(old: NoteFile, newer: ParsedFile) -> bool:
-    """All pastes have one name, so they must also have a place in common."""
-    if old.name == newer.name == PASTED:
+def _likeness(old: NoteFile, newer: ParsedFile, names: Counter[str]) -> tuple[int, ...]:
+    """The signs that `newer` is a copy of `old`, the strongest first."""
+    # Second copies get numbered, so a file that was only added to is known by its text.
+    kept = newer.text.startswith(old.text.rstrip()) and len(old.text) + 1
+    if newer.name == PASTED:  # All pastes have one name, so they must have a place in common.
         places = old.mentions.values_list("place", flat=True)
-        return not {each.place for each in newer.entries}.isdisjoint(places)
-    return old.name == newer.name
+        return kept, len({each.place for each in newer.entries}.intersection(places))
+    came_under_its_name = newer.name in {old.name, _first_name(old.name), _stem(old)}
+    # With `mon/notes.txt` and `tue/notes.txt` stored, a third `notes.txt` is neither.
+    is_only_one = (name := _base_name(newer.name)) == _base_name(old.name) and names[name] == 1
+    return came_under_its_name and kept, old.name == newer.name, kept, is_only_one
 
 
 def _stem(file: NoteFile | ParsedFile) -> str:

@@ -225,6 +225,30 @@ def test_a_numbered_file_that_grows_never_takes_its_namesakes_place(producer):
     assert [file.text for file in notebook.files.all()] == ["A: open", "B: open\nC: open"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("notes.txt", "notes (1).txt"), ("mon/notes.txt", "tue/notes.txt")]
+)
+def test_a_file_is_known_by_a_name_of_its_own(db, tmp_path, first, second):
+    def saved(name, text):
+        (path := tmp_path / name).parent.mkdir(exist_ok=True)
+        path.write_text(text)
+        return path
+
+    run("construction_sites", saved(first, "A: open"), saved(second, "A: open\nB: shut"), "--save")
+    notebook = Notebook.objects.get()
+    newer = saved(second, "A: open\nB: open")
+    run("construction_sites", newer, "--into", notebook.url(), "--update")
+    assert [file.text for file in notebook.files.all()] == ["A: open", "A: open\nB: open"]
+
+
+def test_a_paste_updates_the_one_most_like_it(producer):
+    producer.post("/campus/import/", {"text": "Gym: open\nInn: open"})
+    pk = (notebook := Notebook.objects.get()).pk
+    for pasted in ["Lab: shut\nZoo: clam", "Lab: open\nZoo: calm\nInn: shut"]:
+        producer.post("/campus/import/", {"text": pasted, "into": pk, "update": 1, "confirm": pk})
+    assert [file.text for file in notebook.files.all()] == ["Gym: open\nInn: open", pasted]
+
+
 def test_a_dismissed_guess_at_the_encoding_stays_so(producer):
     producer.post("/campus/import/", {"file": upload("Café: open".encode("cp1252"), "notes.txt")})
     producer.post((notebook := Notebook.objects.get()).url("dismiss"))
@@ -238,7 +262,7 @@ def test_a_room_number_dates_nothing(producer):
 
 
 @pytest.mark.parametrize(("place", "sites"), [("Lab", ["Gym", "Inn", "Lab"]), ("Inn", ["Inn"])])
-def test_a_paste_updates_the_last_only_if_they_share_a_place(producer, place, sites):
+def test_a_paste_updates_another_only_if_they_share_a_place(producer, place, sites):
     producer.post("/campus/import/", {"text": "Gym: under construction\nInn: under construction"})
     pk = (notebook := Notebook.objects.get()).pk
     sent = {"text": f"{place}: under construction", "into": pk, "update": "on", "confirm": pk}
