@@ -69,7 +69,7 @@ class NotebookView(ResultView):
         )
 
     def _now_context(self) -> dict[str, Any]:
-        notebook, page = self.object, self.paginate(self._now())
+        notebook, page = self.object, self.paginate(self._now(), size=self._printable_size)
         if self.shared:
             return {"page": page, "sites": page}
         return {
@@ -84,7 +84,7 @@ class NotebookView(ResultView):
         every = notebook.mentions.construction_sites()
         found = every._search_shown(self.query) if self.shared else every.search(self.query)
         count = found.count() if self.query else notebook.site_count
-        page = self.paginate(cited(found, "comment"), count)
+        page = self.paginate(cited(found, "comment"), count, self._printable_size)
         # A site that is found keeps its number in the whole list.
         pks = list(every.values_list("pk", flat=True)) if self.query else []
         for position, site in enumerate(page, page.start_index()):
@@ -162,7 +162,7 @@ class CompareView(JobView, DetailView[Notebook]):
         }
         counts = {heading: sites.count() for heading, sites in groups.items()}
         # The three lists turn their pages together.
-        page = self.paginate(range(max(counts.values())), size=PAGE_SIZE)
+        page = self.paginate(range(max(counts.values())))
         shown = slice((page.number - 1) * PAGE_SIZE, page.number * PAGE_SIZE)
         lists = [(heading, counts[heading], sites[shown]) for heading, sites in groups.items()]
         return super().get_context_data(

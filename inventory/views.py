@@ -52,7 +52,7 @@ class InventoryView(ResultView):
 def _listed(view: JobView, inventory: Inventory) -> dict[str, Any]:
     listing = Listing(inventory, view.request.GET)
     counts = listing.counts()
-    page = view.paginate(listing.rows("form", "cp"), counts[listing.status])
+    page = view.paginate(listing.rows("form", "cp"), counts[listing.status], view._printable_size)
     rows = list(page.object_list)
     return {
         "page": page,

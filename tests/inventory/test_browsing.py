@@ -1,6 +1,8 @@
 import pytest
+from django.test import Client
 
 from inventory import importing
+from inventory.models import Inventory
 from tests import samples
 from tests.factories import InventoryFactory
 from tests.helpers import download, read, words
@@ -64,7 +66,8 @@ def test_the_admin_has_the_same_order(producer, box):
 
 def test_printing_takes_more_than_a_page(producer):
     url = producer.post("/inventory/import/", {"text": "Mew 1 2\n" * 150}).url
-    assert [len(producer.get(url + query).context["rows"]) for query in ["", "?print=1"]] == [
-        100,
-        150,
-    ]
+    assert len(producer.get(url).context["rows"]) == 100
+    assert len(producer.get(url + "?print=1").context["rows"]) == 150
+    producer.post(url + "share/")
+    box = Inventory.objects.get()
+    assert len(Client().get(box.url("shared", box.share_token) + "?print=1").context["rows"]) == 100

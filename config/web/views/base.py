@@ -61,16 +61,20 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         common = {"job": self.job, "query": self.query, "place": self.place, "may": self.allowed}
         return super().get_context_data(**common | kwargs)
 
+    @property
+    def _printable_size(self) -> int:
+        """The page size of a list that offers Print. A share link's visitors can't ask for it."""
+        prints = "print" in self.request.GET and self.request.user.is_authenticated
+        return _PRINTED if prints else PAGE_SIZE
+
     def paginate(
         self,
         rows: QuerySet[Any, Any] | Sequence[Any],
         count: int | None = None,
-        size: int = 0,
+        size: int = PAGE_SIZE,
     ) -> Page[Any]:
         """The page asked for, or the nearest. A known `count` saves a query."""
-        paginator = Paginator(
-            rows, size or (_PRINTED if "print" in self.request.GET else PAGE_SIZE)
-        )
+        paginator = Paginator(rows, size)
         if count is not None:
             paginator.count = count
         number = self.request.GET.get("page", "")
