@@ -31,7 +31,8 @@ _OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
 @transaction.atomic
 def _check_another_owner_stays(user: User) -> None:
     # Locked, so that two owners can't each step down trusting the other to stay.
-    if list(User.objects.select_for_update().filter(**_OWNER).order_by("pk")) == [user]:
+    owners = User.objects.select_for_update().filter(**_OWNER).order_by("pk")
+    if [each for each in owners if each == user or each.has_usable_password()] == [user]:
         raise ValidationError(
             "This is the only account that can manage users. Make another a superuser first."
         )

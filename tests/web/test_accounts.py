@@ -115,10 +115,11 @@ def test_whoever_is_moved_to_viewers_loses_the_admin(admin_client, was):
 
 
 def test_the_only_owner_keeps_a_password(admin_client, admin_user):
+    User.objects.create_superuser("without-a-password")
     sent = {"usable_password": "false", "unset-password": ""}
     told = admin_client.post(f"/admin/auth/user/{admin_user.pk}/password/", sent)
     assert "only account that can manage" in words(told)
-    assert User.objects.get().has_usable_password()
+    assert User.objects.get(pk=admin_user.pk).has_usable_password()
 
 
 def test_an_owner_revokes_a_colleagues_tokens(admin_client):
