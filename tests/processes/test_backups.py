@@ -82,3 +82,7 @@ def test_serve_backs_up_before_new_migrations(backed_up):
         assert not database.execute(
             "SELECT 1 FROM django_migrations WHERE app = 'sessions'"
         ).fetchall()
+
+
+def test_a_migration_can_be_read_before_there_is_a_database(sqlite_site):
+    assert "CREATE TABLE" in sqlite_site.run("sqlmigrate", "auth", "0002").stdout

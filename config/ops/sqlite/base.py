@@ -11,9 +11,11 @@ class _SchemaEditor(schema.DatabaseSchemaEditor):
     def _remake_table(self, model: Any, *args: Any, **kwargs: Any) -> None:
         """A rebuilt table would give a deleted result's id, and so its address, to the next."""
         table = model._meta.db_table
-        with self.connection.cursor() as cursor:
-            cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
-            used = cursor.fetchone()
+        used = None
+        if not self.collect_sql:  # `sqlmigrate` may have no tables to look at.
+            with self.connection.cursor() as cursor:
+                cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [table])
+                used = cursor.fetchone()
         super()._remake_table(model, *args, **kwargs)  # type: ignore[misc]
         if used:
             self.execute("UPDATE sqlite_sequence SET seq = %s WHERE name = %s", [used[0], table])
