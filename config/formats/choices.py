@@ -29,6 +29,7 @@ class _Choice:
     columns: Mapping[str, str] = field(default_factory=dict)
     likely_columns: Mapping[str, str] = field(default_factory=dict)
     sheet: str = ""
+    likely_sheet: str = ""
     date_order: str = ""
 
 

@@ -70,15 +70,16 @@ def read(
     columns: Mapping[str, str] | None = None,
     likely_columns: Mapping[str, str] | None = None,
     sheet: str = "",
+    likely_sheet: str = "",
     date_order: str = "",
 ) -> Reading[Record]:
     """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts.
 
-    `columns` maps a column's key to a heading, a letter, or "" for none. `likely_columns` is a
-    remembered choice, which serves only the files that it fits. `date_order` is "day" or "month".
+    `columns` maps a column's key to a heading, a letter, or "" for none. The `likely_` choices
+    serve only the files that they fit. `date_order` is "day" or "month".
     """
     report = Report(skip_bad_lines)
-    asked = _Choice(columns or {}, likely_columns or {}, sheet, date_order)
+    asked = _Choice(columns or {}, likely_columns or {}, sheet, likely_sheet, date_order)
     records: list[Record] = []
     tables: list[_Table] = []
     fatal: list[Problem] = []

@@ -10,7 +10,7 @@ from config.formats.decoding import decode
 from config.formats.json_rows import is_json, json_rows
 from config.formats.layouts import Fit, Heads, Layout, Shape
 from config.formats.limits import MAX_RECORDS
-from config.formats.problems import _MISSING, Report, Row
+from config.formats.problems import _MISSING, Report, Row, Unreadable
 from config.formats.rows import DELIMITERS, TAB, split_rows
 from config.formats.text import quote
 from config.formats.workbooks import _is_workbook, _read_book
@@ -62,6 +62,8 @@ def _delimited(text: str, delimiters: list[str], length: int = _HEAD_LENGTH) -> 
 def _best_sheet(
     sheets: dict[str, str], hidden: set[str], layout: Layout[Any], choice: _Choice, report: Report
 ) -> Source:
+    if choice.sheet and choice.sheet not in sheets:
+        raise Unreadable(f"This workbook has no sheet {quote(choice.sheet)} with anything in it.")
     # Hundreds of sheets are judged by less of each, to bound the cost.
     length = min(_HEAD_LENGTH, 20 * _HEAD_LENGTH // len(sheets))
     promises = {
@@ -70,7 +72,8 @@ def _best_sheet(
     }
     fitting = [name for name in sheets if promises[name][0] in _FITS]
     rivals = [name for name in fitting if name not in hidden] or sheets
-    best = choice.sheet if choice.sheet in sheets else max(rivals, key=promises.__getitem__)
+    chosen = choice.sheet or choice.likely_sheet
+    best = chosen if chosen in sheets else max(rivals, key=promises.__getitem__)
     if unread := [name for name in sheets if name != best]:
         report.caveat(
             Row(1, "", []),

@@ -54,7 +54,9 @@ def _recalled(result: Result | None, **choices: Any) -> dict[str, Any]:
 
 def _remember(result: Result, reading: Reading[Any], options: Mapping[str, Any]) -> None:
     """By heading where there is one, so that a choice outlives a new order of columns."""
-    kept = {key: options[key] for key in ["date_order", "sheet"] if options.get(key)}
+    kept = {key: options[key] for key in ["date_order", "likely_sheet"] if options.get(key)}
+    if options.get("sheet"):
+        kept["likely_sheet"] = options["sheet"]
     chosen = {**options.get("likely_columns", {}), **options.get("columns", {})}
     if chosen and reading.tables:
         names, at = reading.tables[0].names, reading.tables[0].positions

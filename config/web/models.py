@@ -24,6 +24,12 @@ from config.web.receipts import Receipt  # noqa: F401
 _LEFT_OUT = re.compile(r"^Skipped: (?!this )|cut off|Left unread|closes on a later line")
 
 
+def _as_problem(caveat: dict[str, Any]) -> Problem:
+    """The first release stored no kind, so there the words must tell."""
+    told: dict[str, Any] = {"kind": _MISSING if _LEFT_OUT.search(caveat["cause"]) else ""}
+    return Problem(**told | caveat)
+
+
 def new_token() -> str:
     return secrets.token_urlsafe(24)
 
@@ -205,11 +211,7 @@ class Result(Editable):
 
     @property
     def _problems(self) -> list[Problem]:
-        """The caveats. The first release stored no kind, so there the words must tell."""
-        return [
-            Problem(**{"kind": _MISSING if _LEFT_OUT.search(each["cause"]) else ""} | each)
-            for each in self.caveats
-        ]
+        return list(map(_as_problem, self.caveats))
 
     @classmethod
     def _today(cls) -> dict[str, Any]:

@@ -147,7 +147,7 @@ def test_a_sheet_can_be_chosen_and_one_that_fits_is_missed():
     assert (found.records, found.caveats[0].kind) == (MEW, "missing")
     assert (found.tables[0].sheets, found.tables[0].sheet) == (["Old", "New"], "New")
     book = workbook(About=[["hello"]], Box=[top, ["Mew", 5, 6]])
-    found = read("inventory", book, sheet="Gone")
+    found = read("inventory", book, likely_sheet="Gone")
     assert (found.records, found.caveats[0].kind) == (MEW, "")
 
 

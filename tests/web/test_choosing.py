@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 
+import pytest
 from django.db.models import F
 from django.test import Client
 
@@ -158,8 +159,9 @@ def test_reading_again_never_deletes_a_result_that_the_file_did_not_make(produce
     assert (url, text(producer, url), Batch.objects.count()) == (episode.url(), "Al\n", 0)
 
 
-def test_a_script_that_names_no_such_sheet_is_refused(producer):
-    book = workbook(Old=[["Name", "HP"], ["Mew", 6]], New=[["Name", "HP"], ["Abra", 6]])
+@pytest.mark.parametrize("rows", [[["Name", "HP"], ["Mew", 6]], [["Mew 1 6"]]])
+def test_a_script_that_names_no_such_sheet_is_refused(producer, rows):
+    book = workbook(Old=rows, New=rows)
     told = producer.post(BOX, {"file": upload(book), "sheet": "Newer"})
     assert ("has no sheet “Newer”" in words(told), Inventory.objects.count()) == (True, 0)
 
@@ -184,4 +186,7 @@ def test_an_episode_is_read_as_its_batch_was(producer):
 
 def test_missing_records_head_the_warnings(producer):
     url = producer.post(BOX, {"text": "Name,HP\nMew,5\nAbra,x", "skip_bad_lines": "on"}).url
+    assert "2 warnings. Skipped: The current HP" in words(producer.get(url))
+    stored = Inventory.objects.get().caveats  # As the first release wrote them.
+    Inventory.objects.update(caveats=[{k: v for k, v in c.items() if k != "kind"} for c in stored])
     assert "2 warnings. Skipped: The current HP" in words(producer.get(url))

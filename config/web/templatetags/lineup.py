@@ -15,7 +15,7 @@ from config.web.forms import revision_of
 from config.web.history.records import _KEPT_FOR
 from config.web.import_form import _target
 from config.web.jobs import all_jobs, get_job
-from config.web.models import new_token
+from config.web.models import _as_problem, new_token
 from config.web.permissions import _allowed, _trash_open_to
 from config.web.rereading import _rereadable
 
@@ -79,7 +79,7 @@ def _results_for(field: BoundField) -> list[tuple[str, str]]:
 @register.filter("gravest")
 def _gravest(caveats: list[Any]) -> str:
     """Of problems, stored or not, the first that left records out, or else the first."""
-    problems = [each if isinstance(each, Problem) else Problem(**each) for each in caveats]
+    problems = [each if isinstance(each, Problem) else _as_problem(each) for each in caveats]
     return max(problems, key=lambda each: each.kind == _MISSING).cause
 
 

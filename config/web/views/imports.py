@@ -94,9 +94,9 @@ class ImportView(JobView, FormView[Any]):
         data = form.cleaned_data
         sent: QueryDict = form.data  # type: ignore[assignment]
         columns = _chosen_columns(sent, self.job.layout)
-        self.choices = _recalled(
-            data["into"], **columns, sheet=data["sheet"], date_order=data["date_order"]
-        )
+        # On the page, the file may have been swapped since its sheet was chosen.
+        sheet = {"likely_sheet" if form.from_the_page else "sheet": data["sheet"]}
+        self.choices = _recalled(data["into"], **columns, **sheet, date_order=data["date_order"])
         # Reading comes before the transaction, which makes other writers wait.
         reading = self.reading = self.job.read(
             form.uploads,
@@ -104,10 +104,6 @@ class ImportView(JobView, FormView[Any]):
             skip_bad_lines=data["skip_bad_lines"],
             **self.choices,
         )
-        if data["sheet"] and not form.from_the_page:  # The page shows which sheet was read.
-            for table in reading.tables:
-                if table.sheets and table.sheet != data["sheet"]:
-                    raise BadValue(f"{quote(table.source)} has no sheet {quote(data['sheet'])}.")
         in_doubt = form.from_the_page and any(table.in_doubt for table in reading.tables)
         if in_doubt or "reread" in sent:
             return self._show(form, reading, checking=True)
