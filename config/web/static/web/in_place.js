@@ -107,21 +107,22 @@
     undrawn = null;
   });
 
-  document.addEventListener("htmx:afterSettle", () => {
-    // A colleague's change may have moved the row, and its refusal with it. htmx is about to
-    // scroll to where the row was, so this comes after.
-    const refused = document.querySelector(".editor:has(.errorlist, .error)");
-    queueMicrotask(() => refused?.scrollIntoView({ block: "center" }));
+  function carryOn() {
+    // A colleague's change may have moved the row, and its refusal with it.
+    document.querySelector(".editor:has(.errorlist, .error)")?.scrollIntoView({ block: "center" });
     // The keyboard carries on from the same place: from the row, as its button would take an Enter.
     if (document.activeElement !== document.body) return;
-    const inView = (row) => row.getBoundingClientRect().top >= 0;
+    const stops = document.querySelectorAll("#listing, #listing :is([id^=row-], .rows > li), #import li");
     const place =
       document.getElementById(lastRow) ??
-      [...document.querySelectorAll("#listing :is([id^=row-], .rows > li), #import li")].find(inView) ??
+      [...stops].find((stop) => stop.getBoundingClientRect().top > -1) ??
       document.getElementById("listing") ??
       document.getElementById("main");
     Object.assign(place, { tabIndex: -1 }).focus({ preventScroll: true });
-  });
+  }
+
+  // htmx scrolls straight after this event.
+  document.addEventListener("htmx:afterSettle", () => queueMicrotask(carryOn));
 
   document.addEventListener("htmx:responseError", ({ detail }) => {
     const explanation = parse(detail.xhr.responseText).getElementById("explanation");
