@@ -92,6 +92,7 @@ def test_every_other_page_passes_the_audit(page, audit):
         "campus/notefile/1/change/",
     ]
     admin += ["campus/notebook/1/delete/", "auth/user/", "auth/user/add/"]
+    admin += ["auth/user/1/change/", "auth/group/1/change/"]
     for path in ["/", "/talkshow/1/batch/", "/campus/1/share/", *(f"/admin/{p}" for p in admin)]:
         page.goto(path)
         audit(page)
