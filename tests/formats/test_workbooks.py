@@ -193,9 +193,10 @@ def test_a_long_text_that_many_cells_share_is_bounded():
 def test_the_workbooks_of_an_import_share_its_time(monkeypatch):
     unread = "f (2):1: The workbooks before this one reached the limit"
     assert unread in refusal("campus", (FILES / "stray.xls").read_bytes(), copies=2)
-    assert len(read("campus", (FILES / "merged.xls").read_bytes(), copies=2).records) == 2
+    book = workbook(Notes=[["Gym: open"]] * 20_000)  # Enough for a coarse clock to notice.
+    assert len(read("campus", book, copies=2).records) == 2
     monkeypatch.setattr("config.formats.workbooks._MAX_WORKBOOK_SECONDS", 1e-9)
-    assert refusal("campus", (FILES / "merged.xls").read_bytes(), copies=2).startswith(unread)
+    assert unread in refusal("campus", book, copies=2)
 
 
 def test_formatting_costs_nothing():

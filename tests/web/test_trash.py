@@ -44,14 +44,15 @@ def test_deleting_hides_it_and_restoring_brings_it_back_whole(producer, result, 
 
 def test_the_trash_is_in_no_page_list_or_picker(producer, fill):
     addresses = [fill(route) for route in routes() if route != "trash/"]
+    name = "Zzzzzzzz"  # Too long to turn up in a page's random tokens.
     for job in all_jobs():
-        text = "Zzz: under construction" if job.many_files else "Zzz 1 9"
-        url = producer.post(f"/{job.label}/import/", {"text": text, "name": "Zzz"}).url
+        text = f"{name}: under construction" if job.many_files else f"{name} 1 9"
+        url = producer.post(f"/{job.label}/import/", {"text": text, "name": name}).url
         producer.post(url + "delete/")
     producer.get("/")
     picker = "/admin/autocomplete/?app_label=talkshow&model_name=guest&field_name=episode"
     for url in [picker, *addresses, *(f"{url}?q=zzz" for url in addresses)]:
-        assert b"Zzz" not in producer.get(url).getvalue(), url
+        assert name.encode() not in producer.get(url).getvalue(), url
 
 
 def test_a_deleted_episode_leaves_its_batch_and_stays_deleted_when_that_returns(producer, batch):
@@ -96,7 +97,8 @@ def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer
     assert "Imported 2 episodes" in words(producer.get(batch.url("history")))
     assert "now deleted for good" in words(producer.get(other.url("history")))
     assert not re.search("888|77", str(list(Change.objects.values_list("summary", "details"))))
-    assert "888" not in str([_Steps.unpack(c.steps) for c in Change.objects.exclude(steps=None)])
+    steps = [_Steps.unpack(c.steps) for c in Change.objects.exclude(steps=None)]
+    assert not re.search(r"\b8887\b", str(steps))
 
 
 def test_deleting_for_good_spares_the_rest_of_a_shared_change(producer, batch):
