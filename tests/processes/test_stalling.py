@@ -127,7 +127,8 @@ def test_downloads_whose_clients_have_hung_up_are_not_made(site):
         for _ in range(30):
             stack.enter_context(connect(site, request))
         wait_until(lambda: "Too Many Requests" in site.log)  # The queue is full.
-    wait_until(lambda: site.log.count("Too Many Requests") >= 27)
+    # At most 9 find the queue full, and waitress may drop those unlogged. The rest were waiting.
+    wait_until(lambda: site.log.count("Too Many Requests") >= 19)
     assert owner.get(path + "export.txt").status == 200
 
 
