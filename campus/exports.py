@@ -10,8 +10,7 @@ _REACH = 16_000
 
 def export(notebook: Notebook, query: str = "", *, shared: bool = False) -> Export:
     """A shared download holds only what the shared page shows."""
-    every = notebook.mentions.construction_sites()
-    sites = every._search_shown(query) if shared else every.search(query)
+    sites = notebook.mentions.construction_sites()._search_shown(query, shared=shared)
     columns = {"Place": "place", "Comment": "comment"}
     columns |= {} if shared else {"File": "file__name", "Line": "line"}
     records, reach = sites.values_list(*columns.values()).iterator(), _SHOWN if shared else _REACH

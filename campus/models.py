@@ -164,8 +164,10 @@ class MentionQuerySet(SearchQuerySet):
         """As `search`, but blind to the comments."""
         return self.alias(place_text=_PLACE_TEXT).filter(self.holding(text, "place_text"))
 
-    def _search_shown(self, text: str) -> Self:
-        """As `search`, but blind to the comments of which a page shows only a part."""
+    def _search_shown(self, text: str, *, shared: bool) -> Self:
+        """As `search`, but a share link is blind to the comments of which it shows only a part."""
+        if not shared:
+            return self.search(text)
         whole = When(LessThanOrEqual(Length("comment"), 2 * _SHOWN), then="search_text")
         shown = Case(whole, default=_PLACE_TEXT, output_field=models.TextField())
         return self.alias(shown=shown).filter(self.holding(text, "shown"))

@@ -82,7 +82,7 @@ class NotebookView(ResultView):
     def _list_context(self) -> dict[str, Any]:
         notebook = self.object
         every = notebook.mentions.construction_sites()
-        found = every._search_shown(self.query) if self.shared else every.search(self.query)
+        found = every._search_shown(self.query, shared=self.shared)
         count = found.count() if self.query else notebook.site_count
         page = self.paginate(cited(found, "comment"), count, self._printable_size)
         # A site that is found keeps its number in the whole list.
