@@ -5,7 +5,6 @@ from django.urls import path
 from config.accounts import views
 from config.accounts.invitations import InviteView, ResetView, RevokeInvitationView
 from config.accounts.tokens import TokensView, revoke_token
-from config.web.routes import forward
 
 urlpatterns = [
     path("login/", views.SignInView.as_view(), name="login"),
@@ -19,6 +18,3 @@ urlpatterns = [
     path("join/<slug:token>/", views.JoinView.as_view(), name="join"),
     path("welcome/<slug:token>/", views.WelcomeView.as_view(), name="welcome"),
 ]
-
-# For released requests.
-forward(urlpatterns, "tokens", when="revoke", to="token-revoke", holds="access_token")

@@ -180,7 +180,7 @@ def test_a_viewer_is_offered_no_changes(client, fill):
         page = client.get(fill(f"{job.label}/<int:pk>/")).text
         forms = re.findall(r'method="post".*?</form>', page, re.S)
         assert sum("<button" in form for form in forms) == 1  # Signing out.
-        assert not re.search(r"/(import|rename|delete|share|reschedule|pokemon|trash|undo)/", page)
+        assert not re.search(r"/(import|rename|delete|share|details|pokemon|trash|undo)/", page)
         assert "/undo/" not in client.get(fill(f"{job.label}/<int:pk>/history/")).text
 
 

@@ -161,7 +161,7 @@ def test_a_colleague_is_added_with_access_by_app(admin_client):
     assert (user.groups.get().name, user.is_staff) == ("Inventory: edit", True)
 
 
-def test_the_apps_groups_add_up_to_the_released_ones(db):
+def test_the_apps_groups_add_up_to_producers_and_viewers(db):
     def held(**names):
         return set(Group.objects.filter(**names).values_list("permissions"))
 

@@ -70,7 +70,7 @@ def test_a_deleted_episode_leaves_its_batch_and_stays_deleted_when_that_returns(
 
 
 def test_a_second_press_of_delete_never_deletes_for_good(producer, result):
-    producer.post(result.url("delete"), {"for_good": ""})
+    producer.post(result.url("delete-for-good"))
     for _ in range(2):
         producer.post(result.url("delete"))
     assert type(result).in_trash().get() == result
@@ -78,8 +78,8 @@ def test_a_second_press_of_delete_never_deletes_for_good(producer, result):
 
 def test_deleting_for_good_erases_the_history_too(producer, result):
     producer.post(result.url("delete"))
-    assert "can't be undone" in words(producer.get(result.url("delete") + "?for_good"))
-    producer.post(result.url("delete") + "?for_good")
+    assert "can't be undone" in words(producer.get(result.url("delete-for-good")))
+    producer.post(result.url("delete-for-good"))
     assert not any(records().values())
     assert (Change.objects.count(), Entry.objects.count()) == (0, 0)
 
@@ -92,7 +92,7 @@ def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer
     al.episode, al.days = other, 778
     al.save()
     producer.post(episode.url("delete"))
-    producer.post(episode.url("delete"), {"for_good": ""})
+    producer.post(episode.url("delete-for-good"))
     assert "Imported 2 episodes" in words(producer.get(batch.url("history")))
     assert "now deleted for good" in words(producer.get(other.url("history")))
     assert not re.search("888|77", str(list(Change.objects.values_list("summary", "details"))))
@@ -105,7 +105,7 @@ def test_deleting_for_good_spares_the_rest_of_a_shared_change(producer, batch):
     producer.post("/admin/talkshow/guest/", sent)
     first, second = batch.episodes.order_by("pk")
     producer.post(first.url("delete"))
-    producer.post(first.url("delete"), {"for_good": ""})
+    producer.post(first.url("delete-for-good"))
     page = words(producer.get(second.url("history")))
     assert ("Removed Bo (1 day from 9 lb)" in page, "8888" in page) == (True, False)
     producer.post(second.url("undo"))
@@ -153,10 +153,11 @@ def test_the_history_of_what_a_script_deleted_in_bulk_is_cleared(batch):
 
 def test_an_episode_whose_old_batch_is_deleted_for_good_stays_in_its_new_one(producer, batch):
     episode = batch.episodes.first()
-    producer.post(episode.url("batch"), {"title": "New"})
+    details = fields(producer.get(episode.url("details")))
+    producer.post(episode.url("details"), details | {"new_batch": "New"})
     move = Change.objects.latest("pk")
-    for sent in [{}, {"for_good": ""}]:
-        producer.post(batch.url("delete"), sent)
+    for action in ["delete", "delete-for-good"]:
+        producer.post(batch.url(action))
     said = toast(producer, producer.post(episode.url("undo"), {"change": move.pk}))
     assert "can no longer be undone" in said
     assert Episode.objects.get().batch.title == "New"
