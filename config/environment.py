@@ -14,7 +14,9 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
 from django.utils.functional import SimpleLazyObject
+from dotenv import load_dotenv
 from platformdirs import user_data_path
+from tzlocal import get_localzone_name
 
 _ON = ["1", "true", "yes", "on"]
 _OFF = ["", "0", "false", "no", "off"]
@@ -22,6 +24,18 @@ _OFF = ["", "0", "false", "no", "off"]
 
 def _get(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def load_file() -> None:
+    """Add the settings in the file that LINEUP_ENV_FILE names to the environment."""
+    path = _get("LINEUP_ENV_FILE")
+    if not path:
+        return
+    try:
+        with Path(path).open(encoding="utf-8") as file:
+            load_dotenv(stream=file, override=True, interpolate=False)
+    except (OSError, ValueError) as error:
+        raise ImproperlyConfigured(f"LINEUP_ENV_FILE can't be read: {error}") from None
 
 
 def debug() -> bool:
@@ -63,7 +77,7 @@ def stall_seconds() -> int:
 def time_zone() -> str:
     name = _get("LINEUP_TIME_ZONE")
     try:
-        return ZoneInfo(name).key if name else "UTC"
+        return ZoneInfo(name or get_localzone_name() or "UTC").key
     except (KeyError, ValueError, OSError):
         raise ImproperlyConfigured(
             f"LINEUP_TIME_ZONE must name a time zone, such as Asia/Taipei, not {name!r}."
@@ -82,7 +96,10 @@ def database(folder: Path) -> dict[str, object]:
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 120,
                 "init_command": (
-                    "PRAGMA journal_mode = WAL;"  # Readers go on while an import writes.
+                    # Most SQLite versions can damage a database through its write-ahead log:
+                    # https://sqlite.org/wal.html#walresetbug. This also takes a file out of WAL.
+                    "PRAGMA journal_mode = DELETE;"
+                    "PRAGMA cache_spill = OFF;"  # Readers go on until an import commits.
                     "PRAGMA cache_size = -16000;"  # 16 MB: room for a large inventory's index.
                     "PRAGMA temp_store = MEMORY;"  # Halves the time of a many-row INSERT.
                 ),

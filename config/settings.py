@@ -10,12 +10,16 @@ from config.formats.limits import MAX_BYTES, MAX_FILES, MEGABYTE
 # Lets annotations give Django's generic classes their type arguments.
 django_stubs_ext.monkeypatch()
 
+environment.load_file()
+
 DEBUG = environment.debug()
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DATABASES = {"default": environment.database(DATA_DIR)}
 TIME_ZONE = environment.time_zone()
 STALL_SECONDS = environment.stall_seconds()
+# How long a writer waits for another on PostgreSQL.
+LOCK_TIMEOUT = "30s"
 
 _url = environment.public_url()
 PUBLIC_URL = _url.geturl() if _url else ""

@@ -7,6 +7,8 @@ from config.ops.housekeeping import Housekeeping
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 _site = get_wsgi_application()
 
-from config.web.erasing import clear_expired  # noqa: E402 - It needs Django set up.
+# These need Django set up.
+from config.ops.attempts import clear_old_attempts  # noqa: E402
+from config.web.erasing import clear_expired  # noqa: E402
 
-application = Housekeeping(_site, clear_expired)
+application = Housekeeping(_site, clear_old_attempts, clear_expired)

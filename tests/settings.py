@@ -10,6 +10,7 @@ _folder = TemporaryDirectory(prefix="lineup-tests-")
 for name in [name for name in os.environ if name.startswith("LINEUP_")]:
     del os.environ[name]
 os.environ["LINEUP_DATA_DIR"] = _folder.name
+os.environ["LINEUP_TIME_ZONE"] = "UTC"
 
 from config.settings import *  # noqa: E402, F403
 

@@ -66,7 +66,7 @@ class Site:
         self.data = self.folder / "data"
         self.folder.mkdir(exist_ok=True)
         outside = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.match(k)}
-        self.env = {**outside, "LINEUP_DATA_DIR": str(self.data), **env}
+        self.env = {**outside, "LINEUP_DATA_DIR": str(self.data), "TZ": "UTC", **env}
         self.prefix = []
         self.server = None
 

@@ -3,7 +3,8 @@
 import re
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 
 from django.conf import settings
@@ -11,6 +12,16 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
+
+from config.ops import revocations
+
+# Uploads are promised to be gone within a day, and a failed sign-in can hold a password.
+_LEFT_OUT = re.compile(r"web_keptfile|axes_\w+")
+
+
+class DamagedDatabase(CommandError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged, so no copy was made of it. Restore a backup.")
 
 
 def live_path() -> Path:
@@ -32,23 +43,71 @@ def _open(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(uri, uri=True, timeout=120))
 
 
-def back_up(target: Path) -> None:
-    """Write the copy beside the target first, so that a failure spares an earlier backup."""
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, "draft")
+@contextmanager
+def _checked_copy(source: Path, folder: Path, mode: str = "rw") -> Iterator[Path]:
+    """Yield a temporary copy of a database, in `folder`, or raise DamagedDatabase."""
+    with tempfile.TemporaryDirectory(dir=folder) as temporary:
+        draft = Path(temporary, "draft")
         draft.touch(mode=0o600)
-        with _open(live_path()) as live, _open(draft) as copy:
-            live.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")  # One file that stands alone.
-            if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'web_keptfile'").fetchall():
-                # Uploads are promised to be gone within a day.
-                copy.executescript("PRAGMA secure_delete = ON; DELETE FROM web_keptfile")
+        try:
+            with _open(source, mode) as original, _open(draft) as copy:
+                original.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")  # The original may be in WAL mode.
+                if not _is_sound(copy):
+                    raise DamagedDatabase(source)
+                _leave_out_private_rows(copy)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise DamagedDatabase(source) from error
+            raise
+        yield draft
+
+
+def _is_sound(database: sqlite3.Connection) -> bool:
+    return database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def _leave_out_private_rows(copy: sqlite3.Connection) -> None:
+    for (table,) in copy.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        if _LEFT_OUT.fullmatch(table):
+            copy.execute(f"DELETE FROM {table}")
+    copy.commit()
+    copy.execute("VACUUM")  # Deleted rows, these and earlier ones, can linger in free pages.
+
+
+def back_up(target: Path) -> None:
+    """Copy the live database to `target`, which is replaced only by a copy that can be restored."""
+    with _checked_copy(live_path(), target.parent) as draft:
+        if cause := fault(draft):
+            raise CommandError(f"The copy of {live_path()} {cause}. Nothing was written.")
+        if target.exists() and not _may_replace(target, draft):
+            raise CommandError(
+                f"{target} exists and is not an earlier backup of this site. Choose another name."
+            )
         draft.replace(target)
 
 
+def _may_replace(target: Path, draft: Path) -> bool:
+    if target.is_file() and target.stat().st_size == 0:
+        return True
+    # A database that was lost and made anew must not push out the backups of the old one.
+    return not fault(target) and _origin(target) == _origin(draft)
+
+
+def _origin(path: Path) -> list[tuple[str]]:
+    """Return when a database was first migrated, which is the same in all of a site's copies."""
+    with _open(path, "ro") as database:
+        if not database.execute("PRAGMA table_info(django_migrations)").fetchall():
+            return []
+        first = "SELECT applied FROM django_migrations ORDER BY id LIMIT 1"
+        return database.execute(first).fetchall()
+
+
 def set_aside(reason: str) -> Path:
+    """Copy the live database into the data folder's `backups/`, and return the copy's path."""
     target = _spare_path(reason)
-    back_up(target)
+    with _checked_copy(live_path(), target.parent) as draft:
+        draft.replace(target)
     return target
 
 
@@ -64,7 +123,7 @@ def fault(copy: Path) -> str | None:
         return "is not a file"
     try:
         with _open(copy, "ro") as database:
-            if database.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+            if not _is_sound(database):
                 return "is damaged"
             applied = set(database.execute("SELECT app, name FROM django_migrations"))
     except sqlite3.Error as error:
@@ -76,20 +135,41 @@ def fault(copy: Path) -> str | None:
     return None
 
 
-def restore(copy: Path) -> Path | None:
-    """Make the copy the live database. Returns where the data that it replaced is kept."""
+def restore(copy: Path) -> list[str]:
+    """Make the copy the live database, and return the lines that say what else happened."""
     live = live_path()
-    kept = None
-    if live.exists():
-        try:
-            kept = set_aside("before-restore")
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            kept = _spare_path("damaged")
-            for file in live.parent.glob(f"{live.name}*"):
-                file.replace(f"{kept}{file.name.removeprefix(live.name)}")
-    connection.ensure_connection()
-    with _open(copy, "ro") as source:
-        source.backup(connection.connection)
-    return kept
+    live.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    report = []
+    # Revoking in a draft means that nothing revoked works even for a moment, or after a crash.
+    with _checked_copy(copy, live.parent, "ro") as draft:
+        if live.exists():
+            replaced = _set_aside_even_if_damaged(live)
+            report = _keep_revoked(draft, replaced)
+            report.append(f"The data that it replaced is in {replaced}")
+        connection.ensure_connection()
+        with _open(draft) as source:
+            source.backup(connection.connection)
+    return report
+
+
+def _set_aside_even_if_damaged(live: Path) -> Path:
+    try:
+        return set_aside("before-restore")
+    except DamagedDatabase:
+        connection.close()
+        kept = _spare_path("damaged")
+        for file in live.parent.glob(f"{live.name}*"):
+            file.replace(f"{kept}{file.name.removeprefix(live.name)}")
+        return kept
+
+
+def _keep_revoked(draft: Path, replaced: Path) -> list[str]:
+    try:
+        # A new server's database lacks the backup's links and accounts, but never revoked them.
+        if _origin(replaced) != _origin(draft):
+            return ["The replaced database was another site's, so it had revoked nothing here."]
+    except sqlite3.DatabaseError:
+        return [revocations.unreadable("links, tokens, accounts and passwords")]
+    with _open(draft) as database:
+        database.execute("ATTACH ? AS replaced", [f"{sqlite_uri(replaced)}?mode=ro"])
+        return revocations.carry_over(database)

@@ -78,7 +78,7 @@ class CapacityMiddleware:
                 if queue.failed_at > arrived:
                     return error_page(503, "That didn't work", UNREACHABLE)
                 response = self.get_response(request)
-                if response.status_code == 503:
+                if getattr(response, "explanation", "").startswith(UNREACHABLE):
                     queue.failed_at = time.monotonic()
                 return response
         finally:

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 
 from config.formats.limits import TOO_LARGE, TOO_MANY_FILES
-from config.ops.failures import explain
+from config.ops.failures import BUSY, explain
 
 
 class _ErrorPage(HttpResponse):
@@ -31,7 +31,9 @@ def storage_failure_page(request: HttpRequest, error: BaseException | None) -> H
     if not isinstance(error, OperationalError | OSError):
         return None
     explanation = explain(error)
-    if request.method == "POST":
+    if request.method == "POST" and explanation == BUSY:
+        explanation += " Nothing was changed, and reloading this page sends it again."
+    elif request.method == "POST":
         explanation += " Nothing was changed. Once that is mended, send it again from this page."
     return error_page(503, "That didn't work", explanation)
 

@@ -1,6 +1,7 @@
 """Plain words for a database or disk that fails."""
 
 UNREACHABLE = "Lineup can't reach its data."
+BUSY = "The database is busy with a long job. Try again in a minute."
 _CAUSES = {
     ("disk is full", "no space left", "disk i/o error", "file too large", "quota"): (
         "The disk that holds Lineup's data is full or failing. Free some space and try again."
@@ -8,7 +9,7 @@ _CAUSES = {
     ("readonly", "read-only", "permission denied", "unable to open database"): (
         "Lineup can't write to its data folder: it is read-only or belongs to someone else."
     ),
-    ("is locked",): "The database is busy with a long job. Try again in a minute.",
+    ("is locked", "lock timeout"): BUSY,
     ("deadlock",): "Someone else was changing the same records, so nothing was saved. Try again.",
     ("no such table",): "The database is not set up yet. Run the migrate command.",
     ("malformed", "not a database"): "The database is damaged. Restore a backup.",

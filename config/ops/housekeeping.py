@@ -12,11 +12,11 @@ _HOUR = 3600
 
 
 class Housekeeping:
-    """Wraps a WSGI application, and calls `clear` every hour from the first request on."""
+    """Wraps a WSGI application, and calls `clearers` every hour from the first request on."""
 
-    def __init__(self, application: WSGIApplication, clear: Callable[[], None]) -> None:
+    def __init__(self, application: WSGIApplication, *clearers: Callable[[], None]) -> None:
         self._application = application
-        self._clear = clear
+        self._clearers = clearers
         self._started = Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -24,13 +24,14 @@ class Housekeeping:
         return self._application(environ, start_response)
 
     def start(self) -> None:
-        if self._started.acquire(blocking=False):  # Never released, so there is one thread.
+        if self._started.acquire(blocking=False):  # It stays held, so there is one thread.
             Thread(target=self._run, name="housekeeping", daemon=True).start()
 
     def _run(self) -> None:
         while True:
             try:
-                self._clear()
+                for clear in self._clearers:
+                    clear()
             except Exception:
                 logging.getLogger(__name__).exception("Clearing what has expired failed")
             finally:

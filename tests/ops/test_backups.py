@@ -4,14 +4,19 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from axes.models import AccessAttempt
+from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.test import Client
 
-from inventory.models import Pokemon
+from config.accounts.models import AccessToken, Invitation
+from inventory.models import Inventory, Pokemon
 from talkshow.models import Guest
+from talkshow.signups.models import SignupLink
 from tests.databases import connected_to
-from tests.factories import PokemonFactory
-from tests.site import POSTGRES, ROOT
+from tests.factories import EpisodeFactory, InventoryFactory, PokemonFactory, UserFactory
+from tests.site import PASSWORD, POSTGRES, ROOT
 
 
 @pytest.fixture
@@ -85,6 +90,134 @@ def test_backup_replaces_only_an_earlier_backup(live):
     run("backup", "copy")
     run("restore", "--overwrite", "copy")
     assert names() == ["Mew", "Abra"]
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def damage(path, table):
+    """Overwrite one table's first page, which leaves the rest of the file readable."""
+    connection.close()
+    [(page,)] = sql(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{table}'")
+    [(size,)] = sql(path, "PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"x" * size)
+
+
+def make_another_sites(path):
+    sql(path, "UPDATE django_migrations SET applied = '2030-01-01 00:00:00'")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda live: damage(live, "inventory_pokemon"), "is damaged"),
+        (lambda live: live.write_bytes(b""), "not a Lineup backup"),
+        (make_another_sites, "not an earlier backup of this site"),
+    ],
+    ids=["damaged", "emptied", "made anew"],
+)
+def test_a_spoiled_database_never_replaces_a_backup(live, spoil, cause):
+    before = Path("copy").read_bytes()
+    spoil(live)
+    with pytest.raises(CommandError, match=cause):
+        run("backup", "copy")
+    assert Path("copy").read_bytes() == before
+
+
+def test_a_backup_holds_no_failed_sign_in(live, client):
+    client.post("/accounts/login/", {"username": PASSWORD, "password": "x"})
+    assert AccessAttempt.objects.get().username == PASSWORD
+    run("backup", "copy")
+    assert PASSWORD.encode() not in Path("copy").read_bytes()
+
+
+def test_a_database_or_a_backup_in_wal_mode_leaves_it(live):
+    connection.close()
+    for path in [live, "copy"]:
+        assert sql(path, "PRAGMA journal_mode = WAL") == [("wal",)]
+    assert names() == ["Mew", "Abra"]
+    assert sql(live, "PRAGMA journal_mode") == [("delete",)]
+    run("restore", "--overwrite", "copy")
+    assert (names(), sql(live, "PRAGMA journal_mode")) == (["Mew"], [("delete",)])
+
+
+def test_a_half_read_query_keeps_no_writer_waiting(live):
+    PokemonFactory.create_batch(3)
+    rows = Pokemon.objects.iterator(chunk_size=1)
+    next(rows)
+    sql(live, "DELETE FROM inventory_pokemon")
+    assert (len(list(rows)), names()) == (4, [])
+
+
+def test_links_and_tokens_that_were_revoked_stay_revoked(live):
+    owner = UserFactory(is_superuser=True, is_staff=True)
+    for name in ["revoked", "kept"]:
+        InventoryFactory(share_token=name)
+        SignupLink.objects.create(episode=EpisodeFactory(), token=name)
+        AccessToken(user=owner, name=name).issue()
+        (invitation := Invitation(name=name, made_by=owner)).issue()
+        invitation.groups.add(1)
+    run("backup", "copy")
+    Inventory.objects.filter(share_token="revoked").update(share_token=None)
+    SignupLink.objects.filter(token="revoked").delete()
+    for model in [AccessToken, Invitation]:
+        model.objects.filter(name="revoked").delete()
+
+    printed = run("restore", "--overwrite", "copy")
+    for kind in ["share links", "sign-up links", "access tokens", "invitations and reset links"]:
+        assert f"  {kind}: 1\n" in printed
+    shared = [Client().get(f"/inventory/shared/{name}/") for name in ["revoked", "kept"]]
+    assert [each.status_code for each in shared] == [404, 200]
+    assert SignupLink.objects.get().token == "kept"
+    assert AccessToken.objects.get().name == Invitation.objects.get().name == "kept"
+    connection.check_constraints()
+
+
+def test_people_who_were_shut_out_stay_out(live):
+    people = {}
+    for name in ["stays", "signed-out", "deactivated", "deleted", "demoted", "new-password"]:
+        people[name] = Client()
+        people[name].force_login(UserFactory(username=name, role="Producers"))
+    User.objects.filter(username="demoted").update(is_superuser=True)
+    run("backup", "copy")
+    people["signed-out"].logout()
+    User.objects.filter(username="deactivated").update(is_active=False)
+    User.objects.filter(username="deleted").delete()
+    User.objects.filter(username="demoted").update(is_superuser=False)
+    User.objects.get(username="demoted").groups.clear()
+    (user := User.objects.get(username="new-password")).set_password("another one")
+    user.save()
+
+    assert "No owner is left" in run("restore", "--overwrite", "copy")
+    let_in = [name for name, each in people.items() if each.get("/inventory/").status_code == 200]
+    assert let_in == ["stays"]
+    assert User.objects.get(username="new-password").check_password("another one")
+
+
+def test_a_new_servers_database_has_revoked_nothing(live):
+    InventoryFactory(share_token="link")
+    UserFactory()
+    run("backup", "copy")
+    Inventory.objects.update(share_token=None)
+    User.objects.all().delete()
+    make_another_sites(live)
+    assert "another site's" in run("restore", "--overwrite", "copy")
+    assert Client().get("/inventory/shared/link/").status_code == 200
+    assert User.objects.get().is_active
+
+
+def test_a_damaged_database_still_tells_the_revocations_that_it_can(live):
+    InventoryFactory(share_token="link")
+    UserFactory()
+    run("backup", "copy")
+    Inventory.objects.update(share_token=None)
+    damage(live, "auth_user")
+    assert "too damaged to say which accounts" in run("restore", "--overwrite", "copy")
+    assert Client().get("/inventory/shared/link/").status_code == 404
 
 
 @pytest.mark.skipif(not POSTGRES, reason="needs DATABASE_URL to point at PostgreSQL")

@@ -17,6 +17,7 @@ from tests.site import ROOT, database_name, free_port
     ("name", "value"),
     [
         ("LINEUP_DEBUG", "maybe"),
+        ("LINEUP_ENV_FILE", "no/such/file"),
         ("LINEUP_URL", "lineup.example"),
         ("LINEUP_URL", "https://lineup.example/path"),
         ("LINEUP_TIME_ZONE", "Mars/Olympus"),

@@ -10,6 +10,8 @@ from tests import samples
 from tests.samples import workbook
 from tests.site import peak_megabytes
 
+SETTINGS = "__import__('django.conf').conf.settings"
+
 
 @pytest.mark.parametrize("args", [[], ["-"]])
 def test_stdin_needs_no_set_up_and_makes_no_data_folder(new_site, args):
@@ -63,3 +65,21 @@ def test_a_command_loads_no_library_that_it_does_not_need(site):
     loaded = site.run("sort_inventory", stdin="Mew 5 6\n", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "chardet" in loaded
     assert not [name for name in ["calamine", "openpyxl"] if name in loaded]
+
+
+def test_the_time_zone_is_the_computers_unless_one_is_set(new_site):
+    site = new_site(TZ="America/Los_Angeles")
+    assert site.ask(f"{SETTINGS}.TIME_ZONE") == "America/Los_Angeles"
+    site.env["LINEUP_TIME_ZONE"] = "Asia/Taipei"
+    assert site.ask(f"{SETTINGS}.TIME_ZONE") == "Asia/Taipei"
+
+
+def test_the_file_of_settings_needs_no_quotes_and_takes_them(new_site):
+    site = new_site(LINEUP_ENV_FILE="lineup.env")
+    (site.folder / "lineup.env").write_text(
+        "# A comment\n"
+        "DATABASE_URL=postgres://lineup:a${b}c@127.0.0.1/shows?application_name=x&sslmode=require\n"
+        'LINEUP_TIME_ZONE="Asia/Taipei"\n'
+    )
+    asked = f"(db := {SETTINGS}.DATABASES['default'])['PASSWORD'], db['OPTIONS']['sslmode']"
+    assert site.ask(f"{asked}, {SETTINGS}.TIME_ZONE") == "a${b}c require Asia/Taipei"

@@ -1,10 +1,15 @@
 import re
+import zlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
+import pytest
+from django.db import connection
 
 from config.web.jobs import all_jobs
+from inventory.models import Inventory
+from tests.factories import InventoryFactory
 from tests.site import PASSWORD, POSTGRES, ROOT, Visitor, database_name, wait_until
 
 CLIENTS = "FROM pg_stat_activity WHERE datname = %s AND backend_type = 'client backend'"
@@ -63,6 +68,18 @@ def test_writers_that_wait_for_a_lock_leave_connections_for_pages(postgres_site)
             wait_until(lambda: count_clients(server, name, "wait_event_type = 'Lock'") >= 10)
             assert [owner.get(path).status for _ in range(20)] == [200] * 20
         assert {each.result().status for each in renames} == {200}
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs DATABASE_URL to point at PostgreSQL")
+def test_a_writer_that_waits_too_long_is_told_so_and_other_apps_go_on(producer, settings):
+    settings.LOCK_TIMEOUT = "50ms"
+    with psycopg.connect(POSTGRES, dbname=connection.settings_dict["NAME"]) as holder:
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(b"lineup inventory")])
+        (box,) = Inventory.objects.bulk_create([InventoryFactory.build(title="Box")])
+        answer = producer.post(box.url("share"))
+        assert (answer.status_code, "busy with a long job" in answer.text) == (503, True)
+        assert producer.post("/talkshow/import/", {"text": "Al 30 250"}).status_code == 302
+    assert Inventory.objects.get().share_token is None
 
 
 def test_postgresql_connections_stay_within_16_and_its_absence_is_503(postgres_site):

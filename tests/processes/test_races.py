@@ -124,7 +124,7 @@ def test_simultaneous_sign_ups_are_stored_and_accepted_once(site, owner):
 
 def test_a_change_is_undone_once(site, owner):
     owner.post(IMPORT, text="Mew 1 2")
-    owner.post("/inventory/1/pokemon/1/", remove="")
+    owner.post("/inventory/1/pokemon/1/remove/")
     together(*[partial(owner.post, "/inventory/1/undo/", change=2)] * 4)
     assert site.ask("Pokemon.objects.count(), Change.objects.count()") == "1 3"
 
@@ -146,9 +146,9 @@ def test_deleting_a_batch_while_guests_are_added(site, owner, for_good):
         guest = {"episode": 2 * pk, "days": 1, "starting_weight": 9}
         adds = [partial(owner.post, "/admin/talkshow/guest/add/", name=n, **guest) for n in "XYZ"]
 
-        def delete(url=f"/talkshow/batch/{pk}/delete/"):
-            answer = owner.post(url)
-            return owner.post(url, for_good="") if for_good else answer
+        def delete(url=f"/talkshow/batch/{pk}/"):
+            answer = owner.post(url + "delete/")
+            return owner.post(url + "delete-for-good/") if for_good else answer
 
         assert {each.status for each in together(delete, *adds)} <= {200, 404}
     assert site.ask("Episode.objects.count(), Guest.objects.exists()") == f"0 {not for_good}"

@@ -127,6 +127,13 @@ def test_a_served_site_clears_expired_trash_by_itself(site):
     wait_until(lambda: site.ask("Pokemon.objects.count(), Change.objects.count()") == "0 0")
 
 
+def test_a_served_site_clears_failed_sign_ins_that_no_longer_count(site):
+    site.ask("[AccessAttempt.objects.create(username=n, failures_since_start=1) for n in 'ab']")
+    site.ask("AccessAttempt.objects.filter(username='a').update(attempt_time='2020-01-01T00:00Z')")
+    site.start()
+    wait_until(lambda: site.ask("*AccessAttempt.objects.values_list('username')") == "('b',)")
+
+
 def test_the_host_given_is_allowed_beside_the_public_address(site):
     site.env["LINEUP_URL"] = "http://lineup.example"
     site.launch("--host", "127.0.0.2")

@@ -26,6 +26,9 @@ class _Features(features.DatabaseFeatures):
     # From 6.1, every command's checks would find this out in a write transaction. That waits for
     # any import, and makes an empty database where `backup` and `restore` expect none.
     supports_json_field = True
+    # No writer can commit while a query is half read, as a download's would be while it is
+    # formatted. With this, `iterator()` fetches all of its rows before it yields the first.
+    can_use_chunked_reads = False
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -62,7 +63,11 @@ class Draft:
         if connection.vendor == "postgresql":
             number = zlib.crc32(f"lineup {model._meta.app_label}".encode())
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [number])
+                # Set for the transaction, since PgBouncer keeps no setting of a connection.
+                cursor.execute(
+                    "SELECT set_config('lock_timeout', %s, true), pg_advisory_xact_lock(%s)",
+                    [settings.LOCK_TIMEOUT, number],
+                )
 
     def lock(self, *results: Tracked, trashed: bool = False) -> None:
         """Lock their app, and raise Gone unless they are all still there."""

@@ -2,6 +2,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config.ops import backups
@@ -28,10 +29,12 @@ class Command(BaseCommand):
         if live.exists() and not options["overwrite"]:
             raise CommandError(f"{live} already holds data. To replace it, add --overwrite.")
         try:
-            kept = backups.restore(copy)
+            report = backups.restore(copy)
         except sqlite3.Error as error:
             raise CommandError(f"{explain(error)} ({error})") from error
         migrate_safely()
         self.stdout.write(f"Restored {copy} to {live}")
-        if kept:
-            self.stdout.write(f"The data that it replaced is in {kept}")
+        for line in report:
+            self.stdout.write(line)
+        if User.objects.exists() and not User.objects.filter(is_active=True, is_superuser=True):
+            self.stdout.write("No owner is left. Make one with the createsuperuser command.")

@@ -61,11 +61,6 @@ class Command(BaseCommand):
     def before_serving(self, address: str) -> None:
         """The accounts app extends this command here, to print the first account's link."""
 
-    def free_address(self, host: str, port: int) -> str:
-        """A released name: the address that `host` binds to, if the port is free."""
-        with _listen(host, port) as probe:
-            return str(probe.getsockname()[0])
-
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
