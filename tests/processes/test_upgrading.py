@@ -8,7 +8,7 @@ from tests.site import POSTGRES, ROOT
 RELEASED = ROOT / "tests" / "released"
 
 
-@pytest.mark.parametrize("release", ["v1", "v2"])
+@pytest.mark.parametrize("release", ["v1", "v2", "v3"])
 def test_serving_upgrades_it(request, new_site, release):
     if POSTGRES:
         site = new_site(**request.getfixturevalue("new_postgres")())

@@ -1,4 +1,4 @@
-"""Upgrades the database of the release that a test module names as its `RELEASE`."""
+"""Upgrades the database of the release whose folder a test module's `release` fixture gives."""
 
 import json
 import shutil
@@ -17,10 +17,10 @@ from tests.site import POSTGRES, database_name, postgres_database
 
 
 @pytest.fixture(scope="module")
-def recorded(request):
+def recorded(release):
     """What the release said of its own data."""
     name = "postgresql.json" if POSTGRES else "sqlite.json"
-    return json.loads((request.module.RELEASE / name).read_text())
+    return json.loads((release / name).read_text())
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +52,8 @@ def _copy_of(name, folder):
 
 
 @pytest.fixture(scope="module")
-def _migrated(request, tmp_path_factory, django_db_blocker, _next_day):
-    with _as_released(request.module.RELEASE, tmp_path_factory.mktemp("released")) as name:
+def _migrated(release, tmp_path_factory, django_db_blocker, _next_day):
+    with _as_released(release, tmp_path_factory.mktemp("released")) as name:
         with django_db_blocker.unblock(), connected_to(name):
             call_command("migrate", verbosity=0)
         yield name

@@ -1,7 +1,7 @@
 """Records what a release stores and offers: `python -m tests.released.record CHECKOUT FOLDER`.
 
 CHECKOUT holds the release's code. Run it once without DATABASE_URL, and once with an empty
-PostgreSQL database.
+PostgreSQL database. `activity.py` sends the requests of the latest release that was recorded.
 """
 
 import io
@@ -56,8 +56,16 @@ class Poster:
 
     def preview(self, path, name, **fields):
         """The value of a field on the page that answers these fields."""
-        page = self.client.post(path, fields) if fields else self.client.get(path)
-        return unescape(re.search(rf'name="{name}"\s+value="([^"]+)"', page.text)[1])
+        return unescape(re.search(rf'name="{name}"\s+value="([^"]+)"', self.page(path, fields))[1])
+
+    def link(self, path, start, **fields):
+        """The address with this start on the page that answers these fields."""
+        return re.search(rf"{start}[\w-]+/", self.page(path, fields))[0]
+
+    def page(self, path, fields):
+        if fields:
+            return self.client.post(path, fields, follow=True).text
+        return self.client.get(path).text
 
 
 def make_accounts():
@@ -108,9 +116,8 @@ def undoings(client):
     runs = {"everything, newest first": standing[::-1]}
     for undoing in changes().exclude(undoes=None):
         runs[f"the undoing that is change {undoing.pk}"] = [undoing.pk]
-    for start in ["Withdrew", "Revoked", "Marked"]:
-        earlier = changes().filter(summary__startswith=start).first()
-        runs[f"{start.lower()}, out of turn"] = [earlier.pk]
+    for name, pk in [("withdrew", 5), ("revoked", 17), ("marked", 43)]:
+        runs[f"{name}, out of turn"] = [pk]
     return {name: undo_in_turn(client, pks) for name, pks in runs.items()}
 
 
@@ -130,11 +137,15 @@ def record(folder, clock):
     activity.talkshow(Poster("producer", clock))
     activity.inventory(Poster("owner", clock))
     activity.campus(Poster("producer", clock))
+    activity.edits_since_the_last_file(Poster("producer", clock))
+    activity.chat(Poster("producer", clock))
+    links = activity.links(Poster("owner", clock))
     save_database(folder)
     owner = signed_in("owner")
     answers = {
         "recorded_at": timezone.now(),
         "token": token,
+        "links": links,
         "records": records(),
         "downloads": every_download(owner),
         "history": list(changes().values("id", "who", "when", "summary", "undoes")),

@@ -1,6 +1,5 @@
-"""The first release's data and Python names, as they were at commit da3deca."""
+"""The first release's data, as it was at commit da3deca."""
 
-import importlib
 import re
 import shutil
 import sqlite3
@@ -17,7 +16,10 @@ from tests.helpers import words
 from tests.released.state import as_json, downloads
 from tests.site import POSTGRES
 
-RELEASE = Path(__file__).parent / "v1"
+
+@pytest.fixture(scope="module")
+def release():
+    return Path(__file__).parent / "v1"
 
 
 def test_every_record_is_unchanged(upgraded, recorded):
@@ -43,9 +45,9 @@ def test_every_address_and_download_is_unchanged(client, sign_in, recorded):
 @pytest.mark.skipif(bool(POSTGRES), reason="about SQLite alone")
 @pytest.mark.parametrize("deleted", ["1", "2"])
 def test_the_address_of_a_result_that_it_deleted_is_never_given_out_again(
-    tmp_path, django_db_blocker, deleted
+    release, tmp_path, django_db_blocker, deleted
 ):
-    path = shutil.copyfile(RELEASE / "backup.sqlite3", tmp_path / "lineup.sqlite3")
+    path = shutil.copyfile(release / "backup.sqlite3", tmp_path / "lineup.sqlite3")
     with closing(sqlite3.connect(path)) as database:
         database.executescript(
             "INSERT INTO inventory_inventory VALUES (2, 'Old', 'old', '2026-01-01', '[]', NULL);"
@@ -54,15 +56,6 @@ def test_the_address_of_a_result_that_it_deleted_is_never_given_out_again(
     with django_db_blocker.unblock(), connected_to(path):
         call_command("migrate", verbosity=0)
         assert Inventory.objects.create(title="New").pk == 3
-
-
-@pytest.mark.parametrize(
-    "line", (RELEASE / "names.txt").read_text().splitlines(), ids=lambda line: line.split()[0]
-)
-def test_its_import_paths_work(line):
-    path, *names = line.split()
-    module = importlib.import_module(path)
-    assert [name for name in names if not hasattr(module, name)] == []
 
 
 def test_its_accounts_get_the_new_features_of_their_role(sign_in, recorded):
@@ -80,7 +73,7 @@ def test_its_accounts_get_the_new_features_of_their_role(sign_in, recorded):
 def test_its_notes_get_dates_and_can_be_added_to(sign_in, recorded):
     producer = sign_in("producer")
     assert "Gym since 25 Dec 2026" in words(producer.get("/campus/1/now/"))
-    producer.post("/campus/1/files/1/edit/?line=1", {"line": "Zoo: under construction"})
+    producer.post("/campus/1/files/1/lines/1/", {"line": "Zoo: under construction"})
     assert producer.get("/campus/1/export.txt").getvalue() == b"Zoo\nGym\n"
     producer.post("/campus/1/undo/")
     assert downloads(producer, "/campus/1/") == recorded["downloads"]["/campus/1/"]

@@ -1,4 +1,4 @@
-"""The second release's data and history, as `record.py` found them at commit 544f9ec."""
+"""The data and history of v2 (commit 544f9ec) and v3 (c29e64b), as `record.py` found them."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -10,18 +10,19 @@ from django.apps import apps
 from django.core.management import call_command
 from django.utils import timezone
 
-from tests.helpers import fields, upload, words
+from tests.helpers import upload, words
 from tests.released.activity import BOX
 from tests.released.state import as_json, downloads, lists, records
 from tests.site import PASSWORD
 
-RELEASE = Path(__file__).parent / "v2"
+
+@pytest.fixture(scope="module", params=["v2", "v3"])
+def release(request):
+    return Path(__file__).parent / request.param
 
 
 def undo(client, path, change):
-    answer = client.post(f"{path}undo/", {"change": change})
-    if answer.status_code == 200:  # It asks first, as it may before a revoked link works again.
-        answer = client.post(f"{path}undo/", fields(answer))
+    answer = client.post(f"{path}undo/", {"change": change, "revive": "on"})
     assert answer.status_code == 302
     return answer
 
@@ -31,7 +32,7 @@ def test_every_record_is_unchanged(upgraded, recorded):
 
 
 def test_its_hints_get_their_kinds_and_a_dismissed_one_stays_so(upgraded):
-    flags = apps.get_model("campus.Flag").objects.order_by("pk")
+    flags = apps.get_model("campus.Flag").objects.filter(notebook=1).order_by("pk")
     assert list(flags.standing().values_list("place", "kind", "subject")) == [
         ("Lab", "near miss", "under-construction"),
         ("圖書館", "finished", ""),
@@ -87,7 +88,7 @@ def test_undoing_its_changes_leaves_what_the_release_left(sign_in, recorded, run
     [
         ("/talkshow/1/", "guests/", {"name": "Ume", "days": 2, "starting_weight": 150}),
         ("/inventory/1/", "heal/", {"all": ""}),
-        ("/campus/1/", "files/2/edit/?line=1", {"line": "Zoo: under construction"}),
+        ("/campus/1/", "files/2/lines/1/", {"line": "Zoo: under construction"}),
         ("/campus/1/", "note/", {"place": "Zoo", "comment": "under construction"}),
     ],
 )
@@ -128,7 +129,7 @@ def test_a_result_in_its_trash_can_be_restored(sign_in, path, title, listed):
 def test_erasing_replaced_episodes_leaves_the_others_whole(sign_in, recorded):
     owner = sign_in("owner")
     for pk in [5, 6]:
-        owner.post(f"/talkshow/{pk}/delete/", {"for_good": ""})
+        owner.post(f"/talkshow/{pk}/delete-for-good/")
     assert not apps.get_model("talkshow.Episode")._base_manager.filter(pk__in=[5, 6]).exists()
     assert downloads(owner, "/talkshow/batch/2/") == recorded["downloads"]["/talkshow/batch/2/"]
     assert owner.get("/talkshow/batch/2/history/").status_code == 200
