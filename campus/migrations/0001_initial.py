@@ -5,7 +5,7 @@ import django.db.models.functions.text
 import django.db.models.lookups
 from django.db import migrations, models
 
-import campus.models
+import campus.ordering
 import config.web.fields
 
 
@@ -105,7 +105,7 @@ class Migration(migrations.Migration):
                         db_persist=True,
                         expression=django.db.models.lookups.GreaterThan(
                             django.db.models.functions.text.StrIndex(
-                                campus.models.AsciiLower("comment"),
+                                campus.ordering.AsciiLower("comment"),
                                 models.Value("under construction"),
                             ),
                             0,

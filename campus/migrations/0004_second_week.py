@@ -2,7 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import campus.models
+import campus.places
 import config.web.fields
 
 
@@ -78,7 +78,7 @@ class Migration(migrations.Migration):
                     "day",
                     models.DateField(default=django.utils.timezone.localdate, verbose_name="date"),
                 ),
-                ("stamp", models.BigIntegerField(default=campus.models._stamp, editable=False)),
+                ("stamp", models.BigIntegerField(default=campus.places.new_stamp, editable=False)),
                 (
                     "notebook",
                     models.ForeignKey(

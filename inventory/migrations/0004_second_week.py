@@ -36,6 +36,6 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="pokemon",
             name="search_text",
-            field=inventory.models._PokemonText("name", "form", "cp", editable=False),
+            field=inventory.models.PokemonSearchField("name", "form", "cp", editable=False),
         ),
     ]

@@ -1,22 +1,23 @@
-from typing import Any
+"""A name is also found without its punctuation. `search_text` held only the folded name."""
 
+import unicodedata
+
+from django.apps.registry import Apps
 from django.db import migrations
 
-from inventory.rules import _search_text
 
-
-def _refold(apps: Any, schema_editor: object) -> None:
+def _add_bare_names(apps: Apps, schema_editor: object) -> None:
     model = apps.get_model("inventory.Pokemon")
-    rows = model.objects.values_list("pk", "name", "search_text")
-    stale = [
-        model(pk=pk, search_text=text)
-        for pk, name, stored in rows.iterator()
-        if (text := _search_text(name)) != stored
-    ]
+    stale = []
+    for pk, text in model.objects.values_list("pk", "search_text").iterator():
+        name = text.partition("\n")[0]
+        bare = "".join(each for each in name if unicodedata.category(each)[0] not in "PZ")
+        if bare != name:
+            stale.append(model(pk=pk, search_text=f"{name}\n{bare}"))
     model.objects.bulk_update(stale, ["search_text"], batch_size=200)
 
 
 class Migration(migrations.Migration):
     dependencies = [("inventory", "0004_second_week")]
 
-    operations = [migrations.RunPython(_refold, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(_add_bare_names, migrations.RunPython.noop)]
