@@ -1,4 +1,4 @@
-"""The guest's form: the usual value rules, in words meant for a guest."""
+"""The form that a guest fills in, and the one in which a producer tells two people apart."""
 
 from datetime import date
 from typing import Any
@@ -7,8 +7,10 @@ from django import forms
 
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.numbers import Quantity
-from config.formats.text import BadValue, read_name, tidy
+from config.formats.text import BadValue, quote, read_name, tidy
 from talkshow import rules
+from talkshow.pairing import plain_name
+from talkshow.signups.models import Answer
 
 _NAME = f"Please type your name, in up to {MAX_NAME_LENGTH} ordinary characters."
 _DATE = "Please choose the first day of your diet."
@@ -84,3 +86,28 @@ class JoinForm(forms.Form):
                     "Please check this. The show counts a pound lost each day, so your weight in "
                     f"pounds must be more than your days on the diet, which come to {days}.",
                 )
+
+
+class AnotherPersonForm(forms.Form):
+    name = forms.CharField(
+        label="A name of their own",
+        help_text="Add an initial or a surname.",
+        max_length=MAX_NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "off", "autofocus": True}),
+    )
+
+    def __init__(self, *args: Any, answer: Answer, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"name": answer.name}, **kwargs)
+        self.answer = answer
+
+    def clean_name(self) -> str:
+        try:
+            name = read_name(tidy(self.cleaned_data["name"]))
+        except BadValue as error:
+            raise forms.ValidationError(str(error)) from error
+        episode = self.answer.episode
+        others = Answer.objects.waiting().filter(episode=episode).exclude(pk=self.answer.pk)
+        for other in [*episode.guests.all(), *others]:
+            if plain_name(other.name) == plain_name(name):
+                raise forms.ValidationError(f"Someone else is called {quote(other.name)}.")
+        return name

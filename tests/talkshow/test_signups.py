@@ -135,7 +135,7 @@ def test_a_correction_shows_both_values_and_changes_only_the_numbers(producer, e
     GuestFactory(episode=episode, name="José", days=5, starting_weight=300, note="Runs")
     send(link, " JOSE ")
     page = words(producer.get(episode.url("signup")))
-    assert re.search("Now 5 days from 300 lb.* Correction 30 days from 250 lb", page)
+    assert re.search("Now 5 days from 300 lb.* Possible correction 30 days from 250 lb", page)
     assert decide(producer, episode, "accept") == "Accepted a correction from José."
     assert (guests(), Guest.objects.get().note) == ([("José", 30, 250)], "Runs")
     undo_latest(producer, episode)
@@ -152,11 +152,68 @@ def test_a_name_that_fits_two_guests_corrects_neither(producer, episode, link):
     assert guests() == [("José", 30, 250), ("Jose", 30, 200)]
 
 
-def test_accepting_a_second_answer_settles_the_first_but_not_a_third(producer, episode, link):
+def test_accepting_one_answer_leaves_its_namesakes_waiting(producer, episode, link):
     for name, weight in [("maple", 250), ("Maple", 260), ("MAPLE", 270)]:
         send(link, name, weight)
     decide(producer, episode, "accept", 1)
-    assert (guests(), waiting()) == ([("Maple", 30, 260)], ["MAPLE"])
+    assert (guests(), waiting()) == ([("Maple", 30, 260)], ["maple", "MAPLE"])
+    page = words(producer.get(episode.url("signup")))
+    assert re.search("maple Older than the answer accepted .* MAPLE Possible correction", page)
+
+
+@pytest.mark.parametrize("booked", [False, True])
+@pytest.mark.parametrize(
+    ("first", "second", "kept"),
+    [
+        ("María López", "maria lopez", "María López"),
+        ("maria lopez", "María López", "María López"),
+        ("Maria Lopez", "maría lópez", "Maria Lopez"),
+        ("McDonald", "Mcdonald", "McDonald"),
+        ("Sam", "SAM", "Sam"),
+    ],
+)
+def test_a_correction_keeps_the_better_spelling(
+    producer, episode, link, booked, first, second, kept
+):
+    send(link, first)
+    if booked:
+        decide(producer, episode, "accept")
+    send(link, second, 200)
+    assert re.search('<option value="(.*?)"', producer.get(episode.url("signup")).text)[1] == kept
+    decide(producer, episode, "accept")
+    assert guests() == [(kept, 30, 200)]
+
+
+def test_the_producer_may_choose_the_other_spelling(producer, episode, link):
+    GuestFactory(episode=episode, name="Mcdonald")
+    send(link, "McDonald", 200)
+    assert "still waits" in decide(producer, episode, "accept", spelling="Oak")
+    decide(producer, episode, "accept", spelling="McDonald")
+    assert guests() == [("McDonald", 30, 200)]
+
+
+def test_another_person_needs_a_name_of_their_own(producer, episode, link):
+    GuestFactory(episode=episode, name="Sam", starting_weight=300)
+    send(link, "Oak")
+    send(link, "sam", 150)
+    url = episode.url("another-person", episode.pk, Answer.objects.latest("pk").pk)
+    assert url in producer.get(episode.url("signup")).text
+    form = fields(producer.get(url))
+    for name, said in [("sam", "called “Sam”"), ("OAK", "called “Oak”"), (" ", "required")]:
+        assert said in words(producer.post(url, form | {"name": name}))
+    for _ in range(2):
+        producer.post(url, form | {"name": "Sam B"})
+    assert (guests(), waiting()) == ([("Sam", 30, 300), ("Sam B", 30, 150)], ["Oak"])
+    assert "already" in decide(producer, episode, "another-person", name="Sam C")
+    undo_latest(producer, episode)
+    assert (guests(), waiting()) == ([("Sam", 30, 300)], ["Oak", "sam"])
+
+
+def test_another_person_does_not_overfill_an_episode(producer, episode, link):
+    Guest.objects.bulk_create(GuestFactory.build_batch(rules.MAX_GUESTS, episode=episode))
+    answer = AnswerFactory(episode=episode, name=Guest.objects.first().name)
+    page = producer.post(episode.url("another-person", episode.pk, answer.pk), {"name": "Zed"})
+    assert (rules.EPISODE_FULL in words(page), waiting()) == (True, [answer.name])
 
 
 def test_an_answer_never_overwrites_a_guest_that_the_page_did_not_show(producer, episode, link):
@@ -169,15 +226,42 @@ def test_an_answer_never_overwrites_a_guest_that_the_page_did_not_show(producer,
 
 
 def test_accept_all_takes_what_was_shown_as_one_change(producer, episode, link):
-    for name, weight in [("Maple", 250), ("Oak", 200), ("Maple", 260)]:
-        send(link, name, weight)
+    for name in ["Maple", "Oak", "Elm"]:
+        send(link, name)
     seen = shown(producer, episode)
     send(link, "Oak", 999)
+    send(link, "Fir")
     said = toast(producer, producer.post(episode.url("accept-all"), {"shown": seen}))
-    assert "Accepted 3 sign-up answers" in said
-    assert (guests(), waiting()) == ([("Maple", 30, 260), ("Oak", 30, 200)], ["Oak"])
+    assert "Accepted 2 sign-up answers" in said
+    assert (guests(), waiting()) == ([("Maple", 30, 250), ("Elm", 30, 250)], ["Oak", "Oak", "Fir"])
     undo_latest(producer, episode)
-    assert (guests(), waiting()) == ([], ["Maple", "Oak", "Maple", "Oak"])
+    assert (guests(), len(waiting())) == ([], 5)
+
+
+def test_accept_all_overwrites_and_merges_nobody(producer, episode, link):
+    GuestFactory(episode=episode, name="Maple")
+    for name, weight in [("Sam", 300), ("sam", 150), ("MAPLE", 999), ("Oak", 200), ("Elm", 210)]:
+        send(link, name, weight)
+    assert "Accept all but 3" in words(producer.get(episode.url("signup")))
+    producer.post(episode.url("accept-all"), {"shown": shown(producer, episode)})
+    assert guests() == [("Maple", 30, 250), ("Oak", 30, 200), ("Elm", 30, 210)]
+    assert waiting() == ["Sam", "sam", "MAPLE"]
+
+
+def test_declining_asks_first(producer, episode, link):
+    send(link)
+    url = episode.url("decline", episode.pk, Answer.objects.get().pk)
+    page = producer.get(episode.url("signup")).text
+    assert (f'href="{url}"' in page, f'action="{url}"' in page) == (True, False)
+    assert "Decline “Maple”? 30 days from 250 lb" in words(producer.get(url))
+    assert waiting() == ["Maple"]
+    producer.post(url)
+    assert waiting() == []
+    assert "already" in toast(producer, producer.get(url))
+
+
+def test_the_producer_sees_the_title_that_the_link_will_show(producer, episode):
+    assert "title and date: Spring, 16 Apr" in words(producer.get(episode.url("signup")))
 
 
 def test_accept_all_stops_at_a_full_episode(producer, episode):
@@ -309,7 +393,7 @@ def test_a_viewer_sees_answers_but_no_link_or_buttons(episode, link):
     viewer.force_login(UserFactory(role="Viewers"))
     page = viewer.get(episode.url("signup"))
     assert "Maple" in words(page)
-    assert not re.search("/join/|/accept|/decline/", page.text)
+    assert not re.search("/join/|/accept|/decline/|/another", page.text)
 
 
 def test_an_answer_is_decided_only_through_its_own_episode(producer, link):

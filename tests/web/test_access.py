@@ -28,7 +28,7 @@ READING = (
 POST_ONLY = (
     r"/(restore|(un)?mark|dismiss(-flag)?|revoke|withdraw|bring-back|remove|faint)/"
     r"|<int:pokemon>/heal/|admin/logout/|episode/paste/"
-    r"|/(signup|phrases)/."
+    r"|/phrases/.|/signup/(open|close|accept-all|<int:answer>/accept)/"
 )
 # The admin sends these on to a guarded page.
 ALIASES = r"admin/(r/.*|autocomplete/|\(\?P<url>.*|.*<path:object_id>/)"

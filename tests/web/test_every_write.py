@@ -31,6 +31,7 @@ WRITES = {
     r"inventory/<int:pk>/heal/": [{"all": ""}, {"pokemon": "POKEMON"}, {"faint": "POKEMON"}],
     r".*/guests/": [GUEST],
     r".*/signup/(accept-all|.*/accept)/": [{}],
+    r".*/signup/.*/another-person/": [{"name": "Zed"}],
     r".*/guests/<int:guest>/": [GUEST, {"remove": ""}],
     r".*/move/": [{"episode": "OTHER", "days": 9, "move": "PREVIEWED"}],
     r".*/book/": [{"episode": "OTHER", "days": 9, "book": "PREVIEWED"}],
