@@ -1,49 +1,73 @@
 """A notebook's share link: choosing what it shows, and what its visitors then see."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import segno
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.forms import ModelForm
 from django.utils.safestring import mark_safe
 
 from campus.exports import export_now, export_shared_list, with_latest_notes
-from campus.forms.sharing import ShareForm
+from campus.forms.sharing import ShareNotebookForm
 from campus.models import Notebook
 from campus.places import Rows
 from campus.sites import closed_marks
 from config.formats.text import quote
 from config.formats.writers import Export
-from config.web.history.recording import changing
+from config.web.models import Result
 from config.web.views.manage import ShareView, share_link
 from config.web.views.results import ResultView
 
+_PREVIEWED = 5
+
+
+def _places(notebook: Notebook, found: Q, *, now: bool) -> Rows:
+    notes = notebook.mentions.all()
+    if now:
+        return notes.filter(found).under_construction_now()
+    return notes.construction_sites().filter(found).values("place", "comment")
+
+
+def _annotate(notebook: Notebook, rows: Iterable[Any], *, now: bool, latest: bool) -> None:
+    """Add to each row what visitors see beside it: its latest note, and whether it is closed."""
+    places = {row["place"]: row for row in rows}
+    if latest:
+        notes = notebook.mentions.filter(place__in=places).latest_listing()
+        for place, comment in notes.values_list("place", "comment"):
+            places[place]["latest"] = comment
+    if not now:
+        for mark in closed_marks(notebook, places):
+            places[mark.place]["closed"] = mark.kind
+
 
 class ShareNotebookView(ShareView):
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        if "form" not in kwargs:
-            kwargs["form"] = ShareForm(instance=self.object)
-        return super().get_context_data(**kwargs)
+    form_class = ShareNotebookForm
+    object: Notebook
 
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        self.object = notebook = get_object_or_404(Notebook, pk=pk)
-        with changing(notebook) as change:
-            form = ShareForm(request.POST, instance=notebook)
-            if (shows := request.POST.get("shows", "")) in notebook.share_choices:
-                notebook.shows = shows
-            if not form.is_valid():
-                return self.render_to_response(self.get_context_data(form=form))
-            form.save()
-            response = super().post(request, pk)
-            change.summary = f"Shared a link to {notebook.share_choices[notebook.shows]}"
-            if notebook.shows_latest:
-                change.summary += ", with the latest notes"
-            elif "shows_latest" in form.changed_data:
-                change.summary += ", without the latest notes"
-            if "title" in form.changed_data:
-                change.summary += f", and renamed the notebook {quote(notebook.title)}"
-        return response
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        """Each choice is previewed, and the style sheet shows the one that is ticked."""
+        previews = []
+        for shows in Notebook.share_choices:
+            now = shows == "now"
+            places = _places(self.object, Q(), now=now)
+            rows = list(places[:_PREVIEWED])
+            _annotate(self.object, rows, now=now, latest=True)
+            previews.append({"now": now, "rows": rows, "more": places.count() - len(rows)})
+        return super().get_context_data(previews=previews, **kwargs)
+
+    def summarize(self, form: ModelForm[Result], made_link: bool) -> str:
+        notebook = self.object
+        if not notebook.share_token:
+            return ""
+        summary = f"Shared a link to {notebook.share_choices[notebook.shows]}"
+        if notebook.shows_latest:
+            summary += ", with the latest notes"
+        elif "shows_latest" in form.changed_data:
+            summary += ", without the latest notes"
+        if "title" in form.changed_data:
+            summary += f", and renamed the notebook {quote(notebook.title)}"
+        return summary
 
 
 class SharedNotebookView(ResultView[Notebook]):
@@ -58,10 +82,7 @@ class SharedNotebookView(ResultView[Notebook]):
         return self.object.shows == "now"
 
     def _places(self) -> Rows:
-        notes = self.object.mentions.all()
-        if self.shows_now:
-            return notes.filter(self._found()).under_construction_now()
-        return notes.construction_sites().filter(self._found()).values("place", "comment")
+        return _places(self.object, self._found(), now=self.shows_now)
 
     def _found(self) -> Q:
         if not self.query:
@@ -86,14 +107,7 @@ class SharedNotebookView(ResultView[Notebook]):
         notebook = self.object
         count = None if self.shows_now or self.query else notebook.site_count
         page = self.paginate(self._places(), count, self.printable_size)
-        places = {row["place"]: row for row in page}
-        if notebook.shows_latest:
-            notes = notebook.mentions.filter(place__in=places).latest_listing()
-            for place, comment in notes.values_list("place", "comment"):
-                places[place]["latest"] = comment
-        if not self.shows_now:
-            for mark in closed_marks(notebook, places):
-                places[mark.place]["closed"] = mark.kind
+        _annotate(notebook, page, now=self.shows_now, latest=notebook.shows_latest)
         link = share_link(self.request, notebook)
         code = segno.make_qr(link, error="m").svg_inline(omitsize=True, title="QR code of the link")
         return super().get_context_data(

@@ -77,7 +77,7 @@ def test_the_latest_note_follows_the_phrases_and_is_cut_short(producer, client):
     assert download(client, link + "export.txt?q=gate+code") == b""
 
 
-def test_showing_latest_notes_can_be_undone_and_a_released_request_stops_it(producer, client):
+def test_showing_latest_notes_can_be_undone_and_leaving_out_the_tick_stops_it(producer, client):
     notebook = make_notebook(WALKS)
     link = share(producer, notebook, shows="now")
     assert "east door" not in client.get(link).text
@@ -95,7 +95,7 @@ def test_an_open_link_loses_the_latest_notes_when_they_are_unticked(producer, cl
     seen = {"Lineup-Seen": str(notebook.changed_at.timestamp())}
     assert client.get(link, headers=seen).status_code == 204
     page = producer.get(notebook.url("share"))
-    assert "Change what it shows" in words(page)
+    assert "Save changes" in words(page)
     sent = fields(page)
     del sent["shows_latest"]
     assert "without the latest notes" in toast(producer, producer.post(notebook.url("share"), sent))

@@ -6,8 +6,9 @@ import openpyxl
 import pytest
 from django.test import Client
 
+from talkshow.models import Batch
 from tests.factories import InventoryFactory, make_notebook
-from tests.helpers import download, words
+from tests.helpers import download, fields, upload, words
 
 
 def share(client, url):
@@ -26,7 +27,7 @@ def test_a_link_shows_one_result_until_it_is_revoked(producer, result):
     )
     assert share(producer, result.url()) == link
 
-    producer.post(result.url("share"), {"revoke": ""})
+    producer.post(result.url("revoke"))
     assert share(producer, result.url()) != link
     assert [stranger.get(link + end).status_code for end in ["", "export.csv"]] == [404, 404]
 
@@ -83,3 +84,51 @@ def test_visitors_are_slowed_and_the_owner_is_not(producer, monkeypatch):
     assert producer.get(url + "export.txt").status_code == 200
     clock.return_value += 5
     assert producer.get(link).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("job", "text", "seen"),
+    [
+        ("talkshow", "Alder 7 888", "Alder"),
+        ("talkshow", "START\nAlder 7 888\nEND\n" * 2, "set 2 1 name"),
+        ("inventory", "Eevee 35 120", "Eevee 35/120 HP"),
+        ("campus", "2026-03-01 Gym: roof under construction", "Gym roof under construction"),
+    ],
+)
+def test_the_share_page_previews_the_link_and_changes_its_title(producer, job, text, seen):
+    url = producer.post(f"/{job}/import/", {"file": upload(text, "secret.txt")}).url + "share/"
+    before = producer.get(url)
+    assert fields(before)["title"] == "secret"
+    assert "required" in words(producer.post(url, fields(before) | {"title": ""}))
+    assert "Make a link" in words(producer.get(url))
+
+    after = producer.post(url, fields(before) | {"title": "Spring"}, follow=True)
+    for page in [before, after]:
+        assert seen in words(page)
+        assert "888" not in words(page)
+    link = after.context["link"]
+    public = words(Client().get(link)) + download(Client(), link + "export.csv").decode()
+    assert ("Spring" in public, "secret" in public) == (True, False)
+    producer.post(url, fields(after) | {"title": "May"})
+    assert "<title>May" in Client().get(link).text
+
+
+def test_saving_a_title_does_not_share_again_what_a_colleague_revoked(producer, result):
+    share(producer, result.url())
+    form = fields(producer.get(result.url("share")))
+    producer.post(result.url("revoke"))
+    producer.post(result.url("share"), form | {"title": "May"})
+    result.refresh_from_db()
+    assert (result.title, result.share_token) == ("May", None)
+
+
+def test_only_episodes_named_after_a_season_follow_its_title_and_undo_takes_all_back(producer):
+    text = "START\nAlder 7 888\nEND\n" * 2
+    producer.post("/talkshow/import/", {"text": text, "name": "List"})
+    season = Batch.objects.get()
+    producer.post(season.episodes.latest("pk").url("rename"), {"title": "Listeners"})
+    titles = season.episodes.order_by("pk").values_list("title", flat=True)
+    producer.post(season.url("share"), {"title": "May"})
+    assert list(titles.all()) == ["May, set 1", "Listeners"]
+    producer.post(season.url("undo"))
+    assert list(titles.all()) == ["List, set 1", "Listeners"]

@@ -6,14 +6,15 @@ from django.conf import settings
 from django.forms import ModelForm, modelform_factory
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.generic import DeleteView, DetailView, UpdateView
+from django.views.generic import DeleteView, UpdateView
 from django.views.generic.detail import SingleObjectMixin
 
-from config.formats.text import counted
+from config.formats.text import counted, quote
 from config.web.forms import GuardedForm, revision_of
 from config.web.history.recording import changing
 from config.web.history.trash import move_to_trash
 from config.web.models import Result, new_token
+from config.web.share_form import ShareForm
 from config.web.views.base import EditView
 
 
@@ -41,21 +42,40 @@ def share_link(request: HttpRequest, result: Result) -> str:
     return public_link(request, result.url("shared", result.share_token))
 
 
-class ShareView(EditView, DetailView[Result]):
+class ShareView(EditView, UpdateView[Result, ModelForm[Result]]):
+    """Shows what a link's visitors will see, lets that be changed, and makes the link."""
+
+    form_class: type[ShareForm] = ShareForm
+
+    def get_form_class(self) -> type[ModelForm[Result]]:
+        return modelform_factory(self.model, self.form_class)
+
     def get_template_names(self) -> list[str]:
-        return [f"{self.job.label}/share.html", "web/share.html"]
+        return [f"{self.job.label}/share.html"]
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         link = share_link(self.request, self.object) if self.object.share_token else ""
         return super().get_context_data(link=link, **kwargs)
 
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result = self.get_object()
-        with changing(result) as change:
-            change.summary = "Made a share link"
-            result.share_token = result.share_token or new_token()
-            result.save()
+    def form_valid(self, form: ModelForm[Result]) -> HttpResponse:
+        result = self.object
+        # A page that showed a link doesn't ask for a new one, if that has been revoked since.
+        makes_link = not result.share_token and "had_link" not in self.request.POST
+        with changing() as change:
+            if makes_link:
+                result.share_token = new_token()
+            form.save()
+            change.summary = self.summarize(form, makes_link)
         return redirect(result.url("share"))
+
+    def summarize(self, form: ModelForm[Result], made_link: bool) -> str:
+        """Return the history's words for the change."""
+        title = quote(self.object.title)
+        if not made_link:
+            return f"Changed the title to {title}"
+        if "title" in form.changed_data:
+            return f"Made a share link, with the title {title}"
+        return "Made a share link"
 
 
 class RevokeView(EditView, SingleObjectMixin[Result]):
