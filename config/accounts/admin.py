@@ -13,14 +13,14 @@ from django.contrib.contenttypes.views import shortcut
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import ManyToManyField, Model, QuerySet
-from django.forms import BooleanField, CheckboxSelectMultiple, ModelForm, ModelMultipleChoiceField
+from django.forms import CheckboxSelectMultiple, ModelForm, ModelMultipleChoiceField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from config.accounts.forms import AccessForm
+from config.accounts.forms import AccessForm, TickField
 from config.accounts.models import AccessToken
+from config.accounts.revoking import keep_tokens, revoke_for_new_password
 from config.accounts.roles import (
-    OWNER,
     Access,
     access_by_job,
     edits,
@@ -28,6 +28,7 @@ from config.accounts.roles import (
     ready_made_groups,
 )
 from config.formats.text import counted, to_number
+from config.web.permissions import OWNER
 
 admin.site.site_header = admin.site.site_title = "Lineup"
 admin.site.index_title = "Admin"
@@ -93,12 +94,14 @@ class _ColleagueForm(_AccessByJobForm, UserChangeForm[User]):
 
 
 class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
-    revoke_tokens = BooleanField(initial=True, required=False)
+    keep_tokens = TickField()
 
     def save(self, commit: bool = True) -> User:
-        if self.cleaned_data["revoke_tokens"]:
-            self.user.access_tokens.all().delete()
+        if self.cleaned_data["keep_tokens"]:
+            keep_tokens(self.user)
         user: User = super().save(commit)
+        if not user.has_usable_password():  # Django tells no validator of a disabled password.
+            revoke_for_new_password(user)
         return user
 
     def clean_usable_password(self) -> str:

@@ -1,11 +1,30 @@
-"""What an owner fills in to make a link."""
+"""The forms that make a link, and the one that changes your own password."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from django import forms
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import Group, User
 
 from config.accounts.models import Invitation
+from config.accounts.revoking import keep_tokens
 from config.accounts.roles import Access, group_for
 from config.web.jobs import all_jobs
+
+
+class _TickInput(forms.CheckboxInput):
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> bool:
+        return data.get(name) == "on"
+
+
+class TickField(forms.BooleanField):
+    """Only `on` ticks it. Django's own checkbox would take a script's `off` for a tick."""
+
+    widget = _TickInput
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(required=False, **kwargs)
 
 
 class AccessForm(forms.Form):
@@ -44,9 +63,27 @@ class ResetForm(forms.ModelForm[Invitation]):
     user = forms.ModelChoiceField(
         User.objects.filter(is_active=True).order_by("username"), label="Whose password?"
     )
+    keep_tokens = TickField(
+        label="Keep their access tokens", help_text="Their scripts then go on working."
+    )
 
     class Meta:
         model = Invitation
-        fields = ["user", "revoke_tokens"]
-        labels = {"revoke_tokens": "Also revoke their access tokens"}
-        help_texts = {"revoke_tokens": "Otherwise their scripts go on working."}
+        fields = ["user"]
+
+
+class OwnPasswordForm(PasswordChangeForm):
+    keep_tokens = TickField(
+        label="Keep my access tokens", help_text="Your scripts then go on working."
+    )
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        if not user.access_tokens.exists():
+            del self.fields["keep_tokens"]
+
+    def save(self, commit: bool = True) -> User:
+        if self.cleaned_data.get("keep_tokens"):
+            keep_tokens(self.user)
+        user: User = super().save(commit)
+        return user

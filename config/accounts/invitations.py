@@ -16,7 +16,8 @@ from django.views.generic import FormView, View
 
 from config.accounts.forms import InvitationForm, ResetForm
 from config.accounts.models import Invitation
-from config.accounts.roles import is_owner, lock_owners
+from config.accounts.roles import lock_owners
+from config.web.permissions import is_owner
 from config.web.views.manage import public_link
 
 _Form = TypeVar("_Form", bound=ModelForm[Invitation])
@@ -60,6 +61,7 @@ class ResetView(_MakeLinkView[ResetForm]):
 
     @transaction.atomic
     def form_valid(self, form: ResetForm) -> HttpResponse:
+        form.instance.revoke_tokens = not form.cleaned_data["keep_tokens"]
         return self.issue(form.instance, earlier=Q(user=form.instance.user))
 
 

@@ -6,8 +6,8 @@ from django.contrib.auth.models import Group, User
 from django.db import models
 from django.utils.timezone import now
 
-from config.accounts.roles import OWNER
 from config.web.fields import NameField
+from config.web.permissions import OWNER
 
 TOKEN_PREFIX = "lineup_"
 _LINK_LASTS = timedelta(weeks=1)

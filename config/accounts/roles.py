@@ -1,15 +1,15 @@
-"""Who is an owner, the ready-made groups, and the access to each job that they give."""
+"""The lock on owners, the ready-made groups, and the access to each job that they give."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser, Group, Permission, User
+from django.contrib.auth.models import Group, Permission, User
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import TextChoices
 
 from config.web.jobs import JobConfig, all_jobs
+from config.web.permissions import OWNER
 
-OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
 PRODUCERS = "Producers"
 VIEWERS = "Viewers"
 
@@ -18,10 +18,6 @@ class Access(TextChoices):
     NONE = "none"
     VIEW = "view"
     EDIT = "edit"
-
-
-def is_owner(user: User | AnonymousUser) -> bool:
-    return all(getattr(user, flag) for flag in OWNER)
 
 
 def lock_owners() -> list[User]:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+from config.accounts.revoking import revoke_for_new_password
 from config.web.models import WelcomeLink
 
 
@@ -36,9 +37,10 @@ def client_address(request: HttpRequest) -> str | None:
 
 
 class LiftLockout:
-    """A new password ends the pause, and any link to reset the old one.
+    """A new password ends the pause, any link to reset the old one, and the access tokens.
 
-    Validators are how Django tells of a new password, however it was set.
+    Validators are how Django tells of a new password, however it was set. They aren't told when
+    signing in only upgrades the hash.
     """
 
     def validate(self, password: str, user: User | None = None) -> None:
@@ -46,7 +48,7 @@ class LiftLockout:
 
     def password_changed(self, password: str, user: User) -> None:
         reset(username=user.get_username())
-        user.reset_links.all().delete()
+        revoke_for_new_password(user)
 
     def get_help_text(self) -> str:
         return "Your password works at once, even after failed sign-ins."

@@ -18,7 +18,9 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView, View
 
+from config.accounts.forms import OwnPasswordForm
 from config.accounts.models import Invitation, token_digest
+from config.accounts.revoking import keep_tokens
 from config.accounts.roles import edits, lock_owners
 from config.ops.errors import error_page
 from config.web.models import WelcomeLink
@@ -47,6 +49,7 @@ class SignInView(LoginView):
 
 
 class PasswordView(SuccessMessageMixin[Form], PasswordChangeView):
+    form_class = OwnPasswordForm
     template_name = "registration/password.html"
     success_url = reverse_lazy("home")
     success_message = "Your password is changed."
@@ -101,10 +104,10 @@ class JoinView(View):
         form = _join_form(invitation, self.request.POST)
         if not form.is_valid():
             return self._page(invitation, form)
+        if invitation.user and not invitation.revoke_tokens:
+            keep_tokens(invitation.user)
         user = form.save()  # A new password ends the account's sessions.
         if invitation.user:
-            if invitation.revoke_tokens:
-                user.access_tokens.all().delete()
             messages.success(self.request, "Your password is changed.")
         else:
             user.groups.set(invitation.groups.all())

@@ -7,6 +7,8 @@ from django.contrib.auth.models import AnonymousUser, User
 from config.web.jobs import JobConfig, all_jobs, get_job
 from config.web.models import Result
 
+OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
+
 
 class _Needs(NamedTuple):
     """The verbs of Django's permissions on a result, and on the parts and rows that it holds."""
@@ -29,9 +31,13 @@ _ACTIONS = {
 }
 
 
+def is_owner(user: User | AnonymousUser) -> bool:
+    return all(getattr(user, flag) for flag in OWNER)
+
+
 def allowed_actions(user: User | AnonymousUser, model: type[Result]) -> dict[str, bool]:
     if user.is_superuser:
-        return dict.fromkeys([*_ACTIONS, "undo"], True)
+        return dict.fromkeys([*_ACTIONS, "undo"], True) | {"delete_for_good": is_owner(user)}
     job = get_job(model._meta.app_label)
     contents = [job.row_model] if model is job.result_model else [job.row_model, job.result_model]
     held = user.get_all_permissions()
@@ -42,6 +48,7 @@ def allowed_actions(user: User | AnonymousUser, model: type[Result]) -> dict[str
         may[action] = wanted <= held
     # Each change then has needs of its own: see `Change.allows_undo`.
     may["undo"] = may["view"] and any(may[action] for action in may if action != "view")
+    may["delete_for_good"] = False  # No permission gives it, since nobody could take it back.
     return may
 
 

@@ -50,8 +50,6 @@ def opening(route):
         return f"/{found[1]}/{'batch/' if found[2] == 'batch' else ''}N/history/"
     if route.endswith("/undo/"):
         return "/" + route.replace("<int:pk>", "N").replace("undo", "history")
-    if route.endswith("/delete-for-good/"):
-        return "/trash/"  # It isn't in there.
     if re.search(POST_ONLY, route):
         return "wrong method"
     return {"inventory/": "/inventory/N/", "campus/<int:pk>/line/": "/campus/N/"}.get(route, "in")
@@ -93,10 +91,10 @@ def test_an_account_with_no_role_reads_nothing(client, fill):
     assert set(seen.values()) == {"refused"}
 
 
-def test_a_producer_edits_everything_but_accounts(fill, producer):
+def test_a_producer_edits_everything_but_accounts_and_erases_nothing(fill, producer):
     closed = (
         r"accounts/invite/.*|admin/(auth|axes)/.*|admin/(campus/(mention|flag)|talkshow/batch)/add/"
-        r"|admin/campus/(mention|flag)/.*/delete/"
+        r"|admin/campus/(mention|flag)/.*/delete/|.*/delete-for-good/"
     )
     for (route, _), got in walk(
         producer, fill, ["get"], f"{PUBLIC}|{ALIASES}|.*axes.*history/"

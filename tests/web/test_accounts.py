@@ -2,11 +2,12 @@ import re
 
 import pytest
 from axes.models import AccessAttempt
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 from django.test import Client
 
-from config.accounts.models import AccessToken
+from config.accounts.models import AccessToken, Invitation
 from config.accounts.signing_in import welcome_link
 from tests.factories import UserFactory
 from tests.helpers import fields, words
@@ -169,14 +170,80 @@ def test_the_apps_groups_add_up_to_producers_and_viewers(db):
     assert held(name__endswith=": view") == held(name="Viewers")
 
 
-def test_the_admins_password_form_revokes_tokens_unless_told_not_to(admin_client):
-    call_command("create_token", (user := UserFactory()).username)
+def with_a_token():
+    """Return a new viewer, and a function that tells whether their token still works."""
+    user = UserFactory(role="Viewers")
+    headers = {"Authorization": f"Bearer {AccessToken(user=user, name='Script').issue()}"}
+    return user, lambda: Client().get("/campus/list.json", headers=headers).status_code == 200
+
+
+@pytest.mark.parametrize("tick", [{}, {"keep_tokens": "off"}, {"keep_tokens": "on"}])
+@pytest.mark.parametrize("way", ["own page", "admin", "disabled", "reset link"])
+def test_a_new_password_ends_tokens_unless_a_tick_keeps_them(admin_client, client, way, tick):
+    user, token_works = with_a_token()
+    _, other_token_works = with_a_token()
+    new = "fig-lantern-tide"
+    typed = {"new_password1": new, "new_password2": new}
     url = f"/admin/auth/user/{user.pk}/password/"
-    typed = {"password1": "fig-lantern-tide", "password2": "fig-lantern-tide"}
-    assert admin_client.post(url, typed).status_code == 302
-    assert user.access_tokens.exists()
-    admin_client.post(url, fields(admin_client.get(url)) | typed)
-    assert not user.access_tokens.exists()
+    if way == "own page":
+        client.force_login(user)
+        url, sent = "/accounts/password/", typed | {"old_password": PASSWORD}
+    elif way == "admin":
+        client, sent = admin_client, {"password1": new, "password2": new}
+    elif way == "disabled":
+        client, sent = admin_client, {"usable_password": "false", "unset-password": ""}
+    else:
+        client, url, sent = admin_client, "/accounts/invite/reset/", {"user": user.pk}
+    page = client.get(url)
+    assert 'name="keep_tokens"' in page.text
+    assert "keep_tokens" not in fields(page)
+    answer = client.post(url, sent | tick)
+    if way == "reset link":
+        answer = Client().post(re.search(r"/accounts/join/[\w-]+/", answer.text)[0], typed)
+    assert answer.status_code == 302
+    assert (token_works(), other_token_works()) == (tick == {"keep_tokens": "on"}, True)
+
+
+def test_changepassword_ends_tokens(db, monkeypatch):
+    user, token_works = with_a_token()
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "fig-lantern-tide")
+    call_command("changepassword", user.username)
+    assert not token_works()
+
+
+def test_a_hash_upgrade_at_sign_in_is_no_new_password(db, settings):
+    user, token_works = with_a_token()
+    older = "django.contrib.auth.hashers.PBKDF2SHA1PasswordHasher"
+    settings.PASSWORD_HASHERS = [*settings.PASSWORD_HASHERS, older]
+    User.objects.update(password=make_password(PASSWORD, hasher="pbkdf2_sha1"))
+    assert sign_in(user) == 302
+    assert not User.objects.get().password.startswith("pbkdf2_sha1")
+    assert token_works()
+
+
+@pytest.mark.parametrize("way", ["admin", "save", "update"])
+def test_what_deactivating_ended_stays_ended(admin_client, admin_user, client, way):
+    user, token_works = with_a_token()
+    client.force_login(user)
+    link = f"/accounts/join/{Invitation(user=user, made_by=admin_user).issue()}/"
+
+    def working():
+        return [token_works(), *(client.get(url).status_code == 200 for url in ["/", link])]
+
+    url = f"/admin/auth/user/{user.pk}/change/"
+    unticked = {"username": user.username, "groups": user.groups.get().pk}
+    admin_client.post(url, unticked | {"is_active": "on"})
+    assert working() == [True, True, True]
+    if way == "admin":
+        assert admin_client.post(url, unticked).status_code == 302
+    elif way == "save":
+        user.is_active = False
+        user.save(update_fields=["is_active"])
+    else:
+        User.objects.filter(pk=user.pk).update(is_active=False)
+    assert admin_client.post(url, unticked | {"is_active": "on"}).url == "/admin/auth/user/"
+    assert working() == [False, False, False]
+    assert (sign_in(user), admin_client.get("/").status_code) == (302, 200)
 
 
 def test_an_owner_is_told_why_a_bulk_delete_spares_them(admin_client, admin_user):

@@ -108,19 +108,19 @@ def test_the_page_says_when_only_this_computer_can_open_a_link(
     assert f"{address}/accounts/join/" in page.text
 
 
-@pytest.mark.parametrize("unticked", [False, True])
-def test_a_reset_ends_sessions_and_by_default_tokens(admin_client, client, unticked):
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_reset_ends_sessions_and_by_default_tokens(admin_client, client, kept):
     client.force_login(user := UserFactory(role="Viewers"))
     AccessToken(user=user, name="Script").issue()
-    sent = fields(admin_client.get(RESET)) | {"user": user.pk}
-    link = link_in(admin_client.post(RESET, sent | ({"revoke_tokens": ""} if unticked else {})))
-    assert ("tokens will be revoked" in words(Client().get(link))) != unticked
+    sent = {"user": user.pk}
+    link = link_in(admin_client.post(RESET, sent | ({"keep_tokens": "on"} if kept else {})))
+    assert ("tokens will be revoked" in words(Client().get(link))) != kept
     assert client.get("/").status_code == 200
 
     assert Client().post(link, RESETTING, follow=True).context["user"] == user
     assert User.objects.get(pk=user.pk).check_password(SECRET)
     assert client.get("/").status_code == 302
-    assert user.access_tokens.exists() == unticked
+    assert user.access_tokens.exists() == kept
     assert user.groups.get().name == "Viewers"
     assert Client().get(link).status_code == 404
 
@@ -134,6 +134,17 @@ def test_a_reset_link_dies_with_a_new_password_or_the_account(admin_client, clie
     since(user)
     user.save()
     assert client.post(link, RESETTING).status_code == 404
+
+
+@pytest.mark.parametrize("box", ["is_active", "is_staff", "is_superuser"])
+def test_a_link_stays_dead_when_its_maker_is_an_owner_again(admin_client, admin_user, client, box):
+    link = invite(admin_client)
+    admin_user.save()
+    assert client.get(link).status_code == 200
+    for ticked in [False, True]:
+        setattr(admin_user, box, ticked)
+        admin_user.save()
+    assert client.get(link).status_code == 404
 
 
 def test_only_owners_make_or_revoke_links(producer):

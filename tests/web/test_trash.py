@@ -14,8 +14,8 @@ from config.web.jobs import all_jobs
 from config.web.models import Receipt
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
-from tests.factories import EpisodeFactory, make_notebook
-from tests.helpers import download, fields, records, toast, words
+from tests.factories import EpisodeFactory, UserFactory, make_notebook
+from tests.helpers import button, download, fields, records, toast, words
 from tests.routes import routes
 
 SETS = "START\nAl 777 8888\nEND\nSTART\nBo 1 9\nEND"
@@ -69,22 +69,24 @@ def test_a_deleted_episode_leaves_its_batch_and_stays_deleted_when_that_returns(
     assert download(producer, batch.url() + "export.txt") == b"Al\n\nBo\n"
 
 
-def test_a_second_press_of_delete_never_deletes_for_good(producer, result):
-    producer.post(result.url("delete-for-good"))
+def test_a_second_press_of_delete_never_deletes_for_good(producer, admin_client, result):
+    admin_client.post(result.url("delete-for-good"))
     for _ in range(2):
         producer.post(result.url("delete"))
     assert type(result).in_trash().get() == result
 
 
-def test_deleting_for_good_erases_the_history_too(producer, result):
+def test_deleting_for_good_erases_the_history_too(producer, admin_client, result):
     producer.post(result.url("delete"))
-    assert "can't be undone" in words(producer.get(result.url("delete-for-good")))
-    producer.post(result.url("delete-for-good"))
+    assert "can't be undone" in words(admin_client.get(result.url("delete-for-good")))
+    admin_client.post(result.url("delete-for-good"))
     assert not any(records().values())
     assert (Change.objects.count(), Entry.objects.count()) == (0, 0)
 
 
-def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer, batch):
+def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(
+    producer, admin_client, batch
+):
     al, other = Guest.objects.get(name="Al"), EpisodeFactory()
     episode = al.episode
     al.starting_weight = 8887
@@ -92,7 +94,7 @@ def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer
     al.episode, al.days = other, 778
     al.save()
     producer.post(episode.url("delete"))
-    producer.post(episode.url("delete-for-good"))
+    admin_client.post(episode.url("delete-for-good"))
     assert "Imported 2 episodes" in words(producer.get(batch.url("history")))
     assert "now deleted for good" in words(producer.get(other.url("history")))
     assert not re.search("888|77", str(list(Change.objects.values_list("summary", "details"))))
@@ -100,12 +102,12 @@ def test_no_other_history_keeps_the_weights_of_what_is_deleted_for_good(producer
     assert not re.search(r"\b8887\b", str(steps))
 
 
-def test_deleting_for_good_spares_the_rest_of_a_shared_change(producer, batch):
+def test_deleting_for_good_spares_the_rest_of_a_shared_change(producer, admin_client, batch):
     sent = {"action": "delete_selected", "select_across": 1, "_selected_action": 1, "post": "yes"}
     producer.post("/admin/talkshow/guest/", sent)
     first, second = batch.episodes.order_by("pk")
     producer.post(first.url("delete"))
-    producer.post(first.url("delete-for-good"))
+    admin_client.post(first.url("delete-for-good"))
     page = words(producer.get(second.url("history")))
     assert ("Removed Bo (1 day from 9 lb)" in page, "8888" in page) == (True, False)
     producer.post(second.url("undo"))
@@ -151,13 +153,15 @@ def test_the_history_of_what_a_script_deleted_in_bulk_is_cleared(batch):
     assert not Change.objects.exists()
 
 
-def test_an_episode_whose_old_batch_is_deleted_for_good_stays_in_its_new_one(producer, batch):
+def test_an_episode_whose_old_batch_is_deleted_for_good_stays_in_its_new_one(
+    producer, admin_client, batch
+):
     episode = batch.episodes.first()
     details = fields(producer.get(episode.url("details")))
     producer.post(episode.url("details"), details | {"new_batch": "New"})
     move = Change.objects.latest("pk")
     for action in ["delete", "delete-for-good"]:
-        producer.post(batch.url(action))
+        admin_client.post(batch.url(action))
     said = toast(producer, producer.post(episode.url("undo"), {"change": move.pk}))
     assert "can no longer be undone" in said
     assert Episode.objects.get().batch.title == "New"
@@ -214,15 +218,84 @@ def test_a_weekly_shows_episode_returns_beside_a_newer_one_of_its_title(producer
     assert batch.episodes.filter(title="Weekly").count() == 2
 
 
-def test_a_weekly_shows_episodes_are_told_apart_by_their_dates(producer):
+def test_a_weekly_shows_episodes_are_told_apart_by_their_dates(producer, admin_client):
     sheet = "Episode,Date,Name,Days,Weight\nWeekly,2027-03-02,Al,1,9\nWeekly,2027-03-09,Bo,1,9"
     producer.post("/talkshow/import/", {"text": sheet})
     first = Episode.objects.earliest("show_date")
     producer.post(first.url("delete"))
     for url in ["/trash/", first.url("delete-for-good")]:
-        assert "Weekly, 2 March 2027" in words(producer.get(url))
+        assert "Weekly, 2 March 2027" in words(admin_client.get(url))
     sheet += "\nWeekly,2027-03-16,Cy,1,9"
     sent = {"text": sheet, "into": f"batch/{first.batch_id}", "update": "on", "keep_edits": "on"}
     plan = words(producer.post("/talkshow/import/", sent))
     assert "Weekly, 2 March 2027: removed in Lineup" in plan
     assert "Weekly, 9 March 2027 (1 guest" in plan
+
+
+@pytest.mark.parametrize(
+    ("who", "passes"),
+    [
+        ({"role": "Producers", "is_staff": True}, False),
+        ({"is_superuser": True}, False),
+        ({"is_superuser": True, "is_staff": True}, True),
+    ],
+)
+def test_only_an_owner_is_offered_deleting_for_good_and_can_do_it(producer, result, who, passes):
+    producer.post(result.url("delete"))
+    (client := Client()).force_login(UserFactory(**who))
+    url = result.url("delete-for-good")
+    assert (url in client.get("/trash/").text) == passes
+    assert ("Only an owner can delete for good" in words(client.get(url))) != passes
+    assert client.post(url).status_code == (302 if passes else 403)
+    assert (type(result).in_trash().exists(), Change.objects.exists()) == (not passes, not passes)
+
+
+def test_the_admin_erases_nothing_that_is_in_the_trash(producer, result):
+    producer.post(result.url("delete"))
+    before = records(), Change.objects.count()
+    url = f"/admin/{result._meta.app_label}/{result._meta.model_name}/"
+    producer.post(f"{url}{result.pk}/delete/", {"post": "yes"})
+    producer.post(url, {"action": "delete_selected", "_selected_action": result.pk, "post": "yes"})
+    assert (records(), Change.objects.count()) == before
+
+
+def share(client, result):
+    client.post(result.url("share"))
+    result.refresh_from_db()
+    return result.url("shared", result.share_token)
+
+
+@pytest.mark.parametrize("ended_by", ["revoke", "undo"])
+def test_an_undo_brings_an_ended_link_back_only_with_revive(producer, result, ended_by):
+    link = share(producer, result)
+    producer.post(result.url(ended_by))
+    sent = {"change": Change.objects.latest("pk").pk}
+    for more in [{}, {"revive": ""}, {"revive": "off"}]:
+        asked = producer.post(result.url("undo"), sent | more)
+        assert (asked.status_code, Client().get(link).status_code) == (409, 404)
+    assert producer.post(result.url("undo"), sent, HTTP_HX_REQUEST="true").status_code == 200
+    producer.post(result.url("undo"), fields(asked) | button(asked, "revive"))
+    assert Client().get(link).status_code == 200
+
+
+def test_neither_a_bare_undo_nor_the_trash_brings_a_revoked_link_back(producer, result):
+    link = share(producer, result)
+    for action in ["revoke", "delete", "restore", "undo", "undo"]:
+        assert producer.post(result.url(action)).status_code == 302
+    assert producer.post(result.url("undo")).status_code == 409
+    assert Client().get(link).status_code == 404
+
+
+def test_a_seasons_undo_names_the_episode_whose_link_would_come_back(producer, batch):
+    episode = batch.episodes.earliest("pk")
+    share(producer, episode)
+    producer.post(episode.url("revoke"))
+    assert f"The old link to “{episode}”" in words(producer.post(batch.url("undo")))
+
+
+def test_the_trash_says_that_a_link_comes_back_with_its_result(producer, result):
+    share(producer, result)
+    assert "To end the link, revoke it first" in words(producer.get(result.url("delete")))
+    producer.post(result.url("delete"))
+    for url in ["/trash/", result.url()]:
+        assert "share link works again if you restore it" in words(producer.get(url))

@@ -24,12 +24,23 @@ class CannotUndo(Exception):
     """The message says why."""
 
 
-def undo(change: Change) -> None:
+class RevivesLink(CannotUndo):
+    """The undo would let those who had a revoked link to `result` read it again."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"The revoked link to {quote(result.title)} would work again.")
+        self.result = result
+
+
+def undo(change: Change, *, revive: bool = False) -> None:
+    """Undo the change, or raise CannotUndo. A revoked share link comes back only with `revive`."""
     with changing() as draft:
         results = _lock_results(change, draft)
         steps = _steps_to_undo(change)
         _check_trash(steps, results)
         suspect = _check_later_changes(change, steps, results)
+        if not revive:
+            _check_links(steps)
         try:
             with transaction.atomic():
                 _put_back(steps, results, draft)
@@ -45,15 +56,6 @@ def results_of(change: Change) -> list[Result]:
     """Those in whose history it stands, in the trash or not."""
     keys = change.entries.values_list("result", flat=True)
     return [cast(Result, result) for rows in results_by_key(keys) for result in rows]
-
-
-def revives_link(change: Change) -> bool:
-    """Whether undoing it would let those who had a revoked share link read again."""
-    for diff in _steps_to_undo(change).diffs:
-        for row in [] if diff.model.result_field else diff.rows:
-            if "share_token" in diff.altered(row) and diff.named(row.before or ())["share_token"]:
-                return True
-    return False
 
 
 def _lock_results(change: Change, draft: Draft) -> list[Result]:
@@ -87,6 +89,16 @@ def _check_trash(steps: Steps, results: Sequence[Result]) -> None:
     for result in results:
         if result.deleted_at and result.key not in coming_out:
             raise CannotUndo(f"{quote(result.title)} is in the trash. Restore it first.")
+
+
+def _check_links(steps: Steps) -> None:
+    """Raise if a share link would come back, whether a revocation or an undo had ended it."""
+    for diff in steps.diffs:
+        if not issubclass(diff.model, Result):
+            continue
+        for row in diff.rows:
+            if "share_token" in diff.altered(row) and diff.named(row.before or ())["share_token"]:
+                raise RevivesLink(diff.model._base_manager.get(pk=row.pk))
 
 
 def _check_later_changes(change: Change, steps: Steps, results: Sequence[Result]) -> Change | None:

@@ -11,7 +11,7 @@ from django.views.generic import DetailView
 from config.formats.text import to_number
 from config.web.history.models import Change, Entry
 from config.web.history.recording import changing
-from config.web.history.undo import CannotUndo, results_of, revives_link, undo
+from config.web.history.undo import CannotUndo, RevivesLink, results_of, undo
 from config.web.models import Result
 from config.web.views.base import EditView, JobView
 
@@ -45,11 +45,9 @@ class UndoView(EditView, RedirectURLMixin):
             draft.lock(result, trashed=True)
             try:
                 change = self._chosen(result)
-                # Only pages send `next`. A script can't be asked.
-                if "next" in request.POST and "revive" not in request.POST and revives_link(change):
-                    context = self.get_context_data(object=result, change=change)
-                    return render(request, "web/revive_link.html", context)
-                undo(change)
+                undo(change, revive=request.POST.get("revive") == "on")
+            except RevivesLink as error:
+                return self._ask_to_revive(change, error.result)
             except CannotUndo as error:
                 draft.unchanged_message = str(error)
         result.refresh_from_db()
@@ -58,6 +56,12 @@ class UndoView(EditView, RedirectURLMixin):
         others = [result.parent, *(results_of(draft.undoes) if draft.undoes else [])]
         remaining = [each for each in others if each and not each.deleted_at]
         return redirect(remaining[0] if remaining else f"{self.job.label}:list")
+
+    def _ask_to_revive(self, change: Change, shared: Result) -> HttpResponse:
+        # A script must see a refusal, but htmx draws only a success.
+        status = 200 if "HX-Request" in self.request.headers else 409
+        context = self.get_context_data(object=shared, change=change)
+        return render(self.request, "web/revive_link.html", context, status=status)
 
     def _chosen(self, result: Result) -> Change:
         changes = Change.objects.to(result.key)

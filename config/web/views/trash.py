@@ -13,12 +13,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.generic import TemplateView
 
 from config.formats.text import quote
+from config.ops.errors import error_page
 from config.web.erasing import delete_for_good
 from config.web.history.models import KEPT_FOR
 from config.web.history.recording import Gone
 from config.web.history.trash import restore
 from config.web.models import Result
-from config.web.permissions import trash_open_to
+from config.web.permissions import allowed_actions, trash_open_to
 from config.web.views.base import PAGE_SIZE, EditView, JobView
 
 
@@ -30,15 +31,17 @@ class TrashView(PermissionRequiredMixin, TemplateView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         results: list[Result] = []
+        may = {}
         for model in trash_open_to(self.request.user):
-            found = model.in_trash().only("title", "deleted_at")
+            may[model] = allowed_actions(self.request.user, model)
+            found = model.in_trash().only("title", "deleted_at", "share_token")
             if model.parent_field:  # Parts aren't listed beside their parent.
                 found = found.filter(**{f"{model.parent_field}__deleted_at": None})
             results += found
         results.sort(key=attrgetter("deleted_at"), reverse=True)
         page = Paginator(results, PAGE_SIZE).get_page(self.request.GET.get("page"))
         rows = [
-            (result, result._meta.verbose_name, result.deleted_at + KEPT_FOR)
+            (result, result._meta.verbose_name, result.deleted_at + KEPT_FOR, may[type(result)])
             for result in page
             if result.deleted_at
         ]
@@ -60,7 +63,11 @@ class RestoreView(EditView):
 class DeleteForGoodView(JobView):
     """No EditView, whose one transaction would keep other writers waiting."""
 
-    action = "delete"
+    action = "delete_for_good"
+
+    def handle_no_permission(self) -> Any:  # Django's type hints allow only a redirect here.
+        kept = f"What is in the trash goes by itself after {KEPT_FOR.days} days."
+        return error_page(403, "Only an owner can delete for good", kept)
 
     def get(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not (result := self.model.in_trash().filter(pk=pk).first()):
