@@ -66,6 +66,12 @@ def upgraded(_migrated, tmp_path, django_db_blocker):
 
 
 @pytest.fixture
+def not_upgraded(release, tmp_path, django_db_blocker, _next_day):
+    with _as_released(release, tmp_path) as name, django_db_blocker.unblock(), connected_to(name):
+        yield
+
+
+@pytest.fixture
 def sign_in(upgraded):
     def make(name):
         client = Client()

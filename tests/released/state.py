@@ -55,6 +55,10 @@ def downloads(client, path, endings=("txt", "csv", "json", "xlsx")):
     return found
 
 
+def listed(client, path):
+    return downloads(client, path, ["txt"])["txt"].splitlines()
+
+
 def lists(client, path):
     """A result's list as JSON, and for a notebook what is under construction now."""
     paths = [path, f"{path}now/"] if path.startswith("/campus/") else [path]

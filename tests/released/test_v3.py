@@ -6,17 +6,13 @@ import pytest
 from django.contrib.auth.models import User
 
 from tests.helpers import words
-from tests.released.state import downloads
+from tests.released.state import listed
 from tests.site import PASSWORD
 
 
 @pytest.fixture(scope="module")
 def release():
     return Path(__file__).parent / "v3"
-
-
-def listed(client, path):
-    return downloads(client, path, ["txt"])["txt"].splitlines()
 
 
 def test_its_chat_keeps_its_phrase_its_renamed_place_and_its_marks(sign_in):
