@@ -97,7 +97,8 @@ class AnotherPersonForm(forms.Form):
     )
 
     def __init__(self, *args: Any, answer: Answer, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"name": answer.name}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["name"] = answer.name
         self.answer = answer
 
     def clean_name(self) -> str:
