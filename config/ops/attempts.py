@@ -9,4 +9,4 @@ def clear_old_attempts() -> None:
     """Delete the attempts that no longer count towards a pause."""
     cutoff = timezone.now() - settings.AXES_COOLOFF_TIME
     for model in [AccessAttempt, AccessFailureLog, AccessLog]:
-        model.objects.filter(attempt_time__lt=cutoff).delete()
+        model._default_manager.filter(attempt_time__lt=cutoff).delete()
