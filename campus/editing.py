@@ -59,8 +59,7 @@ def read_any_text(
     try:
         return _read(text, read_as, phrases, skip_bad_lines=True)
     except Refused as refusal:
-        parsed = ParsedFile("", text, [])
-        parsed.read_as = read_as
+        parsed = ParsedFile("", text, [], read_as)
         return Reading([parsed], "", refusal.caveats + refusal.errors, [])
 
 

@@ -73,12 +73,6 @@ def doubts(
     yield from standing.values()
 
 
-def review(mentions: Iterable[Noted], sites: dict[str, int]) -> Iterator[tuple[Noted, str]]:
-    """The released form of `doubts`."""
-    found = doubts(mentions, sites)
-    return ((each.note, each.cause) for each in found if each.kind != Kind.WORDING)
-
-
 def with_other_spellings(places: set[str], sites: Iterable[str]) -> set[str]:
     """A site's flags also depend on the sites that differ from it only in case or spacing."""
     squeezed = set(map(_squeezed, places))

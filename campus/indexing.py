@@ -13,8 +13,9 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from campus.flags import doubts, with_other_spellings
-from campus.models import Flag, Mention, MentionQuerySet, Notebook, NoteFile
+from campus.models import Notebook, NoteFile
 from campus.notes import Difference, Note, difference
+from campus.places import Flag, Mention, MentionQuerySet
 from config.web.bulk import delete_rows, insert_rows, update_rows
 from config.web.history.diffs import Diff, Values
 from config.web.history.recording import changing, rows_changed

@@ -24,9 +24,8 @@ from campus.editing import (
     read_text,
 )
 from campus.notes import Note, as_csv, difference, pack, unpack
-from campus.ordering import AsciiLower
 from campus.parsing import ParsedFile
-from campus.places import AtLine, Flag, Mark, Mention, MentionQuerySet, line_url, new_stamp
+from campus.places import new_stamp
 from campus.rules import MAX_PHRASE_LENGTH, MAX_PHRASES, PHRASE, phrase_pattern, read_phrases
 from config.formats.problems import Problem
 from config.formats.reading import Reading
@@ -37,9 +36,6 @@ from config.web.history.patches import differing_lines
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
 from config.web.models import Member, Result, ResultManager, SearchQuerySet, as_json
-
-__all__ = ["Flag", "Mark", "Mention", "NoteFile", "Notebook", "new_stamp"]
-__all__ += ["AsciiLower", "AtLine", "MentionQuerySet", "line_url"]  # Releases had these here.
 
 
 class _NotebookQuerySet(SearchQuerySet):
@@ -267,6 +263,3 @@ class NoteFile(Member):
         if redating := describe_redating(before, after, date.fromisoformat(str(new["day"]))):
             return [redating, *sites]
         return ["the same text, read differently", *sites] if old["text"] == new["text"] else sites
-
-
-_stamp = new_stamp  # A released migration names it.

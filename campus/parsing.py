@@ -31,33 +31,25 @@ _COMMA = re.compile("[,，]")
 _MAY_HAVE_LEAD = re.compile(r"[^A-Za-z]|[A-Za-z., ]{4,24}+\d")
 
 
-class _Entry(NamedTuple):
+class ParsedEntry(NamedTuple):
     line: int
     place: str
     comment: str
-
-
-class ParsedEntry(_Entry):
-    """A note as it is read. Programs unpack its three fields, so the date rides beside them."""
-
     day: date | None = None
     """The date written in the notes, if any dates this one."""
 
 
-class _File(NamedTuple):
+class ParsedFile(NamedTuple):
     name: str
     text: str
     entries: list[ParsedEntry]
-
-
-class ParsedFile(_File):
-    read_as: ReadOptions = {}
+    read_as: ReadOptions
     """What was chosen in reading it."""
     phrases: Sequence[str] = ()
     """The extra ones that came with it, for its notebook."""
 
     def notes(self, added: date | None = None, stamp: int = 0) -> list[Note]:
-        return [Note(*entry, entry.day, added, stamp) for entry in self.entries]
+        return [Note(*entry, added, stamp) for entry in self.entries]
 
 
 def parse(document: Document, report: Report) -> list[ParsedFile]:
@@ -66,7 +58,7 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
     is_markdown = _is_markdown(document, options, report)
     entries: list[ParsedEntry] = []
     dates: dict[int, str] = {}
-    dated: list[tuple[ParsedEntry, int]] = []
+    date_lines: list[int] = []
     latest_date = 0
     for row in _rows(document, report, is_markdown):
         in_table = isinstance(row, TableRow) or bool(document.header and len(row.cells) > 1)
@@ -86,18 +78,17 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
             report.bad_line(row, error)
             continue
         entries += found
-        if date_line := row.line if written else latest_date:
-            dated += [(entry, date_line) for entry in found]
+        date_lines += [row.line if written else latest_date] * len(found)
     days = read_days(dates, options.get("yearless", {}), document, report)
-    for entry, line in dated:
-        entry.day = days.get(line)
+    for at, line in enumerate(date_lines):
+        if line in days:
+            entries[at] = entries[at]._replace(day=days[line])
 
     kept: JobOptions = {"markdown": True} if is_markdown else {}
     if yearless := {dates[line]: str(day) for line, day in days.items() if lacks_year(dates[line])}:
         kept["yearless"] = yearless
-    file = ParsedFile(report.source, document.text, entries)
-    file.read_as = with_options(choices_made(document), kept)
-    file.phrases = options.get("phrase") or ()
+    read_as = with_options(choices_made(document), kept)
+    file = ParsedFile(report.source, document.text, entries, read_as, options.get("phrase") or ())
     return [file] if entries else []
 
 

@@ -9,7 +9,6 @@ from campus.models import Notebook
 from campus.places import FlagQuerySet, Mark, Row, Rows
 from config.formats.text import quote
 
-_OTHERS_SHOWN = 5
 _DOUBTS: dict[str, str] = {
     Kind.FINISHED: "A later note calls it finished.",
     Kind.DENIED: "Its note seems to say the opposite.",
@@ -65,21 +64,3 @@ def closed_marks(notebook: Notebook, places: Iterable[str] | None = None) -> lis
     back = notebook.mentions.filter(place__in=marks.values("place")).under_construction_now()
     again = {site["place"] for site in back}
     return [mark for mark in marks if mark.place not in again]
-
-
-def with_evidence(notebook: Notebook, sites: Iterable[Row]) -> list[Row]:
-    """For programs written against a release: add each site's flags and first few other notes."""
-    places = {site["place"]: site for site in sites}
-    for site in places.values():
-        site.update(flags=[], others=[], more=False)
-    flags = notebook.flags.standing().on_sites().filter(place__in=places)
-    for flag in cited(flags.order_by("pk"), "cause"):
-        places[flag["place"]]["flags"].append(flag)
-    first = notebook.mentions.filter(place__in=places, ordinal__lte=_OTHERS_SHOWN + 1)
-    for note in cited(first.order_by("ordinal"), "comment", "ordinal"):
-        site = places[note["place"]]
-        if note["ordinal"] > _OTHERS_SHOWN:
-            site["more"] = True
-        elif note["pk"] != site["pk"]:
-            site["others"].append(note)
-    return list(places.values())

@@ -12,11 +12,12 @@ from django.utils.text import get_text_list
 from campus.editing import keep_dates, read_any_text, read_differently, undismissed
 from campus.matching import Matches, base_name, match_files
 from campus.merging import Edit, merge_text, with_dropped_lines
-from campus.models import Notebook, NoteFile, new_stamp
+from campus.models import Notebook, NoteFile
 from campus.notes import Note
 from campus.options import with_options
 from campus.ordering import says
 from campus.parsing import ParsedFile
+from campus.places import new_stamp
 from campus.readings import LastFile, last_files, remember
 from campus.rules import phrase_pattern, read_phrases
 from config.formats.problems import MISSING, ONCE, Problem
@@ -146,9 +147,7 @@ def _update(plan: _Plan, file: NoteFile, last: LastFile, parsed: ParsedFile) -> 
     old = file.version()
     caveats = _caveats(plan, parsed)
     newer = plain = printable(parsed.text)
-    was = file.text if last.text is None else last.text
-    if last.text is None and newer != file.text:
-        plan.note_no_last_reading(plan.result)
+    was = last.text
     if plan.reading.skipped and any(each.kind == MISSING for each in caveats):
         plan.notes.append(
             f"Nothing is removed from {quote(file.name)}, because Lineup can't tell what a "
@@ -250,7 +249,7 @@ def _note_lost(plan: _Plan, file: NoteFile, last: str, newer: str, text: str) ->
 def _note_replaced_edits(
     plan: _Plan, file: NoteFile, last: LastFile, incoming: Iterable[_Incoming]
 ) -> None:
-    if last.text is not None and last.text != file.text:
+    if last.text != file.text:
         namesakes = (each for each in incoming if base_name(each.file.name) == base_name(file.name))
         newer = next((each.parsed.text for each in namesakes), "")
         _note_lost(plan, file, last.text, newer or last.text, newer)

@@ -2,7 +2,7 @@ from django.urls import path
 
 from campus.models import Notebook
 from campus.views import compare, files, listing, notebooks, notes, phrases, places, sharing
-from config.web.routes import for_scripts, forward, job_routes, result_routes
+from config.web.routes import for_scripts, job_routes, result_routes
 from config.web.views.rows import RemoveRowView
 
 app_name = "campus"
@@ -12,7 +12,7 @@ _FILE = "<int:pk>/files/<int:file>"
 _ROW = "<int:pk>/files/<int:notefile>"  # A row's editor takes its id under its model's name.
 
 urlpatterns = [
-    *job_routes(listing.NotebookListView, notebooks.NotebookImportView),
+    *job_routes(listing.NotebookListView),
     path("new/", listing.NewNotebookView.as_view(), name="notebook-new"),
     *result_routes(
         notebooks.NotebookView,
@@ -44,10 +44,3 @@ urlpatterns = [
     path(f"{_ROW}/lines/<int:line>/", files.EditLineView.as_view(), name="notebook-edit-line"),
     path(f"{_ROW}/remove/", RemoveRowView.as_view(model=Notebook), name="notebook-remove"),
 ]
-
-# For released requests.
-forward(urlpatterns, "notebook-mark", when="kind=open", to="notebook-unmark")
-forward(urlpatterns, "notebook-mark", when="kind=dismissed", to="notebook-dismiss-flag")
-forward(urlpatterns, "notebook-file", when="download", to="notebook-download")
-forward(urlpatterns, "notebook-edit", when="line", to="notebook-edit-line")
-forward(urlpatterns, "notebook-edit", when="remove", to="notebook-remove")

@@ -1,12 +1,7 @@
 from typing import Any
 
 from config.web.forms import GuardedForm
-from config.web.imports.forms import ImportForm
 from inventory.models import Pokemon
-
-
-class InventoryImportForm(ImportForm):
-    """A released name for the form that every job uses."""
 
 
 class PokemonForm(GuardedForm):

@@ -160,6 +160,3 @@ class Pokemon(Member):
                 rules.check_hp(self.current_hp, self.max_hp)
             except BadValue as error:
                 raise ValidationError({"current_hp": str(error)}) from error
-
-
-_PokemonText = PokemonSearchField  # A released migration names it.

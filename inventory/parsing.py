@@ -18,19 +18,21 @@ _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
 
 
-class _Pokemon(NamedTuple):
+class ParsedPokemon(NamedTuple):
+    """The fields are the model's, with None for each that the file doesn't give."""
+
     name: str
-    current_hp: int
+    current_hp: int | None
     max_hp: int
-
-
-class ParsedPokemon(_Pokemon):
-    """Programs unpack and compare the three fields, so the rest ride beside them."""
-
-    at_full: bool = False
-    """The file gave only the max HP."""
+    form: str | None = None
     cp: int | None = None
-    form: str = ""
+
+    def complete(self) -> "ParsedPokemon":
+        """Return it as it is stored. One with no current HP is at full HP."""
+        name, current_hp, max_hp, form, cp = self
+        if current_hp is None:
+            current_hp = max_hp
+        return ParsedPokemon(name, current_hp, max_hp, form or "", cp)
 
 
 def parse(document: Document, report: Report) -> list[ParsedPokemon]:
@@ -137,19 +139,24 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
             is_full = False
         if not (pokemon := _pokemon(row, (name, current_hp, max_hp), report)):
             continue
-        found.append(pokemon)
-        if is_full:
-            pokemon.at_full = True
+        known_cp = None
         if cp:
             try:
-                pokemon.cp = rules.CP.read(cp)
+                known_cp = rules.CP.read(cp)
             except BadValue:
                 report.warn_once(row, f"{rules.CP.rule} Any that is not was left out.")
         # Calcy IV and PKHeX give a form as a number of their own.
-        if form and not (form.isdecimal() and header.is_known_export):
-            pokemon.form = shorten(form, MAX_NAME_LENGTH)
+        if form.isdecimal() and header.is_known_export:
+            form = ""
+        found.append(
+            pokemon._replace(
+                current_hp=None if is_full else pokemon.current_hp,
+                form=shorten(form, MAX_NAME_LENGTH) or None,
+                cp=known_cp,
+            )
+        )
     top = Row(header.row.line or 1, "", [])
-    if at_full := sum(pokemon.at_full for pokemon in found):
+    if at_full := sum(pokemon.current_hp is None for pokemon in found):
         report.caveat(
             top,
             f"{at_full:,} Pokémon imported at full HP: the file gives one HP figure, the maximum.",

@@ -46,6 +46,3 @@ def form_and_cp(form: str, cp: int | None) -> str:
     if not cp:
         return form
     return f"{form}, CP {cp}" if form else f"CP {cp}"
-
-
-_search_text = search_text_of  # A released migration imports it.

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from operator import attrgetter
-from typing import NamedTuple
 
 from config.formats.reading import Reading
 from config.formats.text import fold
 from config.web.history.models import LastReading
 from config.web.history.recording import Draft
-from config.web.imports.edits import rows_at_last_import
 from config.web.imports.matching import most_alike, sample_of
 from config.web.imports.merging import Matcher, Rules, by_key, merge_rows
 from config.web.imports.plans import Plan
@@ -21,25 +19,12 @@ from inventory.parsing import ParsedPokemon
 _MOST_COMPARISONS = 10_000
 
 
-class PokemonRow(NamedTuple):
-    """Its fields are the model's, with None for what a file doesn't give."""
-
-    name: str
-    current_hp: int | None
-    max_hp: int
-    form: str | None = None
-    cp: int | None = None
-
-
 def fill_plan(plan: Plan[Inventory, ParsedPokemon]) -> None:
     inventory = plan.result
-    read = as_rows(plan.reading.records)
+    read = plan.reading.records
     stored = {} if plan.mode == "add" else _stored_rows(inventory)
     last = {} if plan.mode == "add" else _last_rows(inventory)
-    keep_edits = plan.keep_edits and last is not None
-    if last is None:
-        plan.note_no_last_reading(inventory)
-        last = stored
+    keep_edits = plan.keep_edits
 
     matchers = _matchers([*stored.values(), *read], any_case=keep_edits)
     merge = merge_rows(
@@ -49,7 +34,7 @@ def fill_plan(plan: Plan[Inventory, ParsedPokemon]) -> None:
         Rules(
             matchers=matchers if plan.mode == "update" else [],
             guesses=[_powered_up] if keep_edits else [],
-            complete=_complete,
+            complete=ParsedPokemon.complete,
             is_valid=lambda row: (row.current_hp or 0) <= row.max_hp,
         ),
         keep_edits=keep_edits,
@@ -63,20 +48,13 @@ def fill_plan(plan: Plan[Inventory, ParsedPokemon]) -> None:
     def write(change: Draft) -> None:
         change.delete(Pokemon, merge.gone)
         changed = {pk: row for pk, row in merge.rows.items() if row != stored[pk]}
-        change.update(Pokemon, PokemonRow._fields, changed)
-        new = map(_complete, merge.new)
-        pks = change.insert(Pokemon, PokemonRow._fields, new, inventory_id=inventory.pk)
+        change.update(Pokemon, ParsedPokemon._fields, changed)
+        new = map(ParsedPokemon.complete, merge.new)
+        pks = change.insert(Pokemon, ParsedPokemon._fields, new, inventory_id=inventory.pk)
         if plan.mode != "add":  # What is added from another file is someone's edit.
             remember(change, inventory, [*merge.read, *pks], [*merge.read.values(), *merge.new])
 
     plan.write = write
-
-
-def as_rows(pokemon: Sequence[ParsedPokemon]) -> list[PokemonRow]:
-    return [
-        PokemonRow(p.name, None if p.at_full else p.current_hp, p.max_hp, p.form or None, p.cp)
-        for p in pokemon
-    ]
 
 
 def remember(
@@ -87,28 +65,22 @@ def remember(
     change.readings[inventory.key] = {"pks": pks, "columns": columns}
 
 
-def _stored_rows(inventory: Inventory) -> dict[int, PokemonRow]:
-    rows = inventory.pokemon.order_by("pk").values_list("pk", *PokemonRow._fields)
-    return {row[0]: PokemonRow(*row[1:]) for row in rows}
+def _stored_rows(inventory: Inventory) -> dict[int, ParsedPokemon]:
+    rows = inventory.pokemon.order_by("pk").values_list("pk", *ParsedPokemon._fields)
+    return {row[0]: ParsedPokemon(*row[1:]) for row in rows}
 
 
-def _last_rows(inventory: Inventory) -> dict[int, PokemonRow] | None:
+def _last_rows(inventory: Inventory) -> dict[int, ParsedPokemon]:
     if reading := LastReading.of([inventory.key]).get(inventory.key):
         data = reading.unpack()
-        rows = map(PokemonRow, *data["columns"]) if data["pks"] else []
+        rows = map(ParsedPokemon, *data["columns"]) if data["pks"] else []
         return dict(zip(data["pks"], rows, strict=True))
-    earlier = rows_at_last_import(inventory, Pokemon, PokemonRow._fields)
-    return None if earlier is None else {pk: PokemonRow._make(row) for pk, row in earlier.items()}
+    return {}
 
 
-def _complete(row: PokemonRow) -> PokemonRow:
-    name, current_hp, max_hp, form, cp = row
-    return PokemonRow(name, max_hp if current_hp is None else current_hp, max_hp, form or "", cp)
-
-
-def _matchers(rows: Sequence[PokemonRow], *, any_case: bool) -> list[Matcher[PokemonRow]]:
+def _matchers(rows: Sequence[ParsedPokemon], *, any_case: bool) -> list[Matcher[ParsedPokemon]]:
     """Those that agree in everything first, so that a file in another order changes nothing."""
-    matchers: list[Matcher[PokemonRow]] = [by_key(_everything)]
+    matchers: list[Matcher[ParsedPokemon]] = [by_key(_everything)]
     # Then by name and max HP. Form and CP must agree, unless one side has none.
     known = [name for name in ["cp", "form"] if any(map(attrgetter(name), rows))]
     spellings: list[Callable[[str], str]] = [str, fold] if any_case else [str]
@@ -118,15 +90,15 @@ def _matchers(rows: Sequence[PokemonRow], *, any_case: bool) -> list[Matcher[Pok
     return matchers
 
 
-def _everything(row: PokemonRow) -> Hashable:
+def _everything(row: ParsedPokemon) -> Hashable:
     return None if row.current_hp is None else (*row[:3], row.form or "", row.cp)
 
 
-def _allowing(lacking: Mapping[str, str], spelling: Callable[[str], str]) -> Matcher[PokemonRow]:
+def _allowing(lacking: Mapping[str, str], spelling: Callable[[str], str]) -> Matcher[ParsedPokemon]:
     """`lacking` says, of form and CP, which side has none."""
     agreed = [name for name, side in lacking.items() if side == "neither"]
 
-    def key(row: PokemonRow, side: str) -> Hashable:
+    def key(row: ParsedPokemon, side: str) -> Hashable:
         if any(getattr(row, name) for name in lacking if lacking[name] == side):
             return None
         return spelling(row.name), row.max_hp, *(getattr(row, name) or None for name in agreed)
@@ -135,7 +107,7 @@ def _allowing(lacking: Mapping[str, str], spelling: Callable[[str], str]) -> Mat
 
 
 def _powered_up(
-    gone: Mapping[int, PokemonRow], new: Mapping[int, PokemonRow]
+    gone: Mapping[int, ParsedPokemon], new: Mapping[int, ParsedPokemon]
 ) -> Iterator[tuple[int, int]]:
     """One that is gone, and the only new one of its name and form that is no weaker."""
     kinds: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
@@ -154,20 +126,20 @@ def _powered_up(
                 yield pk, fitting[0]
 
 
-def _is_no_weaker(row: PokemonRow, other: PokemonRow) -> bool:
+def _is_no_weaker(row: ParsedPokemon, other: ParsedPokemon) -> bool:
     return row.max_hp >= other.max_hp and not (row.cp and other.cp and row.cp < other.cp)
 
 
-def _figures(row: PokemonRow) -> str:
+def _figures(row: ParsedPokemon) -> str:
     hp = f"{row.max_hp if row.current_hp is None else row.current_hp}/{row.max_hp}"
     return f"{hp}, {rules.form_and_cp(row.form or '', row.cp)}" if row.form or row.cp else hp
 
 
-def _describe(row: PokemonRow) -> str:
+def _describe(row: ParsedPokemon) -> str:
     return f"{row.name} {_figures(row)}"
 
 
-def _describe_change(old: PokemonRow, new: PokemonRow) -> str:
+def _describe_change(old: ParsedPokemon, new: ParsedPokemon) -> str:
     return f"{_describe(old)} → {_figures(new) if new.name == old.name else _describe(new)}"
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from config.web.routes import forward, job_routes, result_routes
+from config.web.routes import job_routes, result_routes
 from config.web.views.rows import RemoveRowView
 from inventory import views
 from inventory.models import Inventory
@@ -9,7 +9,7 @@ _POKEMON = "<int:pk>/pokemon/<int:pokemon>"
 
 app_name = "inventory"
 urlpatterns = [
-    *job_routes(views.InventoryListView, views.InventoryImportView),
+    *job_routes(views.InventoryListView),
     *result_routes(views.InventoryView),
     path("<int:pk>/heal/", views.HealView.as_view(), name="inventory-heal"),
     path("<int:pk>/pokemon/", views.PokemonView.as_view(action="add_row"), name="inventory-add"),
@@ -18,8 +18,3 @@ urlpatterns = [
     path(f"{_POKEMON}/faint/", views.FaintView.as_view(), name="inventory-faint"),
     path(f"{_POKEMON}/remove/", RemoveRowView.as_view(model=Inventory), name="inventory-remove"),
 ]
-
-# For released requests.
-forward(urlpatterns, "inventory-edit", when="remove", to="inventory-remove")
-forward(urlpatterns, "inventory-heal", when="pokemon", to="inventory-heal-one", holds="pokemon")
-forward(urlpatterns, "inventory-heal", when="faint", to="inventory-faint", holds="pokemon")

@@ -9,7 +9,6 @@ from django.views.generic import DetailView
 from config.formats.writers import Export
 from config.web.forms import revision_of
 from config.web.history.recording import Draft, changing
-from config.web.imports.views import ImportView
 from config.web.views.base import EditView, JobView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
@@ -34,10 +33,6 @@ class InventoryListView(ResultListView):
 
     def get_queryset(self) -> QuerySet[Inventory]:
         return Inventory.objects.search(self.query).with_size()
-
-
-class InventoryImportView(ImportView):
-    model = Inventory
 
 
 class InventoryView(ResultView[Inventory]):

@@ -7,16 +7,11 @@ from typing import NamedTuple
 from config.formats.problems import Row
 
 
-class _Guest(NamedTuple):
+class ParsedGuest(NamedTuple):
     name: str
     days: int
     starting_weight: int
-
-
-class ParsedGuest(_Guest):
-    """Programs unpack and compare the three fields, so the note rides beside them."""
-
-    note: str = ""
+    note: str | None = None
 
 
 @dataclass(slots=True)

@@ -98,9 +98,10 @@ def _table_guests(episode: ParsedEpisode, days: DayColumns, report: Report) -> _
             report.bad_line(row, error, name=name)
             continue
         if note := row.cells[AT["note"]]:
-            guest.note = shorten(note, rules.MAX_NOTE_LENGTH)
-            if len(note) > rules.MAX_NOTE_LENGTH:
-                report.caveat(row, f"The host's note was cut to {len(guest.note)} characters.")
+            limit = rules.MAX_NOTE_LENGTH
+            guest = guest._replace(note=shorten(note, limit))
+            if len(note) > limit:
+                report.caveat(row, f"The host's note was cut to {limit} characters.")
         yield row, guest
 
 

@@ -94,8 +94,6 @@ class _Update:
                 self.in_file[pk] = as_in_file(parsed, pk)
         self.paired = [pk for pk in self.in_file if pk in self.stored]
 
-        if any(pk not in self.last for pk in self.paired):
-            plan.note_no_last_reading(self.result)
         self.last = self.stored | self.last
         self.words = Wording(self.in_file | self.stored, in_season=isinstance(self.result, Batch))
         if isinstance(self.result, Episode):

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from config.web.routes import forward, job_routes, result_routes
+from config.web.routes import job_routes, result_routes
 from config.web.views.rows import RemoveRowView
 from talkshow import views
 from talkshow.models import Episode
@@ -11,13 +11,11 @@ _GUEST = "<int:pk>/guests/<int:guest>"
 
 app_name = "talkshow"
 urlpatterns = [
-    *job_routes(views.EpisodeListView, views.EpisodeImportView),
+    *job_routes(views.EpisodeListView),
     *result_routes(views.EpisodeView),
     *result_routes(views.BatchView, "batch/"),
     path("<int:pk>/sheet/", views.HostSheetView.as_view(), name="episode-sheet"),
     path("<int:pk>/details/", views.DetailsView.as_view(), name="episode-details"),
-    path("<int:pk>/reschedule/", views.RescheduleView.as_view(), name="episode-reschedule"),
-    path("<int:pk>/batch/", views.ChooseBatchView.as_view(), name="episode-batch"),
     path("<int:pk>/guests/", views.GuestView.as_view(action="add_row"), name="episode-add"),
     path(f"{_GUEST}/", views.GuestView.as_view(), name="episode-edit"),
     path(f"{_GUEST}/remove/", RemoveRowView.as_view(model=Episode), name="episode-remove"),
@@ -27,8 +25,3 @@ urlpatterns = [
     path("<int:pk>/bring-back/<int:guest>/", _bring_back, name="episode-bring-back"),
     *signups.urlpatterns,
 ]
-
-# For released requests.
-forward(urlpatterns, "episode-edit", when="remove", to="episode-remove")
-forward(urlpatterns, "episode-withdraw", when="back", to="episode-bring-back")
-forward(urlpatterns, "episode-move", when="book", to="episode-book")

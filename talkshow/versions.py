@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
-from config.web.history.diffs import tracked_fields
 from config.web.history.models import LastReading
 from config.web.history.recording import Draft
 from config.web.history.tracked import key_of
-from config.web.imports.edits import rows_at_last_import, unedited
-from talkshow.models import Batch, Episode, Guest
+from talkshow.models import Batch, Episode
 from talkshow.parsed import ParsedEpisode
 
 
@@ -29,18 +26,7 @@ class GuestRow(NamedTuple):
     note: str | None = None
 
     def complete(self) -> "GuestRow":
-        return GuestRow._make(self[:_REQUIRED] + _or_defaults(self[_REQUIRED:]))
-
-
-_OPTIONAL = {name: tracked_fields(Guest)[name].get_default() for name in GuestRow._field_defaults}
-"""The fields that a file may leave out, and what a guest then has."""
-_REQUIRED = len(GuestRow._fields) - len(_OPTIONAL)
-
-
-@lru_cache  # Most guests have none of them.
-def _or_defaults(values: tuple[object, ...]) -> tuple[object, ...]:
-    pairs = zip(values, _OPTIONAL.values(), strict=True)
-    return tuple(default if value is None else value for value, default in pairs)
+        return self if self.note is not None else self._replace(note="")
 
 
 class EpisodeRow(NamedTuple):
@@ -62,10 +48,6 @@ class Version:
 
 def as_in_file(parsed: ParsedEpisode, pk: int = 0) -> Version:
     guests = [GuestRow(pk, *guest) for guest in parsed.guests]
-    for name in _OPTIONAL:
-        for position, guest in enumerate(parsed.guests):
-            if value := getattr(guest, name):
-                guests[position] = guests[position]._replace(**{name: value})
     row = EpisodeRow(parsed.title or None, parsed.show_date)
     return Version(row, dict(enumerate(guests)), parsed.from_dates)
 
@@ -82,7 +64,7 @@ def as_stored(result: Episode | Batch) -> dict[int, Version]:
 
 
 def as_last_read(result: Episode | Batch, stored: Mapping[int, Version]) -> dict[int, Version]:
-    """For each of these episodes where that is known, and for those removed since."""
+    """Return what the last file said of these episodes, and of those removed since."""
     pks = set(stored)
     last = {}
     if isinstance(result, Batch):
@@ -95,27 +77,14 @@ def as_last_read(result: Episode | Batch, stored: Mapping[int, Version]) -> dict
         else:
             pks.update(Episode.in_trash().filter(batch=result).values_list("pk", flat=True))
     readings = LastReading.of(key_of(Episode, pk) for pk in pks)
-    as_imported = unedited({key_of(Episode, pk) for pk in pks} - readings.keys())
     for pk in sorted(pks):
         if reading := readings.get(key_of(Episode, pk)):
             data = reading.unpack()
             guests = {guest: GuestRow(pk, *values) for guest, *values in data["guests"]}
             last[pk] = Version(_episode_row(data["episode"]), guests)
-        elif key_of(Episode, pk) in as_imported:
-            if pk in stored:  # One that a file put in the trash was no person's removal.
-                last[pk] = stored[pk]
-        elif pk not in last and (version := _as_last_imported(Episode(pk=pk))):
-            last[pk] = version
+        elif pk in stored:  # It was typed by hand, so all of it is someone's work.
+            last[pk] = Version(EpisodeRow(None, None), {})
     return last
-
-
-def _as_last_imported(episode: Episode) -> Version | None:
-    own = rows_at_last_import(episode, Episode, EpisodeRow._fields)
-    guests = rows_at_last_import(episode, Guest, GuestRow._fields)
-    if own is None or guests is None:
-        return None
-    row = _episode_row(own.get(episode.pk, [None, None]))
-    return Version(row, {pk: GuestRow._make(values) for pk, values in guests.items()})
 
 
 def _episode_row(values: Sequence[object]) -> EpisodeRow:

@@ -1,18 +1,16 @@
 from collections import Counter, defaultdict
-from functools import cached_property
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils import timezone
-from django.views.generic import FormView, UpdateView
+from django.views.generic import UpdateView
 
 from config.formats.text import quote
 from config.formats.writers import Export
 from config.web.history.recording import Draft, changing
-from config.web.imports.views import ImportView
 from config.web.pickers import with_size
 from config.web.views.base import PAGE_SIZE, EditView
 from config.web.views.lists import ResultListView
@@ -20,7 +18,7 @@ from config.web.views.results import ResultView
 from config.web.views.rows import RowActionView, RowFormView
 from talkshow import rules
 from talkshow.exports import export
-from talkshow.forms.episodes import ChooseBatchForm, DetailsForm, RescheduleForm
+from talkshow.forms.episodes import DetailsForm
 from talkshow.forms.guests import GuestRowForm, MoveForm
 from talkshow.models import Batch, Episode, Guest
 
@@ -38,10 +36,6 @@ class EpisodeListView(ResultListView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         batches = with_size(Batch.objects.search(self.query))[:PAGE_SIZE]
         return super().get_context_data(today=timezone.localdate(), parents=batches, **kwargs)
-
-
-class EpisodeImportView(ImportView):
-    model = Episode
 
 
 class RunningOrderView(ResultView[_Shown]):
@@ -181,27 +175,10 @@ class BookAgainView(MoveGuestView):
         return redirect(guest.episode)
 
 
-class _EpisodeEditView(EditView):
-    model = Episode
-
-    def put_in_batch(self, episode: Episode, batch: Batch | None, new_title: str) -> None:
-        with changing(episode) as change:
-            if new_title:
-                if not self.request.user.has_perm(Batch.permission("add")):
-                    raise PermissionDenied
-                batch = Batch.objects.create(title=new_title)
-            if batch:
-                change.lock(batch)  # It may have gone to the trash just now.
-                change.summary = f"Moved {quote(episode.title)} into {quote(batch.title)}"
-            else:
-                change.summary = f"Moved {quote(episode.title)} out of {quote(str(episode.batch))}"
-            episode.batch = batch
-            episode.save(update_fields=["batch"])
-
-
-class DetailsView(_EpisodeEditView, UpdateView[Episode, DetailsForm]):
+class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
     """Title, date and season. A new date first asks whether the guests' days move with it."""
 
+    model = Episode
     form_class = DetailsForm
     template_name = "talkshow/details.html"
 
@@ -223,38 +200,16 @@ class DetailsView(_EpisodeEditView, UpdateView[Episode, DetailsForm]):
             episode.reschedule(move.day)
         return redirect(episode)
 
-
-# Released routes, each for one part of what `DetailsView` does. No page links to them.
-
-
-class RescheduleView(_EpisodeEditView, UpdateView[Episode, RescheduleForm]):
-    action = "change_all"
-    form_class = RescheduleForm
-    template_name = "talkshow/reschedule.html"
-
-    def form_valid(self, form: RescheduleForm) -> HttpResponse:
-        day = form.cleaned_data["day"]
-        # The button names the date that was previewed, in case the field has changed since.
-        if self.request.POST.get("confirm") == day.isoformat():
-            form.instance.reschedule(day)
-            return redirect(form.instance)
-        return self.render_to_response(self.get_context_data(form=form, day=day))
-
-
-class ChooseBatchView(_EpisodeEditView, FormView[ChooseBatchForm]):
-    form_class = ChooseBatchForm
-    template_name = "talkshow/choose_batch.html"
-
-    @cached_property
-    def episode(self) -> Episode:
-        return get_object_or_404(Episode, pk=self.kwargs["pk"])
-
-    def get_initial(self) -> dict[str, Any]:
-        return {"batch": self.episode.batch_id}
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(object=self.episode, **kwargs)
-
-    def form_valid(self, form: ChooseBatchForm) -> HttpResponse:
-        self.put_in_batch(self.episode, form.cleaned_data["batch"], form.cleaned_data["title"])
-        return redirect(self.episode)
+    def put_in_batch(self, episode: Episode, batch: Batch | None, new_title: str) -> None:
+        with changing(episode) as change:
+            if new_title:
+                if not self.request.user.has_perm(Batch.permission("add")):
+                    raise PermissionDenied
+                batch = Batch.objects.create(title=new_title)
+            if batch:
+                change.lock(batch)  # It may have gone to the trash just now.
+                change.summary = f"Moved {quote(episode.title)} into {quote(batch.title)}"
+            else:
+                change.summary = f"Moved {quote(episode.title)} out of {quote(str(episode.batch))}"
+            episode.batch = batch
+            episode.save(update_fields=["batch"])

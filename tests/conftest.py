@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 import time_machine
+from django.test import Client
 from factory.django import DjangoModelFactory
 from hypothesis import HealthCheck, settings
 
@@ -47,6 +48,13 @@ def _same_names():
 @pytest.fixture
 def producer(db, client):
     client.force_login(UserFactory(role="Producers", is_staff=True))
+    return client
+
+
+@pytest.fixture
+def owner(db):
+    client = Client()
+    client.force_login(UserFactory(is_staff=True, is_superuser=True))
     return client
 
 

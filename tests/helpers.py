@@ -83,6 +83,20 @@ def button(response, name):
     return {name: unescape(value[1]) if value else ""}
 
 
+def change_details(client, episode, **typed):
+    url = episode.url("details")
+    return client.post(url, fields(client.get(url)) | typed)
+
+
+def reschedule(client, episode, day):
+    """Gives the episode a new date, and answers that its guests' days move too."""
+    asked = change_details(client, episode, show_date=day)
+    if asked.status_code != 200 or "move" not in asked.context:
+        return asked
+    sent = fields(asked) | {"move": asked.context["move"].revision}
+    return client.post(episode.url("details"), sent)
+
+
 def records():
     """Every row of every job, less the time of the last change."""
     found = {}

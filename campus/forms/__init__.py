@@ -1,3 +1,0 @@
-from campus.forms.compare import CompareForm, NotebookChoice
-
-__all__ = ["CompareForm", "NotebookChoice"]

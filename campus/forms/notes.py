@@ -12,8 +12,9 @@ from django.utils.formats import date_format
 
 from campus.editing import Version, read_text
 from campus.matching import without_copy_number
-from campus.models import Mark, Notebook, NoteFile, new_stamp
+from campus.models import Notebook, NoteFile
 from campus.notes import Note
+from campus.places import Mark, new_stamp
 from campus.rules import PHRASE, PHRASE_PATTERN
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.text import BadValue, free_name, quote, tidy
@@ -58,18 +59,13 @@ class NoteForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
         help_text="Optional, unless it is just a note.",
     )
-    day = DayField(label="Date", required=False, help_text="Today by default.")
+    day = DayField(
+        label="Date", required=False, validators=[not_in_future], help_text="Today by default."
+    )
 
     def __init__(self, *args: Any, phrases: Sequence[str] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._phrases = phrases
-
-    def clean_day(self) -> date | None:
-        """A released request has no `state`, and may give any date. `save` warns of it."""
-        day: date | None = self.cleaned_data["day"]
-        if self.cleaned_data.get("state"):
-            not_in_future(day)
-        return day
 
     def clean(self) -> None:
         if self.errors:
@@ -117,8 +113,6 @@ class NoteForm(forms.Form):
                 change.summary += _finish(notebook, note, day)
             elif state == _JUST_A_NOTE and (phrase := notebook.pattern.search(note.comment)):
                 change.summary += f", which lists it, since it says {quote(phrase[0])}"
-            if day > timezone.localdate():
-                change.summary += f", dated {date_format(day, 'j F Y')}, which is in the future"
 
 
 def _saying(state: str, comment: str) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campus.models import Mark, Notebook
+from campus.models import Notebook
+from campus.places import Mark
 from campus.renaming import renamed_files
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.text import BadValue, quote, read_name, tidy

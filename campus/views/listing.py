@@ -7,8 +7,8 @@ from django.forms import ModelForm
 from django.http import HttpResponse
 from django.views.generic import CreateView
 
-from campus.models import Mention, Notebook
-from campus.places import Row
+from campus.models import Notebook
+from campus.places import Mention, Row
 from config.formats.text import quote, tidy
 from config.web.history.recording import changing
 from config.web.views.base import EditView

@@ -16,7 +16,6 @@ from campus.places import Mark, Row, Rows
 from campus.sites import as_hints, closed_marks, with_state
 from campus.templatetags.campus import highlight
 from config.formats.writers import Export
-from config.web.imports.views import ImportView
 from config.web.views.base import PAGE_SIZE
 from config.web.views.results import ResultView
 
@@ -25,10 +24,6 @@ _HINTS_SHOWN = 3
 
 def _written(day: date) -> str:
     return date_format(day, "j M Y")
-
-
-class NotebookImportView(ImportView):
-    model = Notebook
 
 
 class NotebookView(ResultView[Notebook]):

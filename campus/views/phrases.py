@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.text import get_text_list
 from django.views.generic import UpdateView
 
-from campus.models import Mark, Notebook
-from campus.places import DECLINED_PHRASE
+from campus.models import Notebook
+from campus.places import DECLINED_PHRASE, Mark
 from campus.views.base import NotebookEditView
 from config.formats.text import printable, quote
 from config.web.forms import GuardedForm

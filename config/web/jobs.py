@@ -108,7 +108,7 @@ class JobConfig(AppConfig, Generic[_Result, _Record]):
         reading: Reading[_Record],
         mode: "Mode",
         *,
-        keep_edits: bool = False,
+        keep_edits: bool = True,
         take: Collection[str] = (),
     ) -> "Plan[_Result, _Record]":
         """What the reading would change in a stored result."""

@@ -17,7 +17,7 @@ from config.formats.problems import MISSING, Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.diffs import Diff
-from config.web.history.models import Change, Receipt, in_trash  # noqa: F401 - A released name.
+from config.web.history.models import Change, in_trash
 from config.web.history.recording import changing, rows_changed
 from config.web.history.tracked import Tracked, keys_with_parts
 from config.web.imports.models import KeptFile  # noqa: F401 - Django finds models here.

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
-from config.formats.text import to_number
 from config.web.imports.views import ImportView, TemplateDownloadView
 from config.web.models import Result
 from config.web.views.history import HistoryView, UndoView
@@ -21,11 +20,11 @@ _Result = TypeVar("_Result", bound=Result)
 _View = Callable[..., HttpResponseBase]
 
 
-def job_routes(listing: type[ResultListView], importing: type[ImportView]) -> list[URLPattern]:
-    template = for_scripts(TemplateDownloadView.as_view(model=importing.model))
+def job_routes(listing: type[ResultListView]) -> list[URLPattern]:
+    template = for_scripts(TemplateDownloadView.as_view(model=listing.model))
     return [
         path("", listing.as_view(), name="list"),
-        path("import/", for_scripts(importing.as_view()), name="import"),
+        path("import/", for_scripts(ImportView.as_view(model=listing.model)), name="import"),
         path("import/template.csv", template, name="template"),
     ]
 
@@ -45,7 +44,7 @@ def result_routes(
     shared = login_not_required((shared_view or view).as_view(shared=True))
     delete_for_good = DeleteForGoodView.as_view(model=model)
 
-    routes = [
+    return [
         path(f"{prefix}list.json", listed, name=f"{name}-json"),
         path(f"{one}/", view.as_view(), name=name),
         path(f"{one}/export.<str:format>", for_scripts(view.as_view()), name=f"{name}-export"),
@@ -61,34 +60,9 @@ def result_routes(
         path(f"{link}/", shared, name=f"{name}-shared"),
         path(f"{link}/export.<str:format>", shared, name=f"{name}-shared-export"),
     ]
-    forward(routes, f"{name}-share", when="revoke", to=f"{name}-revoke")
-    forward(routes, f"{name}-delete", when="for_good", to=f"{name}-delete-for-good")
-    return routes
 
 
 def for_scripts(view: _View) -> _View:
     """Lets an access token in."""
     view.takes_tokens = True  # type: ignore[attr-defined]
     return view
-
-
-def forward(routes: list[URLPattern], name: str, *, when: str, to: str, holds: str = "") -> None:
-    """Released requests choose some actions by a field, where pages use each action's own route.
-
-    Makes the route `name` hand those that send `when`, a field or `field=value`, to the route `to`.
-    Where the field holds an id that `to` takes from its address, `holds` names that argument.
-    """
-    by_name = {route.name: route for route in routes}
-    usual: _View = by_name[name].callback
-    other: _View = by_name[to].callback
-    field, _, value = when.partition("=")
-
-    def view(request: HttpRequest, **kwargs: int) -> HttpResponseBase:
-        sent = request.POST.get(field, request.GET.get(field))
-        if sent is None or (value and sent != value):
-            return usual(request, **kwargs)
-        if holds:
-            kwargs[holds] = to_number(request.POST.get(field))
-        return other(request, **kwargs)
-
-    by_name[name].callback = view

@@ -4,22 +4,12 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from config.formats.text import BadValue
 from config.web.forms import GuardedForm, revision_of
 from config.web.pickers import ResultChoiceField
 from talkshow import rules
 from talkshow.models import Batch, Episode, Guest
-
-
-class _NewBatchField(forms.CharField):
-    def __init__(self) -> None:
-        super().__init__(required=False, label="Or start a new season, called")
-
-    def clean(self, value: str) -> str:
-        title = super().clean(value)
-        return str(Batch._meta.get_field("title").clean(title, None)) if title else ""
 
 
 class DateMove:
@@ -52,7 +42,7 @@ class DetailsForm(GuardedForm):
         show_hidden_initial=True,  # So that a colleague's choice stands unless this user made one.
         help_text="A season's episodes show and download together. Its share link shows them all.",
     )
-    new_batch = _NewBatchField()
+    new_batch = forms.CharField(required=False, label="Or start a new season, called")
     move: DateMove | None = None
 
     class Meta:
@@ -64,46 +54,14 @@ class DetailsForm(GuardedForm):
         super().__init__(*args, **kwargs)
         self.initial["batch"] = self.instance.batch_id
 
+    def clean_new_batch(self) -> str:
+        if title := self.cleaned_data["new_batch"]:
+            return str(Batch._meta.get_field("title").clean(title, None))
+        return ""
+
     def clean(self) -> dict[str, Any] | None:
         episode = self.instance
         day = self.cleaned_data.get("show_date")
         if day and episode.show_date not in (None, day) and episode.guests.exists():
             self.move = DateMove(episode, day)
         return super().clean()
-
-
-class RescheduleForm(GuardedForm):
-    day = forms.DateField(label="New show date", widget=forms.DateInput({"type": "date"}))
-    revision = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    class Meta:
-        model = Episode
-        fields: list[str] = []
-
-    def clean(self) -> dict[str, Any] | None:
-        """A preview carries the episode as it showed it, and counts only while that holds."""
-        current = revision_of(self.instance.describe())
-        if "confirm" in self.data and self.cleaned_data.get("revision") not in (current, "", None):
-            self.add_error(
-                None, "Someone else changed this episode after the preview. Check it again."
-            )
-        self.redraw_with(revision=current)
-        return super().clean()
-
-    def clean_day(self) -> date:
-        day: date = self.cleaned_data["day"]
-        if not self.instance.show_date:
-            raise ValidationError("This episode has no date to move from. Give it one first.")
-        self.move = DateMove(self.instance, day)
-        if self.move.faults:
-            raise ValidationError(
-                ["Nothing was moved. Correct or remove these guests first.", *self.move.faults]
-            )
-        return day
-
-
-class ChooseBatchForm(forms.Form):
-    batch = ResultChoiceField(
-        Batch.objects.all(), required=False, empty_label="None", label="Season"
-    )
-    title = _NewBatchField()

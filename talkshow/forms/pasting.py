@@ -14,7 +14,6 @@ from config.formats.reading import Upload
 from config.web.history.wording import display_value
 from config.web.imports.columns import with_answer
 from config.web.jobs import get_job
-from talkshow import rules
 from talkshow.apps import TalkshowConfig
 from talkshow.parsed import ParsedEpisode, ParsedGuest
 
@@ -99,8 +98,9 @@ def _answer(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Answer:
 
 
 def _cells(guest: ParsedGuest, episode: ParsedEpisode) -> dict[str, object]:
-    cells = {name: getattr(guest, name) for name in rules.GUEST_FIELDS}
+    cells: dict[str, object] = guest._asdict() | {"note": guest.note or ""}
     if episode.from_dates and episode.show_date:
         # A start stays right if the show's date is changed before saving, and days would not.
-        cells["diet_start"] = episode.show_date - timedelta(days=cells.pop("days"))
+        cells["diet_start"] = episode.show_date - timedelta(days=guest.days)
+        del cells["days"]
     return cells

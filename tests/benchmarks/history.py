@@ -15,7 +15,6 @@ from config.web.history.models import LastReading
 from config.web.history.recording import Draft, changing
 from config.web.history.undo import undo
 from config.web.jobs import get_job
-from inventory.importing import add_to
 
 def read(job, name=""):
     upload = Upload(job, open(name or job, "rb").read())
@@ -74,7 +73,10 @@ def history(folder):
             row(f"{work} a new import of 100,000, {job}", seconds, new - seconds, share)
         within(f"Update 100,000, {job}, against a new import", run(UPDATE.format(job))[0], new)
     site.ask("Pokemon.objects.update(current_hp=0)")
-    replace = "add_to(Inventory.objects.get(), read('inventory'), replace=True)"
+    replace = (
+        "get_job('inventory')"
+        ".plan(Inventory.objects.get(), read('inventory'), 'replace').carry_out()"
+    )
     for name, code in {"Heal": HEAL, "Replace": replace}.items():
         for work, step in {
             f"{name} 100,000": code,

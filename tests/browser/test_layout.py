@@ -100,6 +100,6 @@ def test_every_other_page_passes_the_audit(page, audit):
     ]
     admin += ["campus/notebook/1/delete/", "auth/user/", "auth/user/add/"]
     admin += ["auth/user/1/change/", "auth/group/1/change/"]
-    for path in ["/", "/talkshow/1/batch/", "/campus/1/share/", *(f"/admin/{p}" for p in admin)]:
+    for path in ["/", "/talkshow/1/details/", "/campus/1/share/", *(f"/admin/{p}" for p in admin)]:
         page.goto(path)
         audit(page)

@@ -21,13 +21,31 @@ def note(client, notebook, place, comment, **more):
     return client.post(notebook.url("note"), {"place": place, "comment": comment, **more})
 
 
-def mark(client, notebook, place, kind, **more):
-    client.post(notebook.url("mark"), {"place": place, "kind": kind, **more})
+def mark(client, notebook, place, kind):
+    client.post(notebook.url("mark"), {"place": place, "kind": kind})
 
 
-def edit(client, notebook, query="", **typed):
-    url = notebook.url("edit", notebook.pk, notebook.files.first().pk) + query
+def unmark(client, notebook, place):
+    client.post(notebook.url("unmark"), {"place": place})
+
+
+def dismiss(client, notebook, place, cause):
+    client.post(notebook.url("dismiss-flag"), {"place": place, "cause": cause})
+
+
+def line_url(notebook, number):
+    return notebook.url("edit-line", notebook.pk, notebook.files.first().pk, number)
+
+
+def edit(client, notebook, number=None, **typed):
+    url = notebook.url("edit", notebook.pk, notebook.files.first().pk)
+    if number:
+        url = line_url(notebook, number)
     return client.post(url, fields(client.get(url)) | typed)
+
+
+def remove_file(client, notebook):
+    client.post(notebook.url("remove", notebook.pk, notebook.files.first().pk))
 
 
 def send(client, notebook, text, name="notes.txt", mode="update", **more):

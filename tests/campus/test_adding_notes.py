@@ -7,7 +7,8 @@ from django.contrib.auth.models import Permission
 from django.utils import timezone
 from django.utils.formats import date_format
 
-from campus.models import Mention, Notebook
+from campus.models import Notebook
+from campus.places import Mention
 from config.web.history.models import Change
 from tests.campus.presses import note, now, text
 from tests.factories import UserFactory
@@ -94,10 +95,9 @@ def test_finished_counts_from_its_date(producer, notebook):
     assert in_now_after("finished", 10)
 
 
-def test_with_no_choice_a_future_date_is_taken_as_released_and_said(producer, notebook):
-    note(producer, notebook, "Zoo", WORK, day="2926-01-01")
-    assert "Zoo" in now(producer, notebook)
-    assert "1 January 2926, which is in the future" in Change.objects.latest("pk").summary
+def test_a_future_date_is_refused_with_no_choice_too(producer, notebook):
+    assert "in the future" in words(note(producer, notebook, "Zoo", WORK, day="2926-01-01"))
+    assert "Zoo" not in now(producer, notebook)
 
 
 def test_finishing_takes_the_permission_that_marking_takes(client, notebook):

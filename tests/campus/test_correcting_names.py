@@ -21,7 +21,7 @@ def notebook(producer):
 
 
 def test_in_the_line_editor_and_undone(producer, notebook):
-    edit(producer, notebook, "?line=2", line="Library: under construction")
+    edit(producer, notebook, 2, line="Library: under construction")
     assert now(producer, notebook) == ["Gym"]
     assert notebook.marks.filter(place="Library").exists()
     producer.post(notebook.url("undo"))
@@ -57,11 +57,11 @@ def test_by_a_newer_file(producer, notebook, mode):
 def test_only_a_slip_of_the_keys_is_the_same_place(producer, was, name, stays_finished):
     notebook = make_notebook(f"{was}: under construction\n")
     mark(producer, notebook, was, "finished")
-    edit(producer, notebook, "?line=1", line=f"{name}: under construction")
+    edit(producer, notebook, 1, line=f"{name}: under construction")
     assert now(producer, notebook) == ([] if stays_finished else name.split())
 
 
 def test_an_editor_refuses_a_new_date_in_the_future(producer, notebook):
-    assert "in the future" in words(edit(producer, notebook, "?line=1", noted="2926-01-01"))
+    assert "in the future" in words(edit(producer, notebook, 1, noted="2926-01-01"))
     notebook.files.update(day="2926-01-01")
     assert edit(producer, notebook, name="walk.txt").status_code == 302

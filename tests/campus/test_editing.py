@@ -5,13 +5,13 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from campus.models import Notebook
-from tests.campus.presses import NOTES, edit, text
+from tests.campus.presses import NOTES, edit, line_url, remove_file, text
 from tests.factories import make_notebook
 from tests.helpers import download, fields, words
 
 
 def test_a_line_is_mended_even_if_it_has_moved_and_a_bad_one_is_refused(producer, notebook):
-    url = notebook.url("edit", notebook.pk, notebook.files.get().pk) + "?line=2"
+    url = line_url(notebook, 2)
     opened = fields(producer.get(url))
     assert "Line 2: This says" in words(producer.post(url, opened | {"line": "under construction"}))
     edit(producer, notebook, text="Zoo: open\r\n" + NOTES)
@@ -30,7 +30,7 @@ def test_the_day_added_is_kept_through_edits_and_can_be_corrected(producer):
         return [site["since"] for site in notebook.mentions.under_construction_now()]
 
     assert days() == [date(2026, 3, 1), today]
-    edit(producer, notebook, "?line=2", noted=today - timedelta(1))
+    edit(producer, notebook, 2, noted=today - timedelta(1))
     assert days() == [date(2026, 3, 1), today - timedelta(1)]
 
 
@@ -44,8 +44,8 @@ def test_a_warning_leads_to_its_line_and_goes_when_that_is_mended(producer):
 
 def test_a_file_downloads_and_is_removed(producer, notebook):
     file = notebook.files.get()
-    assert download(producer, file.get_absolute_url() + "?download").decode() == NOTES
-    edit(producer, notebook, remove="")
+    assert download(producer, file.get_absolute_url() + "download/").decode() == NOTES
+    remove_file(producer, notebook)
     assert "There are no notes yet" in words(producer.get(notebook.url()))
     producer.post(notebook.url("undo"))
     assert text(producer, notebook) == ["Gym", "Pool"]

@@ -8,7 +8,17 @@ import pytest
 from django.utils import timezone
 
 from campus.models import Notebook
-from tests.campus.presses import edit, mark, note, now, send, text
+from tests.campus.presses import (
+    dismiss,
+    edit,
+    line_url,
+    mark,
+    note,
+    now,
+    remove_file,
+    send,
+    text,
+)
 from tests.factories import make_notebook
 from tests.helpers import fields, toast, upload, words
 from tests.samples import workbook
@@ -80,19 +90,19 @@ def test_each_file_is_edited_with_the_columns_chosen_for_it(producer):
     for name, places, comment in [("a.csv", "AB", "Early"), ("b.csv", "CD", "Late")]:
         columns = ["place=Where", f"comment={comment}"]
         send(producer, notebook, rows.format(*places), name, "add", column=columns)
-    edit(producer, notebook, remove="")
+    remove_file(producer, notebook)
     edit(producer, notebook, name="first.csv")
-    edit(producer, notebook, "?line=2", line="E,under construction,open")
+    edit(producer, notebook, 2, line="E,under construction,open")
     assert text(producer, notebook) == ["E", "C", "D"]
-    edit(producer, notebook, remove="")
+    remove_file(producer, notebook)
     producer.post(notebook.url("undo"))
-    edit(producer, notebook, "?line=2", line="F,under construction,open")
+    edit(producer, notebook, 2, line="F,under construction,open")
     assert text(producer, notebook) == ["F", "C", "D"]
 
 
 def test_a_line_keeps_its_empty_first_cell(producer):
     notebook = make_notebook("Date\tPlace\tComment\n\tLab\tunder constructoin")
-    url = notebook.url("edit", notebook.pk, notebook.files.get().pk) + "?line=2"
+    url = line_url(notebook, 2)
     opened = fields(producer.get(url))
     producer.post(url, opened | {"line": opened["line"].replace("oin", "ion")})
     assert text(producer, notebook) == ["Lab"]
@@ -155,12 +165,12 @@ def test_two_files_of_one_name_in_a_new_notebook_are_numbered(producer):
 )
 def test_an_edit_never_drops_a_line_that_was_read_before(producer, notes, line):
     before = text(producer, notebook := make_notebook(notes))
-    assert edit(producer, notebook, "?line=1", line=line).context["form"].errors["line"]
+    assert edit(producer, notebook, 1, line=line).context["form"].errors["line"]
     assert text(producer, notebook) == before != []
 
 
 def test_a_doubt_at_the_end_of_a_long_line_is_warned_of(producer):
-    edit(producer, make_notebook(LONG), "?line=1", line=f"{LONG}, {DOUBTFUL.strip()}")
+    edit(producer, make_notebook(LONG), 1, line=f"{LONG}, {DOUBTFUL.strip()}")
     assert warned() == [("notes.txt", 1)]
 
 
@@ -169,7 +179,7 @@ def test_an_edit_tells_of_other_lines_that_now_read_differently(producer):
     notebook.mentions.filter(line=1).update(place="1. Gym")  # As the first release read it.
     notebook.files.update(entries=notebook.files.get().entries.replace("Gym", "1. Gym"))
     for line in ["Zoo: calm", "Zoo: quiet"]:
-        edit(producer, notebook, "?line=2", line=line)
+        edit(producer, notebook, 2, line=line)
         assert "unchanged, but no longer names “1. Gym”" in words(producer.get(notebook.url()))
 
 
@@ -183,12 +193,14 @@ def test_an_edit_tells_of_other_lines_that_now_read_differently(producer):
 )
 def test_a_warning_about_the_whole_file_outlives_an_edit(producer, data, line, warning):
     producer.post("/campus/import/", {"file": upload(data)})
-    edit(producer, notebook := Notebook.objects.get(), "?line=2", line=line)
+    edit(producer, notebook := Notebook.objects.get(), 2, line=line)
     assert notebook.mentions.last().comment == "calm"
     assert warning in words(producer.get(notebook.url()))
 
 
-def test_a_released_warning_still_tells_of_missing_records_once_its_file_is_renamed(producer):
+def test_a_warning_with_no_kind_still_tells_of_missing_records_once_its_file_is_renamed(
+    producer,
+):
     notebook = make_notebook("Gym: open")
     old = {"source": "notes.txt", "line": 2, "cause": "Skipped: The name is missing.", "text": ":"}
     Notebook.objects.update(caveats=[old])
@@ -198,16 +210,16 @@ def test_a_released_warning_still_tells_of_missing_records_once_its_file_is_rena
 
 def test_a_line_for_a_file_that_has_gone_is_handed_back(producer):
     notebook = make_notebook("Gym: open")
-    url = notebook.url("edit", notebook.pk, notebook.files.get().pk) + "?line=1"
+    url = line_url(notebook, 1)
     typed = fields(producer.get(url)) | {"line": "Gym: shut"}
-    edit(producer, notebook, remove="")
+    remove_file(producer, notebook)
     assert "Your line was not saved: Gym: shut" in toast(producer, producer.post(url, typed))
 
 
 def test_the_history_has_a_notes_date_before_and_after(producer):
     notebook = make_notebook("Gym: open\nLab: open")
     edit(producer, notebook, day="2026-03-01")
-    said = toast(producer, edit(producer, notebook, "?line=2", noted="2026-03-08"))
+    said = toast(producer, edit(producer, notebook, 2, noted="2026-03-08"))
     assert "notes.txt: line 2 dated 1 March 2026 → 8 March 2026." in said
 
 
@@ -216,7 +228,7 @@ def test_a_command_keeps_quiet_about_a_dismissed_flag(producer, tmp_path):
     (tmp_path / "more").write_text("Lab: open")
     adding = "construction_sites", tmp_path / "more", "--into", notebook.url()
     assert "Check this: “Gym” is not listed. A note nearly says" in run(*adding)[2]
-    mark(producer, notebook, "Gym", "dismissed", cause=notebook.flags.get().cause)
+    dismiss(producer, notebook, "Gym", notebook.flags.get().cause)
     assert "Check this" not in run(*adding)[2]
 
 
@@ -285,7 +297,7 @@ def test_removing_a_file_that_a_colleague_has_changed_asks_first(producer, noteb
         return url, {"revision": revision}
 
     opened = producer.get(notebook.url("edit", notebook.pk, notebook.files.get().pk))
-    edit(producer, notebook, "?line=2", line="Zoo: open")
+    edit(producer, notebook, 2, line="Zoo: open")
     asked = producer.post(*remove_button(opened), follow=True)
     assert "Someone else changed notes.txt" in words(asked)
     assert "Zoo: open" in asked.text

@@ -101,7 +101,7 @@ def test_editing_a_line_leaves_the_other_mentions_and_flags_in_place(producer, l
         ]
 
     before = others()
-    assert edit(producer, notebook, "?line=10", line=line).status_code == 302
+    assert edit(producer, notebook, 10, line=line).status_code == 302
     assert others() == before
 
 
@@ -127,9 +127,9 @@ def test_notes_that_were_stored_as_json_are_edited_and_undone(producer):
     ]
     notebook.files.update(entries=json.dumps(notes))
     notebook.mentions.filter(line=1).update(added="2026-03-01", stamp=5)
-    edit(producer, notebook, "?line=2")
+    edit(producer, notebook, 2)
     assert notebook.files.get().entries == json.dumps(notes)
-    edit(producer, notebook, "?line=2", line="Lab: under construction")
+    edit(producer, notebook, 2, line="Lab: under construction")
     assert text(producer, notebook) == ["Gym", "Lab"]
     assert notebook.files.get().notes[0].added == date(2026, 3, 1)
     producer.post(notebook.url("undo"))
@@ -138,7 +138,7 @@ def test_notes_that_were_stored_as_json_are_edited_and_undone(producer):
 
 def test_a_change_to_one_note_stores_little_for_undoing(producer):
     notebook = make_notebook(samples.notes_text(5000).decode())
-    edit(producer, notebook, "?line=500", line="Zoo: under construction")
+    edit(producer, notebook, 500, line="Zoo: under construction")
     assert len(Change.objects.last().steps) < 1000
     producer.post(notebook.url("undo"))
     assert "Zoo" not in text(producer, notebook)

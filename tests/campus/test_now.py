@@ -4,7 +4,17 @@ import pytest
 from django.utils import timezone
 
 from config.web.history.models import Change
-from tests.campus.presses import NOTES, edit, mark, note, now, send, text
+from tests.campus.presses import (
+    NOTES,
+    dismiss,
+    edit,
+    mark,
+    note,
+    now,
+    send,
+    text,
+    unmark,
+)
 from tests.factories import make_notebook
 from tests.helpers import words
 
@@ -35,7 +45,7 @@ def test_a_marked_site_leaves_now_until_a_later_note_says_the_phrase(producer, n
 
 def test_a_dismissed_flag_stays_dismissed_through_an_update(producer, notebook):
     flag = notebook.flags.get(place="Pool")
-    mark(producer, notebook, "Pool", "dismissed", cause=flag.cause)
+    dismiss(producer, notebook, "Pool", flag.cause)
     send(producer, notebook, "Zoo: open\n" + NOTES)
     page = words(producer.get(notebook.url()))
     assert ("5 notes" in page, "the opposite" in page, "Notes on Lab" in page) == (
@@ -65,9 +75,9 @@ def test_a_flag_in_now_goes_when_the_work_begins_again(producer):
 
 def test_undo_never_leaves_a_site_marked_twice(producer, notebook):
     mark(producer, notebook, "Gym", "finished")
-    mark(producer, notebook, "Gym", "open")
+    unmark(producer, notebook, "Gym")
     put_back = Change.objects.last()
     mark(producer, notebook, "Gym", "no site")
     producer.post(notebook.url("undo"), {"change": put_back.pk})
-    mark(producer, notebook, "Gym", "open")
+    unmark(producer, notebook, "Gym")
     assert now(producer, notebook) == ["Gym", "Pool"]

@@ -2,7 +2,6 @@ import pytest
 from django.db.models import F
 
 from campus.models import Notebook
-from campus.sites import cited, with_evidence
 from tests.factories import make_notebook
 from tests.helpers import download, fields, upload, words
 
@@ -48,12 +47,6 @@ def test_no_match_is_a_result_that_names_the_phrases(producer, view):
 def test_the_files_have_a_page_of_their_own(producer, notebook):
     assert "notes.txt" not in words(producer.get(notebook.url()))
     assert notebook.files.get().get_absolute_url() in producer.get(notebook.url("files")).text
-
-
-def test_the_released_evidence_still_has_flags_and_other_notes(notebook):
-    cafe, gym = with_evidence(notebook, cited(notebook.mentions.construction_sites()))
-    assert "later called finished" in cafe["flags"][0]["cause"]
-    assert ([note["comment"] for note in gym["others"]], gym["more"]) == (["open"], False)
 
 
 @pytest.mark.parametrize(("query", "found"), [("CAFE", "Café\n"), ("roof", "Gym\n"), ("lab", "")])

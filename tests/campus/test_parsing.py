@@ -6,7 +6,7 @@ from tests.helpers import read, refusal, said
 
 
 def entries(text):
-    return [entry[1:] for entry in read("campus", text).records[0].entries]
+    return [entry[1:3] for entry in read("campus", text).records[0].entries]
 
 
 @pytest.mark.parametrize(

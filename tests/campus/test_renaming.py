@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 
 from campus import renaming
-from campus.models import Mark, NoteFile
-from tests.campus.presses import mark, note, now, send, text
+from campus.models import NoteFile
+from campus.places import Mark
+from tests.campus.presses import dismiss, mark, note, now, send, text
 from tests.factories import make_notebook
 from tests.helpers import fields, records, words
 
@@ -86,7 +87,7 @@ def test_the_form_asks_before_two_places_become_one_and_the_later_mark_counts(pr
 
 
 def test_a_dismissed_hint_stays_dismissed(producer, notebook):
-    mark(producer, notebook, "Pool", "dismissed", cause=notebook.flags.get(place="Pool").cause)
+    dismiss(producer, notebook, "Pool", notebook.flags.get(place="Pool").cause)
     rename(producer, notebook, "Pool", "Lido")
     assert notebook.flags.filter(place="Lido").exists()
     assert not notebook.flags.standing().filter(place="Lido").exists()

@@ -17,7 +17,7 @@ def read(written, name="notes.txt"):
 
 
 def notes(reading):
-    return [tuple(entry) for entry in reading.records[0].entries]
+    return [entry[:3] for entry in reading.records[0].entries]
 
 
 def days(reading):
@@ -101,7 +101,7 @@ def test_what_markdown_cannot_settle_is_said():
 
 def test_a_very_long_markdown_file_is_read_as_released_with_one_warning(producer):
     notebook = imported(producer, "*A*: under construction\n" + f"B: {'x' * 50_000}\n" * 20, "a.md")
-    edit(producer, notebook, "?line=1", line="*C*: under construction")
+    edit(producer, notebook, 1, line="*C*: under construction")
     notebook.refresh_from_db()
     assert text(producer, notebook) == ["*C*"]
     (warning,) = notebook.problems
@@ -116,7 +116,7 @@ def test_a_file_stays_markdown_through_edits_and_updates(producer):
     assert text(producer, notebook) == ["B", "A", "C"]
     take = f"copy-{notebook.files.get().pk}"
     send(producer, notebook, f"{lines}_D_: under construction\n", "b.txt", take=take)
-    assert text(producer, notebook) == ["A", "D"]
+    assert text(producer, notebook) == ["B", "A", "D"]
 
 
 @pytest.mark.parametrize(

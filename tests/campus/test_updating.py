@@ -69,7 +69,7 @@ def test_otherwise_the_file_wins_and_the_plan_says_what_that_takes_back(mended, 
 
 
 def test_a_conflict_names_who_changed_that_line_and_can_be_taken(producer):
-    edit(producer, notebook := make_notebook(WALK), "?line=2", line="Lake: icy")
+    edit(producer, notebook := make_notebook(WALK), 2, line="Lake: icy")
     author = Change.objects.latest("pk").by_and_when
     by_hand(notebook, text=MENDED.replace("calm", "icy"))
     newer = WALK.replace("calm", "rough")
@@ -101,19 +101,6 @@ def test_a_file_that_was_added_later_keeps_its_edits_too(db):
     by_hand(notebook, text=MENDED)
     update(notebook, WALK.replace("Pool: shut\n", ""), "more.txt")
     assert files(notebook) == {"more.txt": MENDED.replace("Pool: shut\n", "")}
-
-
-def test_without_a_last_reading_the_history_tells_of_edits(mended):
-    LastReading.objects.all().delete()
-    update(mended, WALK + MORE)
-    assert files(mended) == {"notes.txt": MENDED + MORE}
-
-
-def test_without_a_history_either_the_plan_says_that_the_file_wins(mended):
-    LastReading.objects.all().delete()
-    Change.objects.update(steps=None)
-    assert "This once" in update(mended, WALK + MORE).notes[0]
-    assert files(mended) == {"notes.txt": WALK + MORE}
 
 
 def test_a_kept_line_that_a_new_header_reads_differently_is_warned_of(db):

@@ -3,10 +3,12 @@ import pytest
 from config.formats import reading
 from config.formats.problems import Refused
 from config.web.jobs import all_jobs, get_job
+from inventory.parsing import ParsedPokemon
+from talkshow.parsed import ParsedGuest
 from tests.helpers import said
 from tests.samples import workbook
 
-MEW = [("Mew", 5, 6)]
+MEW = [ParsedPokemon("Mew", 5, 6)]
 FRENCH = "Ma boîte\nNom;PV actuels;PV max\nMew;5;6"
 CHOICE = {"name": "Nom", "current_hp": "B", "max_hp": "pv MAX"}
 FORMS = "ID,Start time,Completion time,Email,Name"
@@ -65,7 +67,7 @@ def test_chosen_headings_make_a_header_of_what_could_be_a_note():
     text = "Ort,Kommentar\nGym,busy"
     assert read("campus", text).tables[0].in_doubt
     (notes,) = read("campus", text, columns={"place": "Ort", "comment": "Kommentar"}).records
-    assert notes.entries == [(2, "Gym", "busy")]
+    assert notes.entries == [(2, "Gym", "busy", None)]
 
 
 def test_a_first_row_of_words_is_not_dropped_in_silence():
@@ -85,7 +87,7 @@ def test_a_remembered_choice_serves_only_the_files_that_it_fits():
     letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
     assert read("inventory", *files, likely_columns=letters).records == MEW * 3
     full = read("inventory", FRENCH, likely_columns=CHOICE, columns={"current_hp": ""})
-    assert full.records == [("Mew", 6, 6)]
+    assert full.records == [ParsedPokemon("Mew", None, 6)]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,10 @@ def test_a_remembered_choice_serves_only_the_files_that_it_fits():
 )
 def test_rival_columns(text, in_doubt):
     found = read("talkshow", text)
-    assert (found.records[0].guests, found.tables[0].in_doubt) == ([("Al", 1, 9)], in_doubt)
+    assert (found.records[0].guests, found.tables[0].in_doubt) == (
+        [ParsedGuest("Al", 1, 9)],
+        in_doubt,
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from config.formats.decoding import decode
 from config.formats.problems import Refused, Report
+from inventory.parsing import ParsedPokemon
 from tests.helpers import read, refusal, said
 
 
@@ -17,7 +18,7 @@ def place(data, **options):
 )
 def test_unicode_is_certain(encoding):
     reading = read("inventory", "Nidoran♀ 3 4\n".encode(encoding))
-    assert reading.records == [("Nidoran♀", 3, 4)]
+    assert reading.records == [ParsedPokemon("Nidoran♀", 3, 4)]
     assert said(reading) == ""
 
 
@@ -100,7 +101,9 @@ def test_a_control_character_is_an_error_on_its_line():
     text = "Mew 1 2\nAb\0ra 1 2\n"
     assert "f:2: This is binary data, or text with a control" in refusal("inventory", text)
     assert "f:2: “Ab\ufffdra” holds a character" in refusal("inventory", text + "Mew 1 2\n" * 20)
-    assert read("inventory", text, encoding="utf-8", skip=True).records == [("Mew", 1, 2)]
+    assert read("inventory", text, encoding="utf-8", skip=True).records == [
+        ParsedPokemon("Mew", 1, 2)
+    ]
 
 
 @pytest.mark.parametrize("name", ["BMO", "OTTO", "MZ", "PAR1", "ID3", "GIF89a"])
@@ -144,7 +147,9 @@ def test_a_late_accent_is_seen():
 
 
 def test_a_code_fence_is_no_part_of_the_text():
-    assert read("inventory", "```csv\nname,hp\nMew,1/2\n```\n").records == [("Mew", 1, 2)]
+    assert read("inventory", "```csv\nname,hp\nMew,1/2\n```\n").records == [
+        ParsedPokemon("Mew", 1, 2)
+    ]
 
 
 def test_accents_are_composed_all_along_a_long_line():

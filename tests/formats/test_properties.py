@@ -172,8 +172,10 @@ NEEDED = {
 
 def flat(job, reading):
     if job == "talkshow":
-        return [tuple(guest) for episode in reading.records for guest in episode.guests]
-    return [e[1:] for e in reading.records[0].entries] if job == "campus" else reading.records
+        return [guest[:3] for episode in reading.records for guest in episode.guests]
+    if job == "campus":
+        return [entry[1:3] for entry in reading.records[0].entries]
+    return [pokemon[:3] for pokemon in reading.records]
 
 
 @every_job

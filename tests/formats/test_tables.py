@@ -3,10 +3,12 @@ from datetime import datetime
 
 import pytest
 
+from inventory.parsing import ParsedPokemon
+from talkshow.parsed import ParsedGuest
 from tests.helpers import read, refusal, said
 from tests.samples import workbook
 
-MEW = [("Mew", 5, 6)]
+MEW = [ParsedPokemon("Mew", 5, 6)]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_a_column_chosen_over_a_rival_is_named():
     rivals = read("talkshow", "Name,Days,Weight when booked,Weight\nAl,1,200,190")
     assert "“Weight” was read, and “Weight when booked” was not" in said(rivals)
     both = read("talkshow", "Name,Days,Starting weight (kg),Starting weight (lb)\nAl,1,90,200")
-    assert both.records[0].guests == [("Al", 1, 200)]
+    assert both.records[0].guests == [ParsedGuest("Al", 1, 200)]
 
 
 def test_stray_quotes_that_pair_up_are_queried():

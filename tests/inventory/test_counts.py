@@ -4,7 +4,7 @@ import pytest
 
 from config.web.history.models import Change
 from config.web.history.undo import undo
-from inventory.importing import add_to
+from config.web.jobs import get_job
 from inventory.models import Pokemon
 from tests.factories import InventoryFactory, PokemonFactory
 from tests.helpers import read, words
@@ -31,7 +31,12 @@ def stranger():
 WRITES = {
     "create": (lambda box: Pokemon.objects.create(**fainted(box)), (2, 2, 3)),
     "bulk_create": (lambda box: Pokemon.objects.bulk_create([Pokemon(**fainted(box))]), (2, 2, 3)),
-    "import": (lambda box: add_to(box, read("inventory", "Abra 0 9")), (2, 2, 3)),
+    "import": (
+        lambda box: (
+            get_job("inventory").plan(box, read("inventory", "Abra 0 9"), "add").carry_out()
+        ),
+        (2, 2, 3),
+    ),
     "move in": (lambda box: box.pokemon.add(stranger()), (2, 2, 3)),
     "move out": (lambda box: mew(box).update(inventory=InventoryFactory()), (1, 1, 3)),
     "save": (lambda box: healed(box).save(), (1, 1, 4)),

@@ -21,7 +21,7 @@ def test_adding_changing_and_removing_keep_the_place(producer, box, mew):
     for url, data in [(box.url("add"), abra), (mew, abra | {"name": "Mew"})]:
         assert producer.post(url + PLACE, data).url == box.url() + PLACE
     assert (hp(box, "Abra"), hp(box, "Mew")) == ((1, 2), (1, 2))
-    assert producer.post(mew + PLACE, {"remove": ""}).url == box.url() + PLACE
+    assert producer.post(f"{mew}remove/{PLACE}").url == box.url() + PLACE
     assert not box.pokemon.filter(name="Mew")
 
 
@@ -29,11 +29,6 @@ def test_a_bad_value_comes_back_in_the_form(producer, box, mew):
     response = producer.post(mew, {"name": "Mew", "current_hp": 7, "max_hp": 6})
     assert "above the max HP" in words(response)
     assert (fields(response)["current_hp"], hp(box, "Mew")) == ("7", (5, 6))
-
-
-def test_healing_one(producer, box):
-    producer.post(box.url("heal"), {"pokemon": box.pokemon.get(name="Mew").pk})
-    assert (hp(box, "Mew"), hp(box, "Flareon")) == ((6, 6), (5, 60))
 
 
 @pytest.mark.parametrize(("action", "after"), [("heal", (6, 6)), ("faint", (0, 6))])
@@ -56,7 +51,7 @@ def test_the_second_to_save_is_told_and_keeps_their_typing(producer, box, mew, i
     pk = box.pokemon.get(name="Mew").pk
     url = f"/admin/inventory/pokemon/{pk}/change/" if in_admin else mew
     opened = fields(producer.get(url))
-    producer.post(box.url("heal"), {"pokemon": pk})
+    producer.post(f"{mew}heal/")
     told = producer.post(url, opened | {"current_hp": 2})
     assert "Someone else made this 6, and you made it 2" in words(told)
     assert hp(box, "Mew") == (6, 6)
@@ -66,7 +61,7 @@ def test_the_second_to_save_is_told_and_keeps_their_typing(producer, box, mew, i
 
 def test_typing_survives_a_removal_meanwhile(producer, box, mew):
     opened = fields(producer.get(mew))
-    producer.post(mew, {"remove": ""})
+    producer.post(f"{mew}remove/")
     told = producer.post(mew, opened | {"current_hp": 2})
     assert "Someone else deleted" in words(told)
     producer.post(box.url("add"), fields(told))

@@ -1,5 +1,6 @@
 import pytest
 
+from inventory.parsing import ParsedPokemon
 from tests.helpers import read, refusal, said
 
 
@@ -20,7 +21,7 @@ from tests.helpers import read, refusal, said
 )
 def test_lines_that_read_cleanly(text, pokemon):
     reading = read("inventory", text)
-    assert (reading.records, said(reading)) == ([pokemon], "")
+    assert (reading.records, said(reading)) == ([ParsedPokemon(*pokemon)], "")
 
 
 @pytest.mark.parametrize(
@@ -49,14 +50,14 @@ def test_more_lines_than_the_count_are_all_read():
 
 def test_a_scanners_export_says_what_it_assumed_and_skipped():
     reading = read("inventory", "Ancestor?,Name,HP,HP max?\n0,Mew,55,0\n1,Abra,4,0\n1,Onix,4,1")
-    assert reading.records == [("Mew", 55, 55)]
+    assert reading.records == [ParsedPokemon("Mew", None, 55)]
     assert "1 Pokémon imported at full HP" in reading.caveats[0].cause
     assert "Skipped 2 rows" in reading.caveats[1].cause
 
 
 def test_only_imported_pokemon_count_as_full():
     reading = read("inventory", "Name,HP\nMew,55\nAbra,x\nOnix,1/2", skip=True)
-    assert [each.at_full for each in reading.records] == [True, False]
+    assert [each.current_hp is None for each in reading.records] == [True, False]
     assert [(each.cause[:9], each.kind) for each in reading.caveats] == [
         ("1 Pokémon", "full-hp"),
         ("Skipped: ", "missing"),
@@ -65,9 +66,9 @@ def test_only_imported_pokemon_count_as_full():
 
 def test_cp_and_form():
     records = read("inventory", 'Name,HP,CP,Form\nMew,5,"1,740",Alola\nAbra,5,?,').records
-    assert [(each.cp, each.form) for each in records] == [(1740, "Alola"), (None, "")]
+    assert [(each.cp, each.form) for each in records] == [(1740, "Alola"), (None, None)]
     calcy = read("inventory", "Ancestor?,Name,HP,CP,Form,Level\n0,Mew,5,10,2042,3")
-    assert (calcy.records[0].form, calcy.warnings) == ("", [])
+    assert (calcy.records[0].form, calcy.warnings) == (None, [])
 
 
 def test_list_markers_are_dropped_and_said_once():

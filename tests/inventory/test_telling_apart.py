@@ -42,8 +42,8 @@ def test_search(box, query, cps):
 
 
 def test_one_press_faints_the_twin_that_was_pressed_and_keeps_the_place(producer, box):
-    sent = {"faint": box.pokemon.get(cp=2050).pk}
-    assert producer.post(box.url("heal") + "?q=lugia", sent).url == box.url() + "?q=lugia"
+    url = box.url("faint", box.pk, box.pokemon.get(cp=2050).pk)
+    assert producer.post(url + "?q=lugia").url == box.url() + "?q=lugia"
     assert box.pokemon.get(current_hp=0).cp == 2050
 
 

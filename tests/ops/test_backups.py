@@ -55,7 +55,7 @@ def test_restore_overwrites_only_when_told_and_keeps_what_it_replaced(live):
     assert names() == ["Mew", "Abra"]
 
 
-@pytest.mark.parametrize("release", ["v1", "v2"])
+@pytest.mark.parametrize("release", ["v1", "v2", "v3"])
 def test_an_earlier_releases_backup_restores(live, release):
     run("restore", "--overwrite", ROOT / "tests" / "released" / release / "backup.sqlite3")
     assert Guest.objects.get(withdrawn=True).name == "Elm"

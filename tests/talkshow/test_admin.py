@@ -5,7 +5,7 @@ from django.contrib.auth.models import Permission
 from django.forms import inlineformset_factory
 
 from config.web.forms import GuardedForm
-from talkshow.forms import GuestFormSet
+from talkshow.forms.grid import GuestFormSet
 from talkshow.models import Episode, Guest
 from talkshow.rules import GUEST_FIELDS
 from tests.factories import EpisodeFactory, GuestFactory, UserFactory

@@ -7,7 +7,7 @@ from django.test import Client
 
 from talkshow.models import Batch, Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory
-from tests.helpers import download, fields, words
+from tests.helpers import change_details, download, fields, reschedule, words
 
 
 @pytest.fixture
@@ -39,7 +39,6 @@ def test_a_late_guest_is_added_and_corrected_on_the_episodes_page(producer, gues
     [
         ("move", "move", [("Later", 148)]),
         ("book", "book", [("Pilot", 180), ("Later", 148)]),
-        ("move", "book", [("Pilot", 180), ("Later", 148)]),  # As released.
     ],
 )
 def test_moving_and_booking_preview_the_days_on_that_date(
@@ -83,19 +82,19 @@ def test_the_admin_never_moves_a_guest_with_their_old_days_in_silence(producer, 
     assert rows() == [("Later", 148)]
 
 
-def test_episodes_join_and_leave_a_season(producer, guest, later):
+def test_episodes_join_and_leave_a_season(owner, producer, guest, later):
     GuestFactory(episode=later, name="Bo")
-    producer.post(guest.episode.url("batch"), {"title": "Season"})
+    change_details(producer, guest.episode, new_batch="Season")
     season = Batch.objects.get()
-    producer.post(later.url("batch"), {"batch": season.pk})
+    change_details(producer, later, batch=season.pk)
     producer.post(season.url("share"))
     assert "Shared by its season" in words(producer.get(later.url()))
     assert download(producer, season.url() + "export.txt") == b"Al\n\nBo\n"
-    producer.post(later.url("batch"))
+    change_details(producer, later, batch="")
     assert download(producer, season.url() + "export.txt") == b"Al\n"
     assert "Moved “Later” out of “Season”" in words(producer.get(season.url("history")))
-    for more in [{}, {"for_good": ""}]:
-        producer.post(season.url("delete"), more)
+    producer.post(season.url("delete"))
+    owner.post(season.url("delete-for-good"))
     producer.post(later.url("undo"))
     assert Episode.objects.get().batch is None
 
@@ -111,11 +110,11 @@ def test_the_hosts_note_is_on_the_sheet_and_in_downloads_but_never_shared(produc
     for ending in ["", "export.csv", "export.json"]:
         assert b"Ah-l" not in download(Client(), link + ending)
     update = {"text": "Al 31 210", "into": episode.pk, "update": "on", "confirm": episode.pk}
-    producer.post("/talkshow/import/", update)
+    producer.post("/talkshow/import/", update | {"keep_edits": "off"})
     assert episode.guests.values_list("days", "note").get() == (31, "Ah-l")
 
 
 def test_a_blocked_reschedule_says_who_is_withdrawn_and_that_nothing_moved(producer, guest):
     Guest.objects.update(withdrawn=True)
-    page = words(producer.post(guest.episode.url("reschedule"), {"day": "2027-01-01"}))
-    assert ("Nothing was moved" in page, "Al (withdrawn):" in page) == (True, True)
+    assert "Al (withdrawn):" in words(reschedule(producer, guest.episode, "2027-01-01"))
+    assert Guest.objects.get().days == 30

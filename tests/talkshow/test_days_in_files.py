@@ -13,7 +13,7 @@ AS_OF = {"columns": {"as_of": "Timestamp"}, **SHOW}
 
 
 def guests(text, **options):
-    return read("talkshow", text, **options).records[0].guests
+    return [guest[:3] for guest in read("talkshow", text, **options).records[0].guests]
 
 
 @pytest.mark.parametrize("heading", ["Diet start date", "Started", "When did you begin dieting?"])

@@ -6,7 +6,7 @@ import pytest
 
 from talkshow.models import Batch, Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory
-from tests.helpers import fields, words
+from tests.helpers import change_details, fields, words
 
 QUESTION = "Has the show moved to Monday 8 March 2027?"
 
@@ -16,11 +16,6 @@ def episode(db):
     episode = EpisodeFactory(title="Pilot", show_date=date(2027, 3, 1))
     GuestFactory(episode=episode, name="Al", days=30, starting_weight=250)
     return episode
-
-
-def send(client, episode, **typed):
-    url = episode.url("details")
-    return client.post(url, fields(client.get(url)) | typed)
 
 
 def answer(client, asked, button):
@@ -35,7 +30,9 @@ def stored():
 
 @pytest.mark.parametrize(("button", "days"), [("move", 37), ("correct", 30)])
 def test_a_new_date_asks_about_the_days_and_all_is_one_change(producer, episode, button, days):
-    asked = send(producer, episode, title="Opener", show_date="2027-03-08", new_batch="Spring")
+    asked = change_details(
+        producer, episode, title="Opener", show_date="2027-03-08", new_batch="Spring"
+    )
     assert QUESTION in words(asked)
     assert "30 → 37" in words(asked)
     assert stored() == ("Pilot", 1, "None", 30)
@@ -46,21 +43,21 @@ def test_a_new_date_asks_about_the_days_and_all_is_one_change(producer, episode,
 
 
 def test_back_keeps_the_typing(producer, episode):
-    back = answer(producer, send(producer, episode, show_date="2027-03-08"), "back")
+    back = answer(producer, change_details(producer, episode, show_date="2027-03-08"), "back")
     assert QUESTION not in words(back)
     assert fields(back)["show_date"] == "2027-03-08"
     assert stored() == ("Pilot", 1, "None", 30)
 
 
 def test_it_asks_again_if_a_guest_changed_after_the_question(producer, episode):
-    asked = send(producer, episode, show_date="2027-03-08")
+    asked = change_details(producer, episode, show_date="2027-03-08")
     Guest.objects.update(days=40)
     assert "40 → 47" in words(answer(producer, asked, "move"))
     assert stored() == ("Pilot", 1, "None", 40)
 
 
 def test_days_that_would_not_fit_are_named_and_never_moved(producer, episode):
-    asked = send(producer, episode, show_date="2027-01-01")
+    asked = change_details(producer, episode, show_date="2027-01-01")
     assert "Al: " in words(asked)
     assert "Move the date and the days" not in words(asked)
     assert answer(producer, asked, "move").status_code == 200
@@ -69,7 +66,7 @@ def test_days_that_would_not_fit_are_named_and_never_moved(producer, episode):
 
 def test_a_first_date_raises_no_question(producer, episode):
     Episode.objects.update(show_date=None)
-    send(producer, episode, show_date="2027-03-08")
+    change_details(producer, episode, show_date="2027-03-08")
     assert stored() == ("Pilot", 8, "None", 30)
 
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from config.web.history.models import Change
 from talkshow.models import Batch, Episode, Guest
-from tests.helpers import fields, upload, words
+from tests.helpers import fields, reschedule, upload, words
 from tests.web.test_import_steps import SHOW, say_yes, show
 
 STARTS = "Name,Diet start date,Weight\nAl,2027-03-04,200\nBo,2027-02-22,250\n"
@@ -67,7 +67,7 @@ def test_a_show_date_that_could_be_read_two_ways_is_refused(producer):
 def test_weekly_updates_follow_a_reschedule(producer, sent):
     producer.post(SHOW, {"text": STARTS, "show_date": "2027-03-14"})
     episode = Episode.objects.get()
-    producer.post(episode.url("reschedule"), {"day": "2027-03-21", "confirm": "2027-03-21"})
+    reschedule(producer, episode, "2027-03-21")
     assert days() == {"Al": 17, "Bo": 27}
     for _ in range(2):
         update(producer, episode.pk, STARTS.replace("02-22", "02-23") + "Cy,2027-03-18,190", **sent)

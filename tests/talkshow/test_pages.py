@@ -8,7 +8,7 @@ from django.utils import timezone
 from talkshow.models import Episode
 from tests import samples
 from tests.factories import EpisodeFactory, GuestFactory
-from tests.helpers import download, fields, upload, words
+from tests.helpers import button, change_details, download, fields, reschedule, upload, words
 
 
 @pytest.fixture
@@ -37,8 +37,7 @@ def test_the_host_sheet_has_weights_only_when_asked(producer, episode):
     assert "235 lb" in words(producer.get(urljoin(episode.url("sheet"), link[1])))
 
 
-@pytest.mark.parametrize(("route", "sent"), [("bring-back", {}), ("withdraw", {"back": ""})])
-def test_withdrawing_and_bringing_back(producer, episode, route, sent):
+def test_withdrawing_and_bringing_back(producer, episode):
     al = episode.guests.get(name="Al")
     url = episode.url("withdraw", episode.pk, al.pk)
     before = Episode.objects.get().changed_at
@@ -47,22 +46,17 @@ def test_withdrawing_and_bringing_back(producer, episode, route, sent):
     assert "Bo Cy Last" in words(producer.get(episode.url("sheet")))
     assert Episode.objects.get().changed_at > before
     assert episode.url("bring-back", episode.pk, al.pk) in producer.get(episode.url()).text
-    producer.post(episode.url(route, episode.pk, al.pk), sent)
+    producer.post(episode.url("bring-back", episode.pk, al.pk))
     assert download(producer, episode.url() + "export.txt") == b"Bo\nAl\nCy\n"
-
-
-def preview(client, episode, day):
-    url = episode.url("reschedule")
-    return client.post(url, fields(client.get(url)) | {"day": day})
 
 
 def test_rescheduling_previews_then_moves_everyone(producer, episode):
     episode.guests.filter(name="Cy").update(withdrawn=True)
-    shown = preview(producer, episode, "2027-03-08")
+    shown = change_details(producer, episode, show_date="2027-03-08")
     assert "Al 30 → 37 220 → 213" in words(shown)
     assert days(episode) == [30, 5, 10]
     for _ in range(2):
-        producer.post(episode.url("reschedule"), fields(shown) | {"confirm": "2027-03-08"})
+        producer.post(episode.url("details"), fields(shown) | button(shown, "move"))
     assert (Episode.objects.get().show_date, days(episode)) == (date(2027, 3, 8), [37, 12, 17])
 
 
@@ -74,15 +68,15 @@ def test_rescheduling_previews_then_moves_everyone(producer, episode):
     ],
 )
 def test_rescheduling_out_of_range_is_refused(producer, episode, day, why):
-    assert why in words(producer.post(episode.url("reschedule"), {"day": day, "confirm": day}))
+    assert why in words(reschedule(producer, episode, day))
     assert days(episode) == [30, 5, 10]
 
 
 def test_a_stale_preview_is_not_applied(producer, episode):
-    shown = preview(producer, episode, "2027-03-08")
+    shown = change_details(producer, episode, show_date="2027-03-08")
     episode.guests.filter(name="Al").update(days=31)
-    told = producer.post(episode.url("reschedule"), fields(shown) | {"confirm": "2027-03-08"})
-    assert "Someone else changed this episode" in words(told)
+    told = producer.post(episode.url("details"), fields(shown) | button(shown, "move"))
+    assert "Al 31 → 38" in words(told)
     assert days(episode) == [31, 5, 10]
 
 
@@ -105,6 +99,6 @@ def test_searching_by_title_or_guest(producer, episode):
 
 def test_a_hundred_sets_are_shown_and_downloaded_together(producer):
     url = producer.post("/talkshow/import/", {"file": upload(samples.guests_text(1000))}).url
-    assert words(producer.get(url)).count("upload, set") == 100
+    assert words(producer.get(url)).count("Upload, set") == 100
     each = [download(producer, e.url() + "export.txt") for e in Episode.objects.order_by("pk")]
     assert download(producer, url + "export.txt") == b"\n".join(each)

@@ -1,5 +1,6 @@
 import pytest
 
+from talkshow.parsed import ParsedGuest
 from tests.helpers import read, refusal, said
 
 
@@ -36,7 +37,9 @@ def test_an_episode_holds_200_guests():
 
 
 def test_units_in_a_line():
-    assert read("talkshow", "Al B 30 days 1,200 lbs").records[0].guests == [("Al B", 30, 1200)]
+    assert read("talkshow", "Al B 30 days 1,200 lbs").records[0].guests == [
+        ParsedGuest("Al B", 30, 1200)
+    ]
 
 
 def test_a_third_number_is_queried():
@@ -118,13 +121,13 @@ def test_first_and_last_names_join(top, name):
 def test_the_hosts_note():
     text = f"name,days,weight,Host's note\nAl,1,9,{'x' * 501}\nBo,1,8\n,,,a footer"
     reading = read("talkshow", text)
-    assert [len(guest.note) for guest in reading.records[0].guests] == [500, 0]
+    assert [len(guest.note or "") for guest in reading.records[0].guests] == [500, 0]
     assert "f:2: The host's note was cut" in said(reading)
-    assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note == ""
+    assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note is None
 
 
 def test_a_question_about_another_weight_is_not_taken_for_the_starting_one():
     head = "Timestamp,Your name,Days on diet,What is your goal weight?"
     assert "no column for the starting weight" in refusal("talkshow", head + "\nx,Al,30,220")
     (episode,) = read("talkshow", head + ",What was your starting weight?\nx,Al,30,220,250").records
-    assert episode.guests == [("Al", 30, 250)]
+    assert episode.guests == [ParsedGuest("Al", 30, 250)]

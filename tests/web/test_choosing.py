@@ -85,15 +85,15 @@ def test_another_sheet_can_be_chosen(producer):
     assert text(producer, url) == "Abra 3 4\n"
 
 
-def test_a_kept_file_is_its_uploaders_alone_for_a_day_and_goes_with_its_result(producer):
+def test_a_kept_file_is_its_uploaders_alone_for_a_day_and_goes_with_its_result(owner, producer):
     url = send(producer, BOX, file=upload("Name,HP,Max HP,Secret\nMew,1,2,hush")).url
     again, colleague = reread(producer, url), Client()
     colleague.force_login(UserFactory(role="Producers"))
     assert "again=" not in colleague.get(url).text
     assert "no longer kept" in toast(colleague, colleague.get(again.wsgi_request.get_full_path()))
     assert "hush" not in send(colleague, BOX, kept=fields(again)["kept"], show="columns").text
-    for more in [{}, {"for_good": ""}]:
-        producer.post(url + "delete/", more)
+    producer.post(url + "delete/")
+    owner.post(url + "delete-for-good/")
     assert not KeptFile.objects.exists()
 
     send(producer, BOX, file=upload("bad"))

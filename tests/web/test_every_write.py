@@ -5,7 +5,7 @@ import re
 import pytest
 from django.db import transaction
 
-from campus.models import Flag, Mention
+from campus.places import Flag, Mention
 from config.web.history.models import Change
 from config.web.jobs import all_jobs
 from tests.factories import EpisodeFactory, UserFactory
@@ -21,24 +21,21 @@ WRITES = {
     r"campus/import/": [{"text": "Zed: open"}, {"text": "Zed: open", "into": "FIRST"}],
     r"\w+/(batch/)?<int:pk>/rename/": [{"title": "Zed"}],
     r"\w+/(batch/)?<int:pk>/(delete|undo|restore|dismiss)/": [{}],
-    r"\w+/(batch/)?<int:pk>/share/": [{"revoke": ""}],
-    r"\w+/(batch/)?<int:pk>/revoke/": [{}],
-    r".*/reschedule/": [{"day": "2027-01-02", "confirm": "2027-01-02"}],
+    r"\w+/(batch/)?<int:pk>/(share|revoke)/": [{}],
     r".*/(withdraw|bring-back)/.*": [{}],
     r".*/<int:(guest|pokemon|notefile)>/(remove|heal|faint)/": [{}],
     r"inventory/.*/pokemon/": [POKEMON],
-    r"inventory/.*/pokemon/<int:pokemon>/": [POKEMON, {"remove": ""}],
-    r"inventory/<int:pk>/heal/": [{"all": ""}, {"pokemon": "POKEMON"}, {"faint": "POKEMON"}],
+    r"inventory/.*/pokemon/<int:pokemon>/": [POKEMON],
+    r"inventory/<int:pk>/heal/": [{"all": ""}],
     r".*/guests/": [GUEST],
     r".*/signup/(accept-all|.*/accept)/": [{}],
     r".*/signup/.*/another-person/": [{"name": "Zed"}],
-    r".*/guests/<int:guest>/": [GUEST, {"remove": ""}],
+    r".*/guests/<int:guest>/": [GUEST],
     r".*/move/": [{"episode": "OTHER", "days": 9, "move": "PREVIEWED"}],
     r".*/book/": [{"episode": "OTHER", "days": 9, "book": "PREVIEWED"}],
     r"campus/<int:pk>/phrases/": [{"extra_phrases": "Zed"}],
     r"campus/<int:pk>/phrases/(add|decline)/": [{"phrase": "under-construction"}],
     r"talkshow/<int:pk>/details/": [{"title": "Zed", "new_batch": "Zed"}],
-    r"talkshow/<int:pk>/batch/": [{"batch": ""}, {"title": "Zed"}],
     r"campus/.*/note/": [{"place": "Zed", "comment": "under construction"}],
     r"campus/.*/mark/": [{"place": "Gym", "kind": "finished"}],
     r"campus/.*/place/rename/": [{"place": "Gym", "name": "Zed"}],
@@ -46,7 +43,7 @@ WRITES = {
     r"campus/.*/unmark/": [{"place": "Gym"}],
     r"campus/.*/dismiss-flag/": [{"place": "Bookshop", "cause": "FLAG"}],
     r"campus/.*/lines/.*": [{"line": "Zed: open"}],
-    r"campus/.*/edit/": [{"text": "Zed: open"}, {"line": "Zed: open"}, {"remove": ""}],
+    r"campus/.*/edit/": [{"text": "Zed: open"}],
     r"admin/campus/notefile/add/": [{"notebook": "NOTEBOOK", "name": "Zed", "text": "Zed: open"}],
     r"admin/\w+/(episode|inventory|notebook)/add/": [{"title": "Zed"}],
     r"admin/talkshow/guest/add/": [GUEST | {"episode": "EPISODE"}],
@@ -84,7 +81,6 @@ def test_every_write_is_one_entry_by_its_user_and_can_be_undone(client, fill, ar
     client.force_login(UserFactory(is_staff=True, is_superuser=True))
     client.post(fill("admin/talkshow/episode/<path:object_id>/change/"), dated(client, fill))
     ids = {
-        "POKEMON": fill("<int:pokemon>"),
         "EPISODE": fill("talkshow/<int:pk>"),
         "NOTEBOOK": fill("campus/<int:pk>"),
         "FLAG": Flag.objects.get(place="Bookshop").cause,
@@ -114,6 +110,8 @@ def dated(client, fill):
 def check_write(client, url, typed):
     if url.endswith("/restore/"):
         client.post(url.replace("restore", "delete"))
+    if url.endswith("/share/"):
+        client.post(url.replace("share", "revoke"))
     if "/bring-back/" in url:
         client.post(url.replace("bring-back", "withdraw"))
     if url.endswith("/unmark/"):
@@ -141,7 +139,7 @@ def check_write(client, url, typed):
     assert records() != before, url
     (change,) = Change.objects.filter(pk__gt=last)
     assert change.who.startswith("user"), url
-    client.post(change.undo_url, {"change": change.pk})
+    client.post(change.undo_url, {"change": change.pk, "revive": "on"})
     for model, rows in records().items():
         if model in (Mention, Flag):  # They follow from the files, under new ids.
             rows, before[model] = (

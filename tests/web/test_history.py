@@ -96,7 +96,7 @@ def test_the_message_offers_undo_which_restores_the_order_of_ties(producer, box)
     before = text(producer, box)
     producer.get("/")
     abra = box.url("edit", box.pk, box.pokemon.get(name="Abra").pk)
-    page = producer.post(abra, {"remove": ""}, follow=True)
+    page = producer.post(f"{abra}remove/", follow=True)
     assert "Removed Abra (5/6 HP). Undo" in words(page)
     said = toast(producer, producer.post(box.url("undo"), fields(page)))
     assert (said, text(producer, box)) == ("Undid: Removed Abra (5/6 HP).", before)
@@ -189,7 +189,7 @@ def test_two_guests_swapped_names_come_back(producer, episode):
     assert download(producer, episode.url() + "export.csv") == before
 
 
-def test_undo_depends_on_the_results_that_changed_and_no_others(producer, episode):
+def test_undo_depends_on_the_results_that_changed_and_no_others(owner, producer, episode):
     maple, other = episode.guests.get(name="Maple"), EpisodeFactory()
     url = f"/admin/talkshow/guest/{maple.pk}/change/"
     opened = fields(producer.get(url))
@@ -199,7 +199,7 @@ def test_undo_depends_on_the_results_that_changed_and_no_others(producer, episod
     producer.post(episode.url("delete"))
     assert "“Pilot” is in the trash" in undo(producer, other, moved)
     assert producer.post(url, opened | {"starting_weight": 208}).status_code == 302
-    producer.post(episode.url("delete"), {"for_good": ""})
+    owner.post(episode.url("delete-for-good"))
     assert undo(producer, other) == "Undid: Maple: starting weight 280 → 208."
     assert "deleted for good" in undo(producer, other)
 
@@ -253,7 +253,7 @@ def test_undo_asks_before_a_revoked_link_works_again(producer, episode):
     asked = producer.post(episode.url("undo"), sent)
     assert "The old link to “Pilot” will work again" in words(asked)
     assert Client().get(link).status_code == 404
-    assert producer.post(episode.url("undo"), fields(asked) | {"revive": ""}).url == episode.url()
+    assert producer.post(episode.url("undo"), fields(asked) | {"revive": "on"}).url == episode.url()
     assert Client().get(link).status_code == 200
 
 

@@ -153,8 +153,8 @@ def test_the_columns_keep_their_choices_after_a_slip(producer, slip, told):
 def test_a_script_gets_the_conflicts_and_can_take_one(edited):
     script = bearing(token_for(UserFactory(role="Producers")))
     sent = {"text": NEXT_WEEK, "into": edited.pk, "update": "on"}
-    assert "keep_edits=on" in script.post(SHOW, sent).json()["notes"][-1]
-    asked = script.post(SHOW, sent := sent | {"keep_edits": "on"}).json()
+    assert "takes back" in script.post(SHOW, sent | {"keep_edits": "off"}).json()["notes"][-1]
+    asked = script.post(SHOW, sent).json()
     (conflict,) = asked["conflicts"]
     assert (conflict["stored"], conflict["in_file"]) == ("290", "205")
     assert asked["kept"] == ["Late, 1 day from 150 lb: added in Lineup"]
@@ -165,14 +165,6 @@ def test_a_script_gets_the_conflicts_and_can_take_one(edited):
     assert (
         done["changed_at"] == script.get("/talkshow/list.json").json()["results"][0]["changed_at"]
     )
-
-
-def test_with_no_record_of_the_last_file_it_says_so_once(producer):
-    box = Inventory.objects.bulk_create([Inventory(title="Old")])[0]
-    for file, told in [("Mew 1 2", True), ("Mew 2 2", False)]:
-        plan = show(producer, producer.get(BOX, {"into": box.pk}), text=file)
-        assert ("This once, every difference" in words(plan)) == told
-        say_yes(producer, plan)
 
 
 def test_a_command_chooses_the_sheet_and_the_order_of_dates(db, tmp_path):

@@ -46,13 +46,13 @@ def test_heal_all_asks_again_if_another_has_fainted(producer):
 def test_acting_on_a_row_that_has_gone_says_so(producer):
     guest, mew = GuestFactory(), PokemonFactory()
     withdraw = guest.episode.url("withdraw", guest.episode_id, guest.pk)
-    edit, pk = mew.inventory.url("edit", mew.inventory_id, mew.pk), mew.pk
+    edit = mew.inventory.url("edit", mew.inventory_id, mew.pk)
     guest.delete()
     mew.delete()
     assert "has deleted that guest" in toast(producer, producer.post(withdraw))
     assert "has been removed" in toast(producer, producer.get(edit))
-    assert "has been removed" in toast(producer, producer.post(edit, {"remove": ""}))
-    heal = producer.post(mew.inventory.url("heal"), {"pokemon": pk})
+    assert "has been removed" in toast(producer, producer.post(f"{edit}remove/"))
+    heal = producer.post(f"{edit}heal/")
     assert "has been removed" in toast(producer, heal)
 
 
@@ -112,11 +112,11 @@ def test_the_admins_popup_saves_once(producer):
 
 def test_a_press_that_changed_nothing_changes_nothing_when_sent_again(producer):
     mew = PokemonFactory(current_hp=120)
-    sent = {"pokemon": mew.pk, "token": "t"}
-    producer.post(mew.inventory.url("heal"), sent)
+    url = mew.inventory.url("heal-one", mew.inventory_id, mew.pk)
+    producer.post(url, {"token": "t"})
     mew.current_hp = 1
     mew.save()
-    producer.post(mew.inventory.url("heal"), sent)
+    producer.post(url, {"token": "t"})
     assert mew.inventory.pokemon.get().current_hp == 1
 
 

@@ -75,10 +75,3 @@ def test_a_refused_remove_keeps_the_typing_and_saves_none_of_it(producer, row):
     assert type(row).objects.get().name == row.name
     producer.post(editor_url(row), fields(asked))
     assert type(row).objects.values_list("name", theirs).get() == ("Typed", 7)
-
-
-def test_a_stale_remove_by_the_released_field_ends_at_the_editor(producer, row):
-    sent = fields(producer.get(editor_url(row))) | {"remove": "", "revision": "stale"}
-    asked = producer.post(editor_url(row), sent, follow=True)
-    assert asked.redirect_chain == [(editor_url(row), 302)]
-    assert is_stored(row)

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campus.models import Mention
+from campus.places import Mention
 from inventory.models import Pokemon
 from tests import samples
 from tests.helpers import fields, upload, words
@@ -85,14 +85,14 @@ def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
     ("job", "name", "rows"), [("inventory", "inventory", Pokemon), ("campus", "notebook", Mention)]
 )
 def test_the_admin_opens_and_deletes_thousands_of_rows_without_loading_them(
-    producer, monkeypatch, job, name, rows
+    owner, producer, monkeypatch, job, name, rows
 ):
     url = f"/admin/{job}/{name}/{load(producer, job, 3000).split('/')[-2]}/"
     monkeypatch.setattr(rows, "from_db", lambda *args: pytest.fail("a row was loaded"))
     assert len(producer.get(url + "change/").text) < 30_000
     assert "3,000" in words(producer.get(url + "delete/"))
     producer.post(url + "delete/", {"post": "yes"})
-    producer.post(url.replace(f"/admin/{job}/{name}", f"/{job}") + "delete-for-good/")
+    owner.post(url.replace(f"/admin/{job}/{name}", f"/{job}") + "delete-for-good/")
     assert not rows.objects.exists()
 
 

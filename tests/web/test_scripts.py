@@ -42,7 +42,7 @@ def test_a_weekly_update(script):
     assert (Change.objects.get().who, dict(made.cookies)) == ("sam", {})
     sent = {"text": "Mew 2 2\nAbra 1 2", "into": made.json()["id"], "update": "on"}
     asked = script.post(URL, sent)
-    plan = {"new": 1, "gone": 0, "changed": 1, "same": 0}
+    plan = {"new": 1, "gone": 0, "changed": 1, "same": 0, "kept": 0, "conflicts": 0}
     assert (asked.status_code, asked.json()["plan"]) == (409, plan)
     done = script.post(URL, sent | {key: asked.json()[key] for key in ["confirm", "revision"]})
     assert (done.status_code, done.json()["counts"]) == (201, plan | {"pokemon": 2})
@@ -94,7 +94,7 @@ def test_a_token_is_shown_once_stored_as_a_hash_and_revoked(producer):
     stranger = Client()
     stranger.force_login(UserFactory())
     for client, status in [(stranger, 200), (producer, 401)]:
-        client.post(url, {"revoke": AccessToken.objects.get().pk})
+        client.post(f"{url}{AccessToken.objects.get().pk}/revoke/")
         assert bearing(text).get("/campus/list.json").status_code == status
 
 

@@ -98,7 +98,7 @@ def test_visitors_are_slowed_and_the_owner_is_not(producer, monkeypatch):
 def test_the_share_page_previews_the_link_and_changes_its_title(producer, job, text, seen):
     url = producer.post(f"/{job}/import/", {"file": upload(text, "secret.txt")}).url + "share/"
     before = producer.get(url)
-    assert fields(before)["title"] == "secret"
+    assert fields(before)["title"] == "Secret"
     assert "required" in words(producer.post(url, fields(before) | {"title": ""}))
     assert "Make a link" in words(producer.get(url))
 

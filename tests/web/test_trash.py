@@ -9,9 +9,8 @@ from django.utils import timezone
 
 from config.web.erasing import clear_expired
 from config.web.history.diffs import Steps
-from config.web.history.models import Change, Entry
+from config.web.history.models import Change, Entry, Receipt
 from config.web.jobs import all_jobs
-from config.web.models import Receipt
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
 from tests.factories import EpisodeFactory, UserFactory, make_notebook
@@ -195,7 +194,8 @@ def test_an_episode_that_a_file_has_brought_back_is_restored_outside_its_season(
     if mode == "update":
         producer.post(first.url("delete"))
     into = f"batch/{batch.pk}"
-    producer.post("/talkshow/import/", sent | {"into": into, mode: "on", "confirm": into})
+    sent |= {"into": into, mode: "on", "confirm": into, "keep_edits": "off"}
+    producer.post("/talkshow/import/", sent)
     assert batch.episodes.get(title="One") != first
     before = records()
     said = toast(producer, producer.post(first.url("restore")))
@@ -213,7 +213,7 @@ def test_a_weekly_shows_episode_returns_beside_a_newer_one_of_its_title(producer
     producer.post(first.url("delete"))
     into = f"batch/{batch.pk}"
     sent = {"text": sheet.format(day, guest), "into": into, "update": "on", "confirm": into}
-    producer.post("/talkshow/import/", sent)
+    producer.post("/talkshow/import/", sent | {"keep_edits": "off"})
     producer.post(first.url("restore"))
     assert batch.episodes.filter(title="Weekly").count() == 2
 

@@ -9,7 +9,7 @@ from config.web.history.models import Change
 from inventory.models import Pokemon
 from talkshow.models import Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory, PokemonFactory
-from tests.helpers import toast
+from tests.helpers import change_details, toast
 from tests.web.test_updating import SEASON, new, put, text
 
 FIRST_OF_MARCH = "Name,Days,Weight,Show date\nAsh,30,250,2027-03-01\nBay,30,245,2027-03-01"
@@ -88,19 +88,19 @@ def test_twins_that_were_removed_one_by_one_come_back_in_any_order(producer):
     assert box.pokemon.count() == 2
 
 
-def test_a_replacement_stands_once_what_it_replaced_is_deleted_for_good(producer):
+def test_a_replacement_stands_once_what_it_replaced_is_deleted_for_good(owner, producer):
     url = new(producer, "talkshow", SEASON)
     put(producer, url, "START\nDi 1 9\nEND\nSTART\nEd 1 9\nEND", "replace")
     replacement = latest()
     for episode in Episode.in_trash():
-        producer.post(episode.url("delete-for-good"))
+        owner.post(episode.url("delete-for-good"))
     assert "deleted for good" in undo(producer, url, replacement)
     assert text(producer, url) == "Di\n\nEd\n"
 
 
 def test_undo_walks_back_past_a_change_that_was_undone_out_of_turn(producer):
     url = new(producer, "inventory", "Mew 1 2")
-    producer.post(url + "heal/", {"faint": Pokemon.objects.get().pk})
+    producer.post(f"{url}pokemon/{Pokemon.objects.get().pk}/faint/")
     fainting = latest()
     producer.post(url + "delete/")
     producer.post(url + "restore/")
@@ -156,14 +156,14 @@ def test_a_move_is_still_in_the_way_once_its_other_episode_is_erased(producer):
     assert "now deleted for good" in undo(producer, target.url(), rescheduling)
 
 
-def test_erasing_a_batch_never_leaves_half_of_a_change_to_its_old_episode(producer):
+def test_erasing_a_batch_never_leaves_half_of_a_change_to_its_old_episode(owner, producer):
     url = new(producer, "talkshow", SEASON)
     episode = Episode.objects.get(title="B")
     episode.reschedule(date(2027, 4, 11))
     rescheduling = latest()
-    producer.post(episode.url("batch"))
+    change_details(producer, episode, batch="")
     for action in ["delete/", "delete-for-good/"]:
-        producer.post(url + action)
+        owner.post(url + action)
     undo(producer, episode.url(), rescheduling)
     assert Guest.objects.values_list("episode__show_date__day", "days").get() in [(1, 1), (11, 11)]
     assert not Change.objects.filter(summary__contains="upload")

@@ -8,12 +8,13 @@ from datetime import date, timedelta
 import pytest
 
 from campus.exports import export_now
-from campus.models import Mention, Notebook, NoteFile
+from campus.models import Notebook, NoteFile
+from campus.places import Mention
 from config.web.history.models import Change
 from config.web.jobs import all_jobs
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
-from tests.helpers import fields, upload
+from tests.helpers import change_details, fields, reschedule, upload
 
 NAMES = ["Al", "Bo", "Cy", "Di", "Zoë"]
 COMMENTS = ["under construction", "not under construction", "open"]
@@ -71,12 +72,12 @@ class Colleague:
 
     def do_withdraw(self):
         guest = self.pick(Guest)
-        url = guest.episode.url("withdraw", guest.episode_id, guest.pk)
-        self.client.post(url, {"back": ""} if guest.withdrawn else {})
+        action = "bring-back" if guest.withdrawn else "withdraw"
+        self.client.post(guest.episode.url(action, guest.episode_id, guest.pk))
 
     def do_reschedule(self):
         day = date(2027, 3, 1) + timedelta(self.rng.randint(1, 9))
-        self.send(self.pick(Episode).url("reschedule"), day=day, confirm=day)
+        reschedule(self.client, self.pick(Episode), day)
 
     def do_move_guest(self):
         url = f"/admin/talkshow/guest/{self.pick(Guest).pk}/change/"
@@ -113,8 +114,10 @@ class Colleague:
         self.put(self.pick(Batch, Episode), "Name,Episode,Days,Weight\n" + rows)
 
     def do_change_batch(self):
-        batch = self.rng.choice([{"title": "New"}, {"batch": self.pick(Batch).pk}, {}])
-        self.client.post(self.pick(Episode).url("batch"), batch)
+        batch = self.rng.choice(
+            [{"new_batch": "New"}, {"batch": self.pick(Batch).pk}, {"batch": ""}]
+        )
+        change_details(self.client, self.pick(Episode), **batch)
 
     def do_update_notes(self):
         self.put(self.pick(Notebook), self.some("{}: {}", COMMENTS), self.rng.choice("ab"))
@@ -125,17 +128,17 @@ class Colleague:
 
     def do_edit_line_or_remove_file(self):
         file = self.pick(NoteFile)
-        url = file.notebook.url("edit", file.notebook_id, file.pk)
+        url = file.get_absolute_url()
         if self.rng.random() < 0.3 and NoteFile.objects.count() > 1:
-            self.client.post(url, {"remove": ""})
+            self.client.post(url + "remove/")
         else:
             line = self.some("{}: {}", COMMENTS).replace("\n", ", ")
-            self.send(url + "?line=1", line=line, noted=date(2026, 3, self.rng.randint(1, 9)))
+            self.send(url + "lines/1/", line=line, noted=date(2026, 3, self.rng.randint(1, 9)))
 
     def do_mark(self):
         mention = self.pick(Mention)
-        sent = {"place": mention.place, "kind": self.rng.choice(["finished", "no site", "open"])}
-        self.client.post(mention.notebook.url("mark"), sent)
+        sent = {"place": mention.place, "kind": self.rng.choice(["finished", "no site"])}
+        self.client.post(mention.notebook.url(self.rng.choice(["mark", "mark", "unmark"])), sent)
 
 
 def downloads(client, endings):

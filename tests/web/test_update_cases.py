@@ -9,14 +9,12 @@ import tomllib
 import pytest
 from django.apps import apps
 
-from config.web.history.models import Change, LastReading
+from config.web.history.models import Change
 from config.web.history.undo import undo
 from tests.helpers import records
 from tests.web.test_commands import FOLDER, run
 
 CASES = tomllib.loads((FOLDER / "updates.toml").read_text())
-# These need a removal that the history of a result deleted for good no longer holds.
-NEED_A_READING = {"episode-deleted-by-hand"}
 
 
 def visible(found):
@@ -29,12 +27,9 @@ def visible(found):
     return {model: rows for model, rows in found.items() if model._meta.app_label != "campus"}
 
 
-@pytest.mark.parametrize("stored_by", ["today", "a release"])
 @pytest.mark.parametrize("name", CASES)
-def test_case(db, tmp_path, name, stored_by):
+def test_case(db, tmp_path, name):
     case = CASES[name]
-    if stored_by == "a release" and name in NEED_A_READING:
-        pytest.skip("a release kept no reading")
     models = {model.__name__: model for model in apps.get_models()}
     files = []
     for folder, file_name in [
@@ -45,8 +40,6 @@ def test_case(db, tmp_path, name, stored_by):
         files.append(tmp_path / folder / file_name)
         files[-1].write_text(case.get(folder, case["before"]))
     address = run(case["command"], "--save", files[0])[2].split()[-1]
-    if stored_by == "a release":
-        LastReading.objects.all().delete()
     exec(case.get("by_hand", ""), models)
     before, last = visible(records()), Change.objects.order_by("pk").last()
 

@@ -156,7 +156,7 @@ def test_importing_a_newer_copy_as_new_offers_to_update(producer, job):
     url, page = new(producer, job.label, job.example), f"/{job.label}/import/"
     newer = job.example.replace("Lake", "Pond").replace("212", "1").replace("176", "177")
     asked = producer.post(page, fields(producer.get(page)) | sent(newer))
-    assert "Is this a newer copy of “upload”" in words(asked)
+    assert "Is this a newer copy of “Upload”" in words(asked)
     assert agree(producer, producer.post(page, fields(asked) | button(asked, "instead"))).url == url
     assert producer.post(page, fields(asked) | {"as_new": ""}).url != url
     assert new(producer, job.label, job.example) != url  # A script isn't asked.
@@ -178,10 +178,11 @@ def test_commands_add_update_replace_and_rehearse(db, tmp_path):
 
     into = "--into", command("Mew 1 2", "--save")[2].split()[-1]
     assert command("Abra 3 4", *into)[1] == "Mew 1 2\nAbra 3 4\n"
-    _, out, err = command("Mew 2 2", *into, "--update", "--dry-run")
+    _, out, err = command("Mew 2 2", *into, "--update", "--no-keep-edits", "--dry-run")
     assert (out, Change.objects.count()) == ("", 2)
     assert "0 new, 1 gone, 1 changed, 0 the same\nGone: Abra 3/4\nChanged: Mew 1/2 → 2/2" in err
-    assert command("Mew 2 2", *into, "--update")[1] == "Mew 2 2\n"
+    assert command("Mew 2 2", *into, "--update")[1] == "Abra 3 4\nMew 2 2\n"
+    assert command("Mew 2 2", *into, "--update", "--no-keep-edits")[1] == "Mew 2 2\n"
     columns = ["--column", "name=Nom", "--column", "current_hp=B", "--column", "max_hp=C"]
     assert command("Nom,PV,Tot\nOnix,1,9", *into, "--replace", *columns)[1] == "Onix 1 9\n"
     assert command("Tot,PV,Nom\n9,2,Onix", *into, "--update")[1] == "Onix 2 9\n"
@@ -310,15 +311,3 @@ def test_an_episode_that_a_release_replaced_was_not_removed_by_a_person(producer
     LastReading.objects.all().delete()
     keeping(producer, url, SEASON)
     assert "Cy" in text(producer, url)
-
-
-def test_a_mend_outlives_a_releases_update_of_another_file(producer):
-    files = {"a": "Scince: under construction", "b": "Gym: open"}
-    url = new(producer, "campus", files)
-    file = Notebook.objects.get().files.first()
-    file.text = "Science: under construction"
-    file.save()
-    keeping(producer, url, {"b": "Gym: under construction"})
-    LastReading.objects.all().delete()
-    keeping(producer, url, files)
-    assert text(producer, url) == "Science\n"

@@ -1,14 +1,14 @@
 """The stored history. It names results by `Tracked.key`, so that it serves every job."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any, Self
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.contenttypes.fields import GenericForeignKey
 from django.contrib.contenttypes.models import ContentType
-from django.db import models, transaction
+from django.db import models
 from django.urls import reverse
 from django.utils import dateformat, timezone
 
@@ -183,16 +183,6 @@ class Receipt(models.Model):
         self.change = change
         self.result = made
         self.save()
-
-    @classmethod
-    @transaction.atomic
-    def once(cls, key: str, store: Callable[[], Tracked]) -> Tracked | None:
-        """A released name: the result that `store` made when first called with this key."""
-        receipt = cls.claim(key)
-        if not receipt.destination:
-            receipt.settle("", None, store())
-        made: Tracked | None = receipt.result
-        return made
 
 
 class LastReading(models.Model):

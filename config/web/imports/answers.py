@@ -11,8 +11,6 @@ from config.web.imports.outcomes import Done, NeedsConfirmation, Outcome
 from config.web.imports.plans import ROWS_SHOWN, Plan
 from config.web.views.scripts import result_as_json
 
-_OPTION = "keep_edits=on"
-
 
 def as_json(outcome: Outcome) -> JsonResponse:
     match outcome:
@@ -22,7 +20,7 @@ def as_json(outcome: Outcome) -> JsonResponse:
             body = {
                 "plan": plan.counts,
                 "rows": {group: rows[:ROWS_SHOWN] for group, rows in plan.rows.items()},
-                "notes": plan.notes + plan.describe_losses(_OPTION),
+                "notes": plan.notes + plan.describe_losses(),
                 "confirm": confirm_value(plan),
                 "revision": outcome.revision,
             }
@@ -41,7 +39,7 @@ def _stored(done: Done) -> JsonResponse:
     body = result_as_json(result)
     if plan:
         counts |= plan.counts
-        notes += plan.notes + plan.describe_losses(_OPTION)
+        notes += plan.notes + plan.describe_losses()
         body |= _edits(plan)
     warnings = [*done.caveats, *done.reading.warnings, *(Problem("", None, note) for note in notes)]
     body |= {"counts": counts, "warnings": [*map(asdict, warnings)]}

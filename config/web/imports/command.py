@@ -2,8 +2,8 @@
 
 import os
 import sys
-from argparse import ArgumentTypeError
-from collections.abc import Callable, Iterable
+from argparse import ArgumentTypeError, BooleanOptionalAction
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn
@@ -13,14 +13,13 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.urls import Resolver404, resolve
 from django.utils.datastructures import MultiValueDict
-from django.utils.functional import classproperty
 
 from config.formats.decoding import is_encoding
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Problem, Refused
 from config.formats.reading import ReadOptions, Upload
 from config.formats.text import quote
-from config.formats.writers import WRITERS, Export
+from config.formats.writers import WRITERS
 from config.ops.migrating import migrate_safely
 from config.web.bulk import scratch_database
 from config.web.history.models import Change, Entry, LastReading
@@ -80,14 +79,6 @@ class ResultCommand(BaseCommand):
     app_label: ClassVar[str]
     requires_system_checks = []
 
-    @classproperty
-    def store(cls) -> Callable[..., Result]:
-        return get_job(cls.app_label).store
-
-    @classproperty
-    def export(cls) -> Callable[..., Export]:
-        return get_job(cls.app_label).export
-
     def remarks(self, result: Any) -> Iterable[Problem]:
         """Warnings that only the stored records can give."""
         return []
@@ -127,8 +118,8 @@ class ResultCommand(BaseCommand):
             how.add_argument(f"--{mode}", action="store_true", help=f"with --into: {mode} instead")
         parser.add_argument(
             "--keep-edits",
-            action="store_true",
-            help="with --update: bring in only what the file changed since it was last read",
+            action=BooleanOptionalAction,
+            help="with --update: keep people's edits, which is the default, or let the file win",
         )
         parser.add_argument(
             "--take",
@@ -144,8 +135,8 @@ class ResultCommand(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not options["into"] and any(options[key] for key in ["update", "replace", "dry_run"]):
             raise CommandError("--update, --replace and --dry-run need --into.", returncode=2)
-        if options["keep_edits"] and not options["update"]:
-            raise CommandError("--keep-edits needs --update.", returncode=2)
+        if options["keep_edits"] is not None and not options["update"]:
+            raise CommandError("--keep-edits and --no-keep-edits need --update.", returncode=2)
         job = get_job(self.app_label)
         names = options["file"] or "-"
         try:
@@ -158,13 +149,12 @@ class ResultCommand(BaseCommand):
         request = ImportRequest(
             job=job,
             uploads=uploads,
-            store=self.store,
             encoding=options["encoding"],
             skip_bad_lines=options["skip_bad_lines"],
             options=_read_options(options, job),
             into=self._find(options["into"]) if options["into"] else None,
             mode="update" if options["update"] else "replace" if options["replace"] else "add",
-            keep_edits=options["keep_edits"],
+            keep_edits=options["keep_edits"] is not False,
             take=options["take"],
             agrees_to=lambda question: not options["dry_run"],
         )
@@ -186,7 +176,7 @@ class ResultCommand(BaseCommand):
                     self._say_all([*done.caveats, *reading.warnings, *self.remarks(result)])
                     if storing:
                         self.say(f"Saved as {settings.PUBLIC_URL}{result.get_absolute_url()}")
-                    self.emit(WRITERS[options["format"]].write(self.export(result)))
+                    self.emit(WRITERS[options["format"]].write(job.export(result)))
 
     def _find(self, address: str) -> Result:
         with suppress(Resolver404, ValueError):
@@ -221,7 +211,7 @@ class ResultCommand(BaseCommand):
         for conflict in plan.conflicts:
             hint = "" if conflict.taken else f" For the file's, {advice} --take {conflict.id}."
             self.say(f"{conflict}{hint}")
-        self._say_all(plan.describe_losses("--keep-edits"))
+        self._say_all(plan.describe_losses())
 
     def _say_all(self, lines: Iterable[object]) -> None:
         for line in lines:

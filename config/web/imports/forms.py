@@ -54,8 +54,12 @@ def _is_ticked(value: object) -> bool:
 
 
 class _Tick(forms.CheckboxInput):
+    def __init__(self, *, default: bool = False) -> None:
+        super().__init__()
+        self.default = default
+
     def value_from_datadict(self, data: Any, files: Any, name: str) -> bool:
-        return _is_ticked(data.get(name))
+        return _is_ticked(data.get(name, self.default))
 
 
 class ImportForm(FileForm):
@@ -75,7 +79,7 @@ class ImportForm(FileForm):
         },
     )
     keep_edits = forms.BooleanField(
-        widget=_Tick,
+        widget=_Tick(default=True),
         required=False,
         initial=True,
         label="Keep my edits: bring in only what the file changed since it was last read",
@@ -101,10 +105,10 @@ class ImportForm(FileForm):
     )
     again = forms.IntegerField(widget=forms.HiddenInput, required=False, max_value=10**18)
 
-    def __init__(self, *args: Any, job: JobConfig | None = None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, job: JobConfig, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.job = job
-        self._job_fields = job.options_form().fields if job else {}
+        self._job_fields = job.options_form().fields
         self.fields.update(self._job_fields)
         self.options: ReadOptions = {}
         self.column_error = ""
@@ -134,18 +138,14 @@ class ImportForm(FileForm):
         data["kept"] = " ".join(str(file.pk) for file in files)
         return cls(files[0].form | data, user=user, **kwargs)
 
-    @property
-    def _models(self) -> list[type[Result]]:
-        return self.job.result_models if self.job else []
-
     def job_options(self) -> list[forms.BoundField]:
-        offered = self.job.options_offered if self.job else ()
+        offered = self.job.options_offered
         return [self[name] for name in self._job_fields if name in offered or self[name].value()]
 
     def target(self) -> Result | None:
         """The stored result that `into` names."""
         value = str(self["into"].value() or "")
-        for model in self._models if value else []:
+        for model in self.job.result_models:
             result = model._default_manager.filter(pk=to_number(value.rpartition("/")[2])).first()
             if result and into_value(result) == value:
                 return result
@@ -155,7 +155,7 @@ class ImportForm(FileForm):
         """The latest results, and the one chosen, told apart by size and date."""
         chosen = to_number(str(self["into"].value()).rpartition("/")[2])
         found: list[Result] = []
-        for model in self._models:
+        for model in self.job.result_models:
             latest = model._default_manager.values_list("pk", flat=True)[:_RESULTS_OFFERED]
             found += with_size(model._default_manager.filter(pk__in=[*latest, chosen]))
         found.sort(key=lambda result: result.changed_at, reverse=True)
@@ -187,10 +187,11 @@ class ImportForm(FileForm):
                 raise ValidationError("Update or replace, not both.")
             if "into" in data and not data["into"]:
                 raise ValidationError(f"Choose what to {asked[0]}.")
-        self.aim(data.get("into"), asked[0] if asked else data.get("mode") or "add")
+            data["mode"] = asked[0]
+        data["mode"] = self.sent["mode"] = data.get("mode") or "add"
         super().clean()
         try:
-            self.options = chosen_columns(self.sent, self.job.layout) if self.job else {}
+            self.options = chosen_columns(self.sent, self.job.layout)
         except BadValue as error:
             self.column_error = str(error)
         self.options = with_answer(self.options, data.get("column_answer", ""))
@@ -200,13 +201,6 @@ class ImportForm(FileForm):
             self.options["likely_sheet" if self.from_the_page else "sheet"] = sheet
         if date_order := data.get("date_order"):
             self.options["date_order"] = date_order
-
-    def aim(self, into: Result | None, mode: str) -> None:
-        """For this request, and in the form as it is drawn again."""
-        self.cleaned_data |= {"into": into, "mode": mode}
-        self.sent["mode"] = mode
-        if into:
-            self.sent["into"] = into_value(into)
 
     def receipt_key(self) -> str:
         """The same for the same form with the same contents. A script without a token has none."""
@@ -218,7 +212,6 @@ class ImportForm(FileForm):
         return sha256(repr([self.job, digests, choices]).encode()).hexdigest()
 
     def import_request(self) -> ImportRequest:
-        assert self.job
         data = self.cleaned_data
         return ImportRequest(
             job=self.job,
@@ -276,9 +269,7 @@ class ImportForm(FileForm):
             return
         data, reading = self.cleaned_data, done.reading
         rereadable = bool(reading.tables or reading.encoding_in_doubt or data["encoding"])
-        sent = {
-            name: data[name] for name in ["encoding", "skip_bad_lines", "keep_edits"] if data[name]
-        }
+        sent = {name: data[name] or "" for name in ["encoding", "skip_bad_lines", "keep_edits"]}
         given = {name: self.sent.getlist(name) for name in self._job_fields}
         sent["how_to_read"] = urlencode(given, doseq=True)
         sent["into"] = into_value(done.result)

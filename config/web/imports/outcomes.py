@@ -24,12 +24,10 @@ class ImportRequest:
     options: ReadOptions = field(default_factory=ReadOptions)
 
     title: str = ""
-    store: Callable[[Reading, str], Result] | None = None
-    """In place of the job's own, for a command that has one."""
     into: Result | None = None
     """The stored result that the file goes into. Without one it makes a new result."""
     mode: Mode = "add"
-    keep_edits: bool = False
+    keep_edits: bool = True
     take: Collection[str] = ()
     again: int | None = None
     """The id of the change that imported the same files, which are now read another way."""

@@ -140,20 +140,9 @@ class Plan(Generic[_Result, _Record]):
         if unknown := [id for id in self.take if id not in known]:
             raise BadValue(f"The plan has no conflict or offer {quote(unknown[0])} to take.")
 
-    def describe_losses(self, option: str) -> list[str]:
-        """For where nobody sees the plan. `option` is what would have kept them."""
-        lines = [f"This takes back someone's work on {row}." for row in self.lost[:ROWS_SHOWN]]
-        if lines and self.mode == "update" and not self.keep_edits:
-            lines.append(f"To keep people's changes, give {option}.")
-        return lines
-
-    def note_no_last_reading(self, result: Result) -> None:
-        if self.keep_edits:
-            self.notes.append(
-                f"Lineup has no record of the last file for {quote(result.title)}, so it can't "
-                "tell people's edits from the file's. This once, every difference is taken from "
-                "the file."
-            )
+    def describe_losses(self) -> list[str]:
+        """Return a sentence for each edit that is taken back, for where nobody sees the plan."""
+        return [f"This takes back someone's work on {row}." for row in self.lost[:ROWS_SHOWN]]
 
     def on_skipped_lines(self, *sides: Mapping[int, _Named]) -> set[int]:
         """The ids of the rows that may be on a skipped line, and so aren't removed."""

@@ -108,7 +108,7 @@ def _plan_and_write(request: ImportRequest, reading: Reading) -> NeedsConfirmati
 
         if plan:
             plan.carry_out()
-        result = request.into or (request.store or request.job.store)(reading, request.title)
+        result = request.into or request.job.store(reading, request.title)
     return Done(reading, result, change.recorded, plan)
 
 
@@ -126,7 +126,7 @@ def _revision(request: ImportRequest, plan: Plan | None) -> str:
 def _with_title(request: ImportRequest, reading: Reading) -> Reading:
     """Pastes have no file name to tell them apart, so they are numbered."""
     if reading.title != PASTED:
-        return replace(reading, title=_readable(reading.title)) if request.from_page else reading
+        return replace(reading, title=_readable(reading.title))
     taken: set[str] = set()
     for model in request.job.result_models:
         pastes = model._base_manager.filter(title__startswith=PASTED)

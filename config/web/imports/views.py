@@ -139,7 +139,7 @@ class ImportView(JobView, FormView[ImportForm]):
         else:
             plan = done.plan
             if plan and "revision" not in form.sent:  # Nobody has seen it.
-                for note in plan.notes + plan.describe_losses("keep_edits=on"):
+                for note in plan.notes + plan.describe_losses():
                     messages.warning(self.request, note)
             for warning in done.reading.warnings:
                 where = f"{warning.source}, line {warning.line}: " if warning.line else ""

@@ -116,5 +116,4 @@ class RemoveRowView(_RowView):
         # An editor's fields go on to it with the request, so that it shows the typing again.
         from_editor = any(name.startswith("initial-") for name in request.POST)
         editor = self.result.url("edit", self.result.pk, row.pk) + self.place
-        comes_back = "remove" in request.POST  # The editor's route would forward it here again.
-        return redirect(editor, preserve_request=from_editor and not comes_back)
+        return redirect(editor, preserve_request=from_editor)
