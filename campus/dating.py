@@ -40,7 +40,7 @@ def read_days(
     """
     today = datetime.now(document.zone).date()
     yearless = set(filter(lacks_year, set(written.values())))
-    column = DateColumn(written.values(), document.date_order)
+    column = DateColumn(written.values(), document.date_order, document.zone)
     if document.header:
         document.header.dates_in_doubt = column.in_doubt
     days = {}

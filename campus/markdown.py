@@ -3,23 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from config.formats.layouts import Document
 from config.formats.problems import Report, Row
 from config.formats.rows import PLAIN, split_rows
 from config.formats.tables import Column, Header
 from config.formats.text import tidy
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
-
-# The library is far slower than the reader of plain text.
-MAX_MARKDOWN_LENGTH = 1_000_000
 
 # It stands for a cell's own bar, written `\|`, while the row is split.
 _BAR = "&#124;"
@@ -36,21 +27,14 @@ class TableRow(Row):
     """It has a cell for each of the job's columns."""
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # Only here, so that other files don't wait for it.
-
-    # Without "inline", a block keeps its lines as written, and so their numbers.
-    parser = MarkdownIt("commonmark", {"html": False})
-    parser.enable(["strikethrough", "table"]).disable("fence")
-    parser.core.ruler.disable("inline")
-    return parser
-
-
 def markdown_rows(document: Document, columns: Sequence[Column], report: Report) -> Iterator[Row]:
-    links: dict[str, object] = {}
+    # Only here, so that other files don't wait for the library.
+    from campus.markdown_parser import MarkdownParser
+
+    report.count_markdown(document.text)
+    parser = MarkdownParser(report)
     tidied = list(map(tidy, document.text.split("\n")))
-    blocks = _parser().parse("\n".join(tidied), links)
+    blocks = parser.blocks("\n".join(tidied))
     lines = {
         number: (line, opening.type == "heading_open")
         for opening, block in pairwise(blocks)
@@ -64,10 +48,11 @@ def markdown_rows(document: Document, columns: Sequence[Column], report: Report)
         if "~~" in row.text:
             report.caveat(row, "Check this: the words that are struck out were read like the rest.")
         if len(row.cells) > 1:
-            yield replace(row, cells=[_words(cell, links) for cell in row.cells])
+            cells = [_without_leftovers(parser.words(cell, row.line)) for cell in row.cells]
+            yield replace(row, cells=cells)
         elif row.line in lines:
             line, is_heading = lines[row.line]
-            if words := _words(line, links):
+            if words := _without_leftovers(parser.words(line, row.line)):
                 yield (Heading if is_heading else Row)(row.line, row.text, [words])
         elif not _NO_WORDS.fullmatch(row.cells[0]):
             yield row
@@ -112,12 +97,6 @@ def _text_and_tables(
     return sorted([*text.values(), *in_tables], key=attrgetter("line"))
 
 
-def _words(marked_up: str, links: dict[str, object]) -> str:
-    parser = _parser()
-    text = _text(parser.inline.parse(marked_up, parser, links, []))
+def _without_leftovers(text: str) -> str:
     # Markdown leaves the stars of `**Gym:**closed`, where no space follows them.
     return tidy(_WIKI_LINK.sub(r"\1", text).replace("**", ""))
-
-
-def _text(tokens: Sequence["Token"]) -> str:
-    return "".join(_text(each.children) if each.children else each.content for each in tokens)

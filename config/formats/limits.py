@@ -17,6 +17,10 @@ MAX_WORKBOOK_CELLS = 8_000_000
 MAX_WORKBOOK_MEMORY = 400 * MEGABYTE
 MAX_WORKBOOK_SECONDS = 8
 MAX_WORKBOOK_WAIT = 30  # Seconds by the clock, which every system can enforce.
+# Markdown is far slower to read than plain text.
+MAX_MARKDOWN_LENGTH = 1_000_000
+MAX_MARKDOWN_LINES = 100_000
+SPARE_MARKDOWN_STEPS = 100_000  # Its parser may take these, and one more for each character.
 
 TOO_LARGE = (
     f"This is over the limit of {MAX_BYTES // MEGABYTE} MB for one import. "

@@ -151,6 +151,9 @@ class Report:
     _bytes: int = 0
     _lines: int = 0
     _rows: int = 0
+    _markdown_length: int = 0
+    _markdown_lines: int = 0
+    _markdown_steps: int = 0
     workbook_seconds: float = 0
 
     def error(self, row: Row, cause: str, kind: str = "", name: str = "") -> None:
@@ -196,4 +199,27 @@ class Report:
             raise Unreadable(
                 f"This is over the limit of {limits.MAX_LINES:,} lines for one import, blank ones "
                 "included. Remove the blank lines, or import less at a time."
+            )
+
+    def count_markdown(self, text: str) -> None:
+        self._markdown_length += len(text)
+        if self._markdown_length > limits.MAX_MARKDOWN_LENGTH:
+            raise Unreadable(
+                f"This is over the limit of {limits.MAX_MARKDOWN_LENGTH:,} characters of Markdown "
+                "for one import. Import less at a time."
+            )
+        self._markdown_lines += text.count("\n")
+        if self._markdown_lines > limits.MAX_MARKDOWN_LINES:
+            raise Unreadable(
+                f"This is over the limit of {limits.MAX_MARKDOWN_LINES:,} lines of Markdown "
+                "for one import, blank ones included. Import less at a time."
+            )
+
+    def count_markdown_steps(self, steps: int, line: int) -> None:
+        self._markdown_steps += steps
+        if self._markdown_steps > limits.SPARE_MARKDOWN_STEPS + self._markdown_length:
+            raise Unreadable(
+                "This Markdown is over the limit on markup for one import. Look here for brackets "
+                "that never close or a table that is wider than its rows, or import less at once.",
+                line,
             )

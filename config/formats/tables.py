@@ -138,6 +138,11 @@ class Header:
     def _filled(self) -> set[int]:
         return {at for row in self.below for at in compress(count(), row.cells)}
 
+    @cached_property
+    def _in_lower_case(self) -> list[str]:
+        """Kept, since a very wide header may serve thousands of a Markdown file's tables."""
+        return [cell.lower() for cell in self.row.cells]
+
     def _find_columns(self) -> None:
         # Indexed, since a header may have thousands of cells.
         index: defaultdict[str, list[int]] = defaultdict(list)
@@ -256,7 +261,7 @@ class Header:
         reach = max(places)
         width = self.width
         needed = sum(not column.aside for column in self.columns)
-        repeat = [cell.lower() for cell in self.row.cells]
+        repeat = self._in_lower_case
         filled: set[int] = set()
         has_spare = not self.is_known_export and len({*places} - {-1}) < width
         last = self.row

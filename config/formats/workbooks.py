@@ -66,11 +66,6 @@ def is_workbook(data: bytes) -> bool:
     return is_zip(data) or data.startswith(b"\xd0\xcf\x11\xe0")
 
 
-def read_sheets(data: bytes) -> dict[str, str]:
-    """The text of each sheet that holds any, by name. Hidden sheets come last."""
-    return read_workbook(data, Report())[0]
-
-
 def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]]:
     """The sheets, and the names of the hidden ones."""
     if (seconds := math.ceil(limits.MAX_WORKBOOK_SECONDS - report.workbook_seconds)) <= 0:

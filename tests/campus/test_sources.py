@@ -99,13 +99,65 @@ def test_what_markdown_cannot_settle_is_said():
         read("# Under construction\nA: x", "a.md")
 
 
-def test_a_very_long_markdown_file_is_read_as_released_with_one_warning(producer):
-    notebook = imported(producer, "*A*: under construction\n" + f"B: {'x' * 50_000}\n" * 20, "a.md")
-    edit(producer, notebook, 1, line="*C*: under construction")
-    notebook.refresh_from_db()
-    assert text(producer, notebook) == ["*C*"]
-    (warning,) = notebook.problems
-    assert "read as plain text" in warning.cause
+WIDE_TABLE = "|a" * 256 + "|\n" + "|-" * 256 + "|\n" + "x\n" * 256 + "\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "limit"),
+    [
+        pytest.param(WIDE_TABLE * 10, "on markup", id="short rows in wide tables"),
+        pytest.param("![[](" * 180_000, "on markup", id="open brackets"),
+        pytest.param("[" * 20_000, "on markup", id="nested brackets"),
+        pytest.param("[](" * 32 + "a" * 9_000, "on markup", id="open addresses"),
+        pytest.param("![" * 15 + "a" * 20_000 + "](b)" * 15, "on markup", id="nested images"),
+        pytest.param("> # h\nx\n" * 1_000, "on markup", id="open quotations"),
+        pytest.param(f"B: {'x' * 50_000}\n" * 20, "of 1,000,000 characters", id="characters"),
+        pytest.param("\n" * 100_000, "of 100,000 lines", id="lines"),
+    ],
+)
+def test_markdown_past_a_limit_is_refused(written, limit):
+    with pytest.raises(Refused, match=f"over the limit {limit}") as refusal:
+        read(f"A: x\n\n{written}", "a.md")
+    assert not refusal.value.skippable
+
+
+def test_a_links_definition_does_not_take_in_the_notes_below_it():
+    reading = read('[1]: https://a.example\n"\n**A**: x\n"', "a.md")
+    assert notes(reading) == [(3, "A", "x")]
+
+
+def test_too_much_markup_is_refused_on_its_line():
+    with pytest.raises(Refused, match=r"a\.md:2: This Markdown is over the limit on markup"):
+        read("A: x\n" + "[" * 20_000 + "\nB: y", "a.md")
+
+
+@pytest.mark.parametrize(
+    "written", ["A: " + "x" * 90_000, "A: x" + "\n" * 9_000, "A: " + "[" * 900]
+)
+def test_the_files_of_an_import_share_the_limits_on_markdown(written):
+    assert len(notes(read(written, "a.md"))) == 1
+    with pytest.raises(Refused, match="over the limit"):
+        get_job("campus").read([Upload("a.md", written.encode())] * 12)
+
+
+@pytest.mark.parametrize(
+    "line", ["- **Hall 12**: [shut](https://a.example)", "| **Hall 12** | shut | 2026-11-01 |"]
+)
+def test_ordinary_markdown_needs_no_spare_steps(monkeypatch, line):
+    monkeypatch.setattr("config.formats.limits.SPARE_MARKDOWN_STEPS", 0)
+    header = "| Place | Comment | Date |\n|--|--|--|\n" if "|" in line else ""
+    reading = read(header + f"{line}\n" * 500, "a.md")
+    assert [note[1:3] for note in notes(reading)] == [("Hall 12", "shut")] * 500
+
+
+def test_stored_markdown_past_a_limit_keeps_its_notes(producer, monkeypatch):
+    notebook = imported(producer, "*A*: under construction\n", "a.md")
+    monkeypatch.setattr("config.formats.limits.MAX_MARKDOWN_LENGTH", 10)
+    file = notebook.files.get()
+    file.name = "b.md"
+    file.save()
+    assert producer.get(file.get_absolute_url()).status_code == 200
+    assert text(producer, notebook) == ["A"]
 
 
 def test_a_file_stays_markdown_through_edits_and_updates(producer):
@@ -193,3 +245,9 @@ def test_the_future_begins_at_the_sites_midnight(settings, time_machine):
     )
     settings.TIME_ZONE = "Asia/Taipei"
     assert said(read("2027-01-06\nA: x")) == ""
+
+
+def test_a_stamp_with_an_offset_is_dated_in_the_sites_zone(settings):
+    settings.TIME_ZONE = "Asia/Taipei"
+    reading = read("Timestamp,Place,Comment\n2026/03/14 7:15:00 AM GMT+8,A,x")
+    assert days(reading) == ["2026-03-14"]

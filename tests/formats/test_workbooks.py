@@ -11,15 +11,20 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from config.formats.problems import Unreadable
+from config.formats.problems import Report, Unreadable
 from config.formats.rows import TAB, split_rows
-from config.formats.workbooks import read_sheets
+from config.formats.workbooks import read_workbook
 from config.formats.writers import Export, write_csv, write_xlsx
 from tests.helpers import read, refusal
 from tests.samples import workbook
 
 FILES = Path(__file__).with_name("files")
 MERGED = "Place\tComment\nGym\tunder construction\nPool\tunder construction"
+
+
+def sheets_of(data):
+    sheets, _hidden = read_workbook(data, Report())
+    return sheets
 
 
 def zipped(parts):
@@ -65,7 +70,7 @@ def cell(text, more=""):
 
 def cause(data):
     with pytest.raises(Unreadable) as caught:
-        read_sheets(data)
+        sheets_of(data)
     return str(caught.value)
 
 
@@ -79,7 +84,7 @@ def written(write, rows):
 
 def test_xls_with_a_merged_cell():
     data = (FILES / "merged.xls").read_bytes()
-    assert read_sheets(data) == {"Notes": MERGED}
+    assert sheets_of(data) == {"Notes": MERGED}
     assert [entry.place for entry in read("campus", data).records[0].entries] == ["Gym", "Pool"]
 
 
@@ -89,7 +94,7 @@ def test_ods_with_a_merged_cell():
         cell("Gym") + cell("under construction", 'table:number-rows-spanned="2"'),
         cell("Pool") + "<table:covered-table-cell/>",
     )
-    assert read_sheets(data) == {"Notes": MERGED}
+    assert sheets_of(data) == {"Notes": MERGED}
 
 
 def test_xlsb():
@@ -117,7 +122,7 @@ def test_xlsb():
         "xl/_rels/workbook.bin.rels": link("worksheets/sheet1.bin", "worksheet"),
         "xl/worksheets/sheet1.bin": b"".join(sheet),
     }
-    assert read_sheets(zipped(parts)) == {"Box": "Mew"}
+    assert sheets_of(zipped(parts)) == {"Box": "Mew"}
 
 
 def test_a_merged_cell_fills_rows_but_neither_columns_nor_empty_rows():
@@ -127,7 +132,7 @@ def test_a_merged_cell_fills_rows_but_neither_columns_nor_empty_rows():
         sheet.merge_range("C3:C5", "Gym")
         sheet.write_column("D3", ["a", "b", None, "c"])
 
-    assert read_sheets(built(fill)) == {"S": "\nTitle\t\nGym\ta\nGym\tb\n\n\tc"}
+    assert sheets_of(built(fill)) == {"S": "\nTitle\t\nGym\ta\nGym\tb\n\n\tc"}
 
 
 def test_hidden_sheets_come_last_and_hidden_rows_are_read():
@@ -139,7 +144,7 @@ def test_hidden_sheets_come_last_and_hidden_rows_are_read():
         new.activate()
         old.hide()
 
-    assert list(read_sheets(built(fill)).items()) == [("New", "new"), ("Old", "old")]
+    assert list(sheets_of(built(fill)).items()) == [("New", "new"), ("Old", "old")]
 
 
 @pytest.mark.parametrize(("visible", "name"), [(["Mew", 5, 6], "Mew"), (["Read me"], "Abra")])
@@ -215,7 +220,7 @@ def test_formatting_costs_nothing():
     far = b'<row r="1000000"><c r="Z1000000" s="0"/></row></sheetData>'
     styles = b'<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>' * 100_000 + b"</cellXfs>"
     data = edited(edited(built(fill), b"</sheetData>", far), b"</cellXfs>", styles)
-    assert list(read_sheets(data).values()) == [str(number) for number in range(40)]
+    assert list(sheets_of(data).values()) == [str(number) for number in range(40)]
 
 
 def test_sheets_have_a_limit():
@@ -225,7 +230,7 @@ def test_sheets_have_a_limit():
 def test_text_stays_text_and_comes_back():
     texts = ["007", "=1+1", "{=1}", '="007"', "'=x", "＝1", "#N/A", "http://a.example", "_x000D_"]
     rows = [[text] for text in [*texts, "<r>a & b</r>"]]
-    assert cells(read_sheets(written(write_xlsx, rows))["Campus"], TAB)[1:] == rows
+    assert cells(sheets_of(written(write_xlsx, rows))["Campus"], TAB)[1:] == rows
     assert cells(written(write_csv, rows).decode())[1:] == rows
 
 
