@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from campus.chats import Message, chat_rows, is_chat
 from campus.dating import DATE_HEADING, WHEN, lacks_year, read_days
-from campus.markdown import MAX_MARKDOWN_LENGTH, Heading, TableRow, markdown_rows
+from campus.markdown import Heading, TableRow, markdown_rows
 from campus.notes import Note
 from campus.options import JobOptions, pattern_of, with_options
 from campus.rules import COMMON_WORDINGS, ascii_lower
@@ -55,7 +55,7 @@ class ParsedFile(NamedTuple):
 def parse(document: Document, report: Report) -> list[ParsedFile]:
     options = cast(JobOptions, document.job_options)
     pattern = pattern_of(options)
-    is_markdown = _is_markdown(document, options, report)
+    is_markdown = options.get("markdown", report.source.lower().endswith((".md", ".markdown")))
     entries: list[ParsedEntry] = []
     dates: dict[int, str] = {}
     date_lines: list[int] = []
@@ -90,19 +90,6 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
     read_as = with_options(choices_made(document), kept)
     file = ParsedFile(report.source, document.text, entries, read_as, options.get("phrase") or ())
     return [file] if entries else []
-
-
-def _is_markdown(document: Document, options: JobOptions, report: Report) -> bool:
-    if not options.get("markdown", report.source.lower().endswith((".md", ".markdown"))):
-        return False
-    if len(document.text) <= MAX_MARKDOWN_LENGTH:
-        return True
-    cause = (
-        f"This has over {MAX_MARKDOWN_LENGTH:,} characters, so it was read as plain text, and "
-        "its markup is part of its notes. To have it read as Markdown, split it."
-    )
-    report.caveat(Row(1, "", []), cause)
-    return False
 
 
 def _rows(document: Document, report: Report, is_markdown: bool) -> Iterator[Row]:
