@@ -55,10 +55,12 @@ def read_text(text: str, old: Version, phrases: Sequence[str] = ()) -> Reading[P
 def read_any_text(
     text: str, read_as: ReadOptions, phrases: Sequence[str] = ()
 ) -> Reading[ParsedFile]:
-    """Refuses nothing: what can't be read gives no notes, and a warning."""
+    """Text that can't be read gives a warning and no notes. Past a limit, it raises BadValue."""
     try:
         return _read(text, read_as, phrases, skip_bad_lines=True)
     except Refused as refusal:
+        if refusal.over_limit:  # To go on would drop every note that the file has.
+            raise BadValue(_at_line(refusal.errors[0])) from refusal
         parsed = ParsedFile("", text, [], read_as)
         return Reading([parsed], "", refusal.caveats + refusal.errors, [])
 

@@ -15,7 +15,7 @@ from config.formats.problems import Report
 
 
 class MarkdownParser:
-    """Parses one file. Its methods raise Unreadable once the import has no steps left."""
+    """Parses one file. Its methods raise OverLimit once the import has no steps left."""
 
     def __init__(self, report: Report) -> None:
         self._report = report

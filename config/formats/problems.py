@@ -83,6 +83,10 @@ class Unreadable(Exception):
         return Problem(source, self.row.line, str(self), cite_line(self.row.text))
 
 
+class OverLimit(Unreadable):
+    """The file may well hold records, but the import has too much to read."""
+
+
 class Refused(Exception):
     """The input has errors, so none of it may be stored."""
 
@@ -94,6 +98,7 @@ class Refused(Exception):
         *,
         encoding_in_doubt: bool = False,
         skippable: bool = False,
+        over_limit: bool = False,
         question: Question | None = None,
     ) -> None:
         super().__init__("\n".join(map(str, caveats + errors)))
@@ -103,6 +108,7 @@ class Refused(Exception):
         self.encoding_in_doubt = encoding_in_doubt
         self.skippable = skippable
         """Whether skipping bad lines would let the input through."""
+        self.over_limit = over_limit
         self.question = question
 
 
@@ -181,22 +187,22 @@ class Report:
     def count_record(self, row: Row) -> None:
         self.records += 1
         if self.records > limits.MAX_RECORDS:
-            raise Unreadable(limits.TOO_MANY, row.line)
+            raise OverLimit(limits.TOO_MANY, row.line)
 
     def count_row(self, row: Row) -> None:
         self._rows += 1
         if self._rows > limits.MAX_ROWS:
-            raise Unreadable(limits.TOO_MANY, row.line)
+            raise OverLimit(limits.TOO_MANY, row.line)
 
     def count_bytes(self, size: int) -> None:
         self._bytes += size
         if self._bytes > limits.MAX_BYTES:
-            raise Unreadable(limits.TOO_LARGE)
+            raise OverLimit(limits.TOO_LARGE)
 
     def count_lines(self, text: str) -> None:
         self._lines += text.count("\n")
         if self._lines > limits.MAX_LINES:
-            raise Unreadable(
+            raise OverLimit(
                 f"This is over the limit of {limits.MAX_LINES:,} lines for one import, blank ones "
                 "included. Remove the blank lines, or import less at a time."
             )
@@ -204,13 +210,13 @@ class Report:
     def count_markdown(self, text: str) -> None:
         self._markdown_length += len(text)
         if self._markdown_length > limits.MAX_MARKDOWN_LENGTH:
-            raise Unreadable(
+            raise OverLimit(
                 f"This is over the limit of {limits.MAX_MARKDOWN_LENGTH:,} characters of Markdown "
                 "for one import. Import less at a time."
             )
         self._markdown_lines += text.count("\n")
         if self._markdown_lines > limits.MAX_MARKDOWN_LINES:
-            raise Unreadable(
+            raise OverLimit(
                 f"This is over the limit of {limits.MAX_MARKDOWN_LINES:,} lines of Markdown "
                 "for one import, blank ones included. Import less at a time."
             )
@@ -218,7 +224,7 @@ class Report:
     def count_markdown_steps(self, steps: int, line: int) -> None:
         self._markdown_steps += steps
         if self._markdown_steps > limits.SPARE_MARKDOWN_STEPS + self._markdown_length:
-            raise Unreadable(
+            raise OverLimit(
                 "This Markdown is over the limit on markup for one import. Look here for brackets "
                 "that never close or a table that is wider than its rows, or import less at once.",
                 line,

@@ -10,6 +10,7 @@ from config.formats.choices import ReadOptions, check_chosen, chosen_shape, tabl
 from config.formats.headings import MAX_HEADING_LENGTH, column_names
 from config.formats.layouts import Document, Layout, Record, Shape, check_job, skip_title
 from config.formats.problems import (
+    OverLimit,
     Problem,
     Question,
     Refused,
@@ -66,6 +67,7 @@ def read(
     fatal: list[Problem] = []
     names: set[str] = set()
     all_have_records = True
+    over_limit = False
     for upload in uploads:
         report.source = free_name(printable(upload.name), names)
         names.add(report.source)
@@ -89,6 +91,7 @@ def read(
             all_have_records &= bool(found)
         except Unreadable as error:
             fatal.append(error.as_problem(report.source))
+            over_limit |= isinstance(error, OverLimit)
         if header:
             tables.append(_preview(report.source, source, header))
     if fatal or (report.errors and not skip_bad_lines):
@@ -98,6 +101,7 @@ def read(
             tables,
             encoding_in_doubt=report.encoding_in_doubt,
             skippable=all_have_records and not fatal,
+            over_limit=over_limit,
             question=report.question if fatal else None,  # Bad lines come before a doubt.
         )
     title = as_name(PurePath(uploads[0].name).stem)

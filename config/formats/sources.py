@@ -1,6 +1,7 @@
 """A file of any supported kind, opened as text and rows."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -66,10 +67,13 @@ def _best_sheet(
         raise Unreadable(f"This workbook has no sheet {quote(chosen)} with anything in it.")
     # Hundreds of sheets are judged by less of each, to bound the cost.
     length = min(_HEAD_LENGTH, 20 * _HEAD_LENGTH // len(sheets))
+    started = time.thread_time()
     fits = {
         name: _sheet_fit(chosen_shape(_delimited(text, [TAB], length).heads, layout, options))
         for name, text in sheets.items()
     }
+    # A tiny workbook can unpack to sheets that are slow to judge, and an import may have many.
+    report.workbook_seconds += time.thread_time() - started
     fitting = [name for name, (fit, _) in fits.items() if fit in _GOOD_FITS]
     candidates = [name for name in fitting if name not in hidden] or sheets
     chosen = chosen or options.get("likely_sheet", "")

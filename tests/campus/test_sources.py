@@ -7,6 +7,7 @@ import pytest
 from campus.models import Notebook
 from config.formats.problems import Refused
 from config.formats.reading import Upload
+from config.formats.text import BadValue
 from config.web.jobs import get_job
 from tests.campus.presses import edit, send, text
 from tests.helpers import said, upload
@@ -157,7 +158,22 @@ def test_stored_markdown_past_a_limit_keeps_its_notes(producer, monkeypatch):
     file.name = "b.md"
     file.save()
     assert producer.get(file.get_absolute_url()).status_code == 200
+    file.text += "*B*: under construction\n"
+    with pytest.raises(BadValue, match="over the limit of 10 characters"):
+        file.save()
     assert text(producer, notebook) == ["A"]
+
+
+def test_an_update_whose_kept_edits_pass_a_limit_is_refused(producer, monkeypatch):
+    lines = "*A*: under construction\nLake: calm\n"
+    notebook = imported(producer, lines, "a.md")
+    edit(producer, notebook, text=f"*B*: under construction\n{lines}")
+    newer = f"{lines}*C*: under construction\n"
+    monkeypatch.setattr("config.formats.limits.MAX_MARKDOWN_LENGTH", len(newer))
+    sent = {"file": upload(newer, "a.md"), "into": notebook.pk, "confirm": notebook.pk}
+    response = producer.post("/campus/import/", sent | {"mode": "update", "keep_edits": "on"})
+    assert "characters of Markdown" in response.text
+    assert text(producer, notebook) == ["B", "A"]
 
 
 def test_a_file_stays_markdown_through_edits_and_updates(producer):

@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -203,6 +204,13 @@ def test_the_workbooks_of_an_import_share_its_time(monkeypatch):
     assert len(read("campus", book, copies=2).records) == 2
     monkeypatch.setattr("config.formats.limits.MAX_WORKBOOK_SECONDS", 1e-9)
     assert unread in refusal("campus", book, copies=2)
+
+
+def test_judging_the_sheets_counts_against_the_imports_time(monkeypatch):
+    clock = SimpleNamespace(thread_time=iter([0, 9]).__next__)
+    monkeypatch.setattr("config.formats.sources.time", clock)
+    said = refusal("campus", workbook(Notes=[["Gym: open"]]), copies=2)
+    assert said.startswith("f (2):1: The workbooks before this one reached the limit")
 
 
 def test_a_reader_that_outlasts_the_wait_is_ended(monkeypatch):
