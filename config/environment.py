@@ -14,7 +14,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
 from django.utils.functional import SimpleLazyObject
-from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from tzlocal import get_localzone_name
 
@@ -33,9 +33,20 @@ def load_file() -> None:
         return
     try:
         with Path(path).open(encoding="utf-8") as file:
-            load_dotenv(stream=file, override=True, interpolate=False)
+            bindings = list(parse_stream(file))
     except (OSError, ValueError) as error:
         raise ImproperlyConfigured(f"LINEUP_ENV_FILE can't be read: {error}") from None
+    for name, value, (text, first_line), is_bad in bindings:
+        if name and value is not None:
+            os.environ[name] = value
+        elif name or is_bad:
+            # `load_dotenv` would skip it, and a site that lacks its DATABASE_URL starts on SQLite.
+            # The text starts with any blank lines above, and stays unquoted as it may be a secret.
+            line = first_line + text.removesuffix(text.lstrip()).count("\n")
+            raise ImproperlyConfigured(
+                f"LINEUP_ENV_FILE has a bad line: write line {line} of {path} as NAME=value, "
+                "and close any quotes."
+            )
 
 
 def debug() -> bool:
@@ -79,8 +90,9 @@ def time_zone() -> str:
     try:
         return ZoneInfo(name or get_localzone_name() or "UTC").key
     except (KeyError, ValueError, OSError):
+        cause = f"not {name!r}" if name else "since the computer's own zone can't be read"
         raise ImproperlyConfigured(
-            f"LINEUP_TIME_ZONE must name a time zone, such as Asia/Taipei, not {name!r}."
+            f"LINEUP_TIME_ZONE must name a time zone, such as Asia/Taipei, {cause}."
         ) from None
 
 

@@ -33,6 +33,24 @@ def test_a_bad_setting_is_refused_by_name(monkeypatch, name, value):
     assert "hunter2" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "written", ['DATABASE_URL="postgres://a:hunter2@b/c', "DATABASE_URL hunter2", "hunter2"]
+)
+def test_a_bad_line_in_the_file_of_settings_is_refused(monkeypatch, tmp_path, written):
+    (tmp_path / "lineup.env").write_text(f"# A comment\n\n\n{written}\n")
+    monkeypatch.setenv("LINEUP_ENV_FILE", str(tmp_path / "lineup.env"))
+    with pytest.raises(ImproperlyConfigured, match="line 4 of") as refusal:
+        environment.load_file()
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_computer_with_an_unknown_zone_is_asked_for_the_setting(monkeypatch):
+    monkeypatch.delenv("LINEUP_TIME_ZONE")
+    monkeypatch.setattr(environment, "get_localzone_name", lambda: "Mars/Olympus")
+    with pytest.raises(ImproperlyConfigured, match=r"^LINEUP_TIME_ZONE.*computer's own zone"):
+        environment.time_zone()
+
+
 def test_postgresql_without_its_driver_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", "postgres://lineup@localhost/lineup")
     monkeypatch.setitem(sys.modules, "psycopg", None)
