@@ -198,6 +198,14 @@ def test_people_who_were_shut_out_stay_out(live):
     assert User.objects.get(username="new-password").check_password("another one")
 
 
+def test_restore_says_when_it_leaves_no_owner(live):
+    UserFactory(is_superuser=True, is_staff=True)
+    run("backup", "copy")
+    assert "No owner is left" not in run("restore", "--overwrite", "copy")
+    User.objects.update(is_staff=False)
+    assert "No owner is left" in run("restore", "--overwrite", "copy")
+
+
 def test_a_new_servers_database_has_revoked_nothing(live):
     InventoryFactory(share_token="link")
     UserFactory()

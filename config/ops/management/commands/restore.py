@@ -36,5 +36,6 @@ class Command(BaseCommand):
         self.stdout.write(f"Restored {copy} to {live}")
         for line in report:
             self.stdout.write(line)
-        if User.objects.exists() and not User.objects.filter(is_active=True, is_superuser=True):
+        owners = User.objects.filter(is_active=True, is_staff=True, is_superuser=True)
+        if User.objects.exists() and not owners.exists():
             self.stdout.write("No owner is left. Make one with the createsuperuser command.")
