@@ -17,7 +17,7 @@ from django.forms import CheckboxSelectMultiple, ModelForm, ModelMultipleChoiceF
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from config.accounts.forms import AccessForm, TickField
+from config.accounts.forms import AccessForm
 from config.accounts.models import AccessToken
 from config.accounts.revoking import keep_tokens, revoke_for_new_password
 from config.accounts.roles import (
@@ -28,6 +28,7 @@ from config.accounts.roles import (
     ready_made_groups,
 )
 from config.formats.text import counted, to_number
+from config.web.forms import TickField
 from config.web.permissions import OWNER
 
 admin.site.site_header = admin.site.site_title = "Lineup"

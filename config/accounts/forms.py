@@ -1,6 +1,5 @@
 """The forms that make a link, and the one that changes your own password."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -10,21 +9,8 @@ from django.contrib.auth.models import Group, User
 from config.accounts.models import Invitation
 from config.accounts.revoking import keep_tokens
 from config.accounts.roles import Access, group_for
+from config.web.forms import TickField
 from config.web.jobs import all_jobs
-
-
-class _TickInput(forms.CheckboxInput):
-    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> bool:
-        return data.get(name) == "on"
-
-
-class TickField(forms.BooleanField):
-    """Only `on` ticks it. Django's own checkbox would take a script's `off` for a tick."""
-
-    widget = _TickInput
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(required=False, **kwargs)
 
 
 class AccessForm(forms.Form):

@@ -1,5 +1,6 @@
-"""Forms that edit stored records."""
+"""Forms that edit stored records, and the parts that all forms share."""
 
+from collections.abc import Mapping
 from copy import copy
 from hashlib import sha256
 from typing import Any
@@ -36,6 +37,30 @@ class FormRenderer(DjangoTemplates):
     bound_field_class = _FocusingField
     form_template_name = "web/form.html"
     field_template_name = "web/field.html"
+
+
+class _TickInput(forms.CheckboxInput):
+    default = False
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> bool:
+        sent = data.get(name)
+        if sent in (None, ""):
+            return self.default
+        return str(sent).lower() not in {"0", "false", "no", "off"}
+
+
+class TickField(forms.BooleanField):
+    """A checkbox for scripts too, whose `off` Django's own would take for a tick.
+
+    An absent or empty value gives `default`. A browser sends nothing for an unticked box, so a
+    page puts a hidden `off` before one whose default is True.
+    """
+
+    widget = _TickInput
+
+    def __init__(self, *, default: bool = False, **kwargs: Any) -> None:
+        super().__init__(required=False, initial=default, **kwargs)
+        self.widget.default = default  # type: ignore[misc]
 
 
 def revision_of(description: object) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib.auth.views import RedirectURLMixin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.generic import DetailView
 
 from config.formats.text import to_number
+from config.web.forms import TickField
 from config.web.history.models import Change, Entry
 from config.web.history.recording import changing
 from config.web.history.undo import CannotUndo, RevivesLink, results_of, undo
@@ -32,6 +34,10 @@ class HistoryView(JobView, DetailView[Result]):
         return super().get_context_data(page=page, rows=rows, here=self.request.path, **kwargs)
 
 
+class _UndoForm(forms.Form):
+    revive = TickField()
+
+
 class UndoView(EditView, RedirectURLMixin):
     action = "undo"
 
@@ -45,7 +51,7 @@ class UndoView(EditView, RedirectURLMixin):
             draft.lock(result, trashed=True)
             try:
                 change = self._chosen(result)
-                undo(change, revive=request.POST.get("revive") == "on")
+                undo(change, revive=_UndoForm(request.POST)["revive"].data)
             except RevivesLink as error:
                 return self._ask_to_revive(change, error.result)
             except CannotUndo as error:
