@@ -28,8 +28,8 @@ class InventoryAdmin(ResultAdmin[Inventory]):
 
 @admin.register(Pokemon)
 class PokemonAdmin(MemberAdmin[Pokemon]):
-    list_display = ["name", "form", "cp", "current_hp", "max_hp", "status", "inventory"]
-    list_filter = ["status", "inventory"]
+    list_display = ["name", "form", "cp", "iv", "current_hp", "max_hp", "status", "inventory"]
+    list_filter = ["status", "shadow", "lucky", "inventory"]
     fields = ["inventory", *PokemonForm.Meta.fields]
 
     def get_queryset(self, request: HttpRequest) -> Any:

@@ -1,3 +1,4 @@
+from config.formats.problems import ASSUMED
 from config.formats.reading import Reading
 from config.web.history.recording import changing
 from config.web.models import as_json
@@ -18,4 +19,6 @@ def store(reading: Reading[ParsedPokemon], name: str = "") -> Inventory:
         )
         remember(change, inventory, pks, pokemon)
         change.summary = f"Imported {len(pokemon):,} Pokémon"
+        if any(each.kind == ASSUMED for each in reading.caveats):
+            change.summary += ". Those with no current HP in the file start at full HP"
     return inventory

@@ -14,8 +14,8 @@ from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
 from config.web.pickers import with_size
-from inventory import rules
-from inventory.ordering import STATUS, DisplayOrderQuerySet, Status
+from inventory import rules, searching
+from inventory.ordering import SORTS, STATUS, DisplayOrderQuerySet, Status
 
 
 class InventoryQuerySet(SearchQuerySet):
@@ -45,6 +45,11 @@ class Inventory(Result):
         key = f"counts:{self.key}:{self.changed_at.isoformat()}"
         return Counter(cache.get_or_set(key, lambda: self.pokemon.count_by_status()))
 
+    def known_figures(self) -> list[str]:
+        """Return those of "cp" and "iv" that some Pokémon here has."""
+        key = f"figures:{self.key}:{self.changed_at.isoformat()}"
+        return list(cache.get_or_set(key, lambda: self.pokemon.known_figures()) or [])
+
 
 class PokemonSearchField(SearchField):
     def text_of(self, *values: Any) -> str:
@@ -54,12 +59,15 @@ class PokemonSearchField(SearchField):
 class PokemonQuerySet(DisplayOrderQuerySet):
     @staticmethod
     def holding(text: str, field: str = "search_text") -> Q:
-        """Every word, whatever its punctuation. `CP 10` is that CP alone, and not 1045."""
-        text = text[:200].replace("\0", " ")
-        wanted = Q(*(Q(cp=int(cp)) for cp in rules.SEARCHED_CP.findall(text)))
-        for word in rules.UNSTORED_WORDS.sub("", rules.SEARCHED_CP.sub(" ", text)).split():
-            wanted &= SearchQuerySet.holding(rules.without_punctuation(word) or word, field)
-        return wanted
+        return searching.condition(text, field)
+
+    def known_figures(self) -> list[str]:
+        known = []
+        for field in ["cp", "iv"]:
+            highest = self.sorted_by(field).values_list(field, flat=True).first()
+            if highest is not None:
+                known.append(field)
+        return known
 
     def count_by_status(self) -> Counter[int]:
         return Counter(dict(self.order_by().values_list("status").annotate(count=Count("*"))))
@@ -112,6 +120,19 @@ class Pokemon(Member):
     max_hp = models.SmallIntegerField("max HP", validators=within(rules.MAX_HP))
     cp = models.SmallIntegerField("CP", null=True, blank=True, validators=within(rules.CP))
     form = NameField(blank=True, default="", help_text="Such as Alola.")
+    iv = models.FloatField("IV (%)", null=True, blank=True, validators=within(rules.IV))
+    shadow = models.CharField(
+        "shadow or purified",
+        max_length=8,
+        blank=True,
+        default="",
+        choices={"": "Neither", "shadow": "Shadow", "purified": "Purified"},
+    )
+    lucky = models.BooleanField(default=False)
+    weight = models.FloatField(
+        "weight (kg)", null=True, blank=True, validators=within(rules.WEIGHT)
+    )
+    height = models.FloatField("height (m)", null=True, blank=True, validators=within(rules.HEIGHT))
     # Stored, because SQLite never uses an index on an expression with parameters.
     status = models.GeneratedField(
         expression=STATUS,
@@ -130,7 +151,10 @@ class Pokemon(Member):
             models.Index(
                 name="pokemon_display_order",
                 fields=["inventory", "status", "current_hp", "max_hp", "id", "search_text"],
-            )
+            ),
+            models.Index("inventory", *SORTS["cp"], "id", name="pokemon_by_cp"),
+            models.Index("inventory", *SORTS["iv"], "id", name="pokemon_by_iv"),
+            models.Index("inventory", *SORTS["name"], "id", name="pokemon_by_name"),
         ]
         constraints = [
             range_constraint("current_hp", rules.CURRENT_HP),
@@ -145,8 +169,7 @@ class Pokemon(Member):
 
     def describe(self) -> str:
         hp = f"{self.current_hp}/{self.max_hp} HP"
-        details = rules.form_and_cp(self.form, self.cp)
-        return f"{self.name} ({hp}, {details})" if details else f"{self.name} ({hp})"
+        return f"{self.name} ({', '.join([hp, *rules.details(self)])})"
 
     @property
     def label(self) -> str:

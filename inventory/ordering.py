@@ -2,7 +2,8 @@
 
 from typing import Self
 
-from django.db.models import Case, F, IntegerChoices, When
+from django.db.models import Case, F, Func, IntegerChoices, OrderBy, TextField, When
+from django.db.models.functions import Length
 
 from config.web.models import SearchQuerySet
 
@@ -23,10 +24,33 @@ STATUS = Case(
 )
 
 
+def _highest_first(field: str) -> OrderBy:
+    """Those with no value come last. SQLite has no NULLS LAST in an index."""
+    return Func(field, template="COALESCE(%(expressions)s, -1)").desc()
+
+
+# The search text starts with the name, without its case and accents.
+_FOLDED_NAME = Func(
+    "search_text", Length("name"), function="SUBSTR", arg_joiner=", 1, ", output_field=TextField()
+)
+
+# The other orders that a player can choose. Each has an index, which SQLite would not use if
+# these expressions had parameters, as Django's own Coalesce and Left do.
+SORTS: dict[str, list[OrderBy]] = {
+    "cp": [_highest_first("cp")],
+    "iv": [_highest_first("iv"), _highest_first("cp")],
+    "name": [_FOLDED_NAME.asc(), _highest_first("cp")],
+}
+
+
 class DisplayOrderQuerySet(SearchQuerySet):
     def in_display_order(self) -> Self:
         """Ties keep their entry order."""
         return self.order_by("status", "current_hp", "max_hp", "pk")
+
+    def sorted_by(self, sort: str) -> Self:
+        """Order them by one of `SORTS`, or with "" in display order."""
+        return self.order_by(*SORTS[sort], "pk") if sort else self.in_display_order()
 
     def needing_healing(self) -> Self:
         return self.filter(status__lt=Status.FULL)

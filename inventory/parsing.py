@@ -6,13 +6,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from config.formats.layouts import Document, Layout, skip_title
-from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.markers import without_markers
 from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
 from config.formats.problems import ASSUMED, MISSING, Report, Row
 from config.formats.tables import Column, Header
-from config.formats.text import BadValue, counted, quote, read_name, shorten
-from inventory import rules
+from config.formats.text import BadValue, counted, quote, read_name
+from inventory import details, rules
 
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
@@ -26,13 +25,20 @@ class ParsedPokemon(NamedTuple):
     max_hp: int
     form: str | None = None
     cp: int | None = None
+    iv: float | None = None
+    shadow: str | None = None
+    lucky: bool | None = None
+    weight: float | None = None
+    height: float | None = None
 
     def complete(self) -> "ParsedPokemon":
         """Return it as it is stored. One with no current HP is at full HP."""
-        name, current_hp, max_hp, form, cp = self
+        name, current_hp, max_hp, form, cp, iv, shadow, lucky, weight, height = self
         if current_hp is None:
             current_hp = max_hp
-        return ParsedPokemon(name, current_hp, max_hp, form or "", cp)
+        return ParsedPokemon(
+            name, current_hp, max_hp, form or "", cp, iv, shadow or "", bool(lucky), weight, height
+        )
 
 
 def parse(document: Document, report: Report) -> list[ParsedPokemon]:
@@ -123,8 +129,9 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
                 )
     found = []
     ancestors = 0
+    has_details = any(column.key in header.positions for column in details.COLUMNS)
     for row in rows:
-        name, current_hp, max_hp, hp, ancestor, cp, form = row.cells
+        name, current_hp, max_hp, hp, ancestor = row.cells[:5]
         if ancestor == "1":
             ancestors += 1
             continue
@@ -139,22 +146,11 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
             is_full = False
         if not (pokemon := _pokemon(row, (name, current_hp, max_hp), report)):
             continue
-        known_cp = None
-        if cp:
-            try:
-                known_cp = rules.CP.read(cp)
-            except BadValue:
-                report.warn_once(row, f"{rules.CP.rule} Any that is not was left out.")
-        # Calcy IV and PKHeX give a form as a number of their own.
-        if form.isdecimal() and header.is_known_export:
-            form = ""
-        found.append(
-            pokemon._replace(
-                current_hp=None if is_full else pokemon.current_hp,
-                form=shorten(form, MAX_NAME_LENGTH) or None,
-                cp=known_cp,
-            )
-        )
+        if is_full:
+            pokemon = pokemon._replace(current_hp=None)
+        if has_details:
+            pokemon = pokemon._replace(**details.read_details(row, header, report))
+        found.append(pokemon)
     top = Row(header.row.line or 1, "", [])
     if at_full := sum(pokemon.current_hp is None for pokemon in found):
         report.caveat(
@@ -206,8 +202,7 @@ LAYOUT = Layout(
             is_wanted=lambda header: not {"current_hp", "max_hp"} <= header.positions.keys(),
         ),
         Column("ancestor", "ancestor?, ancestor"),
-        Column("cp", "cp, combat power, combat points", label="CP", aside=True),
-        Column("form", "form, forme, pokemon form", label="Form", aside=True),
+        *details.COLUMNS,
     ],
     exports=[
         "index, name, form, gender, cp, hp",  # Poke Genie

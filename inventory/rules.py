@@ -1,20 +1,23 @@
 """The values that a Pokémon may have, whether imported or typed."""
 
-import re
 import unicodedata
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from config.formats.numbers import Quantity
 from config.formats.text import BadValue, fold
 
+if TYPE_CHECKING:
+    from inventory.models import Pokemon
+    from inventory.parsing import ParsedPokemon
+
 CURRENT_HP = Quantity("current HP", 0, 1000, "hit points", frozenset({"hp"}))
 MAX_HP = Quantity("max HP", 0, 1000, "hit points", frozenset({"hp"}))
 CP = Quantity("CP", 1, 9999, "combat points", frozenset({"cp"}))
-# Players search for `CP 900` and `Alolan`, where exports hold `900` and `Alola`.
-SEARCHED_CP = re.compile(r"\bcp ?(\d{1,9})\b", re.IGNORECASE)
-UNSTORED_WORDS = re.compile(
-    r"(?<=alola)n\b|(?<=galar)ian\b|(?<=hisui)an\b|(?<=paldea)n\b", re.IGNORECASE
-)
+IV = Quantity("IV", 0, 100, "percent", frozenset({"%"}))
+# Scanners drop the point now and then, and “119m” still tells that Pokémon from the others.
+WEIGHT = Quantity("weight", 0, 99_999, "kilograms", frozenset({"kg"}))
+HEIGHT = Quantity("height", 0, 9999, "metres", frozenset({"m"}))
 
 
 def check_hp(current_hp: int, max_hp: int) -> None:
@@ -46,3 +49,17 @@ def form_and_cp(form: str, cp: int | None) -> str:
     if not cp:
         return form
     return f"{form}, CP {cp}" if form else f"CP {cp}"
+
+
+def details(pokemon: "Pokemon | ParsedPokemon") -> list[str]:
+    """Return in words each value that it has, apart from its name and HP."""
+    words = [form_and_cp(pokemon.form or "", pokemon.cp), pokemon.shadow]
+    if pokemon.lucky:
+        words.append("lucky")
+    if pokemon.iv is not None:
+        words.append(f"IV {pokemon.iv:g}%")
+    if pokemon.weight is not None:
+        words.append(f"{pokemon.weight:g} kg")
+    if pokemon.height is not None:
+        words.append(f"{pokemon.height:g} m")
+    return [word for word in words if word]

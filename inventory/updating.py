@@ -80,7 +80,7 @@ def _last_rows(inventory: Inventory) -> dict[int, ParsedPokemon]:
 
 def _matchers(rows: Sequence[ParsedPokemon], *, any_case: bool) -> list[Matcher[ParsedPokemon]]:
     """Those that agree in everything first, so that a file in another order changes nothing."""
-    matchers: list[Matcher[ParsedPokemon]] = [by_key(_everything)]
+    matchers: list[Matcher[ParsedPokemon]] = [by_key(_everything), by_key(_all_but_current_hp)]
     # Then by name and max HP. Form and CP must agree, unless one side has none.
     known = [name for name in ["cp", "form"] if any(map(attrgetter(name), rows))]
     spellings: list[Callable[[str], str]] = [str, fold] if any_case else [str]
@@ -91,7 +91,13 @@ def _matchers(rows: Sequence[ParsedPokemon], *, any_case: bool) -> list[Matcher[
 
 
 def _everything(row: ParsedPokemon) -> Hashable:
-    return None if row.current_hp is None else (*row[:3], row.form or "", row.cp)
+    return None if row.current_hp is None else row.complete()
+
+
+def _all_but_current_hp(row: ParsedPokemon) -> Hashable:
+    if not (row.iv or row.weight or row.height):
+        return None
+    return row.name, *row.complete()[2:]
 
 
 def _allowing(lacking: Mapping[str, str], spelling: Callable[[str], str]) -> Matcher[ParsedPokemon]:
@@ -132,7 +138,7 @@ def _is_no_weaker(row: ParsedPokemon, other: ParsedPokemon) -> bool:
 
 def _figures(row: ParsedPokemon) -> str:
     hp = f"{row.max_hp if row.current_hp is None else row.current_hp}/{row.max_hp}"
-    return f"{hp}, {rules.form_and_cp(row.form or '', row.cp)}" if row.form or row.cp else hp
+    return ", ".join([hp, *rules.details(row)])
 
 
 def _describe(row: ParsedPokemon) -> str:

@@ -13,10 +13,9 @@ from config.web.views.base import EditView, JobView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
 from config.web.views.rows import RowActionView, RowFormView
-from inventory import rules
 from inventory.exports import export
 from inventory.forms import PokemonForm
-from inventory.listing import Listing, explained
+from inventory.listing import Listing
 from inventory.models import Inventory, Pokemon
 
 _REMOVED = "That Pokémon has been removed."
@@ -39,7 +38,8 @@ class InventoryView(ResultView[Inventory]):
     model = Inventory
 
     def get_export(self) -> Export:
-        return export(self.object, Listing(self.object, self.request.GET).chosen)
+        listing = Listing(self.object, self.request.GET)
+        return export(self.object, listing.chosen, listing.sort)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(**_page_context(self, self.object), **kwargs)
@@ -48,13 +48,13 @@ class InventoryView(ResultView[Inventory]):
 def _page_context(view: JobView, inventory: Inventory) -> dict[str, Any]:
     listing = Listing(inventory, view.request.GET)
     counts = listing.counts()
-    page = view.paginate(listing.rows("form", "cp"), counts[listing.status], view.printable_size)
-    rows = list(page.object_list)
+    page = view.paginate(listing.rows(), counts[listing.status], view.printable_size)
     healable = sum(counts[name] for name in ("fainted", "hurt") if listing.status in ("", name))
     return {
         "page": page,
-        "rows": list(explained((row[:5] for row in rows), page.start_index())),
-        "details": {pk: rules.form_and_cp(form, cp) for pk, *_, form, cp in rows if form or cp},
+        "rows": list(page.object_list),
+        "figures": inventory.known_figures(),
+        "sort": listing.sort,
         "counts": counts,
         "status": listing.status,
         "healable": healable,
@@ -70,8 +70,11 @@ class PokemonView(RowFormView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         listed = _page_context(self, self.result)
-        anchors = (f"#row-{row.position}" for row in listed["rows"] if row.pk == self.object.pk)
-        return super().get_context_data(anchor=next(anchors, ""), **listed, **kwargs)
+        anchor = ""
+        for position, row in enumerate(listed["rows"], listed["page"].start_index()):
+            if row.pk == self.object.pk:
+                anchor = f"#row-{position}"
+        return super().get_context_data(anchor=anchor, **listed, **kwargs)
 
 
 class FaintView(RowActionView[Pokemon]):
@@ -128,7 +131,7 @@ class HealView(EditView, DetailView[Inventory]):
                 return self.render_to_response(self.get_context_data(asking_again=True))
             healed = self.listing.chosen.heal()
             change.summary = f"Healed {healed:,} Pokémon"
-            change.unchanged_message = "They are all at full HP already."
+            change.unchanged_message = "None of those Pokémon needs healing now."
         return back_to(self.object, request)
 
 

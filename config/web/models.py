@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from typing_extensions import TypeVar
 
-from config.formats.problems import MISSING, Problem
+from config.formats.problems import ASSUMED, MISSING, Problem
 from config.formats.text import fold, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.diffs import Diff
@@ -157,6 +157,11 @@ class Result(Editable):
     @property
     def problems(self) -> list[Problem]:
         return list(map(as_problem, self.caveats))
+
+    @property
+    def warnings(self) -> list[Problem]:
+        """The problems that its page goes on showing. What was assumed is said at the import."""
+        return [each for each in self.problems if each.kind != ASSUMED]
 
     @classmethod
     def today(cls) -> dict[str, object]:

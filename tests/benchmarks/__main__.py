@@ -21,6 +21,7 @@ with TemporaryDirectory() as name:
         served.imports_and_downloads()
         served.against_datasette()
         served.growth()
+        served.sorts()
         served.after_a_write()
         served.campus_against_inventory()
         served.polling()

@@ -1,5 +1,6 @@
 """A served site: pages, imports and downloads over HTTP."""
 
+import random
 import re
 import sqlite3
 import subprocess
@@ -90,6 +91,18 @@ class Served:
             for name, query in views.items():
                 times = medians(*(self.fetcher(job, n, query, expect) for n in SIZES), rounds=100)
                 within(f"Page, {job}, {name}, 100,000 against 10,000", *times)
+
+    def sorts(self):
+        rng, lines = random.Random(1), ["Name,CP,IV,HP"]
+        for _ in range(100_000):
+            figures = rng.randint(10, 4000), rng.randint(0, 1000) / 10, rng.randint(10, 400)
+            lines.append(",".join(map(str, [rng.choice(samples.SPECIES), *figures])))
+        self.upload("inventory", "export", "\n".join(lines).encode())
+        default = self.fetcher("inventory", "export", expect='id="row-100"')
+        for sort in ["cp", "iv", "name"]:
+            page = self.fetcher("inventory", "export", f"?sort={sort}", 'id="row-100"')
+            work = f"First page of 100,000 by {sort}, against the specified order"
+            within(work, *medians(page, default, rounds=100))
 
     def after_a_write(self):
         """The first visit to each state of an inventory counts its Pokémon."""

@@ -39,7 +39,7 @@ def test_unknown_headings_lead_to_a_choice():
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
-        ({"nom": "A"}, "Choose among name, current_hp, max_hp, hp, cp, form."),
+        ({"nom": "A"}, "Choose among name, current_hp, max_hp, hp, cp, form, iv,"),
         ({"name": "D"}, "no column “D”. Choose among “Nom”, “PV actuels”, “PV max”."),
         ({"name": "Nom"}, "no column for the HP"),
     ],

@@ -20,7 +20,7 @@ def test_one_inventory_opens_at_once_and_several_are_listed(producer, box):
 
 def test_rows_stand_under_headings_with_their_reasons(producer, box):
     page = words(producer.get(box.url()))
-    assert "Needs healing Heal all 3 1 Onix 0/80 Fainted" in page
+    assert "Heal all 3 No. Pokémon HP Actions Needs healing 1 Onix Fainted 0/80" in page
     assert "3 Flareon Same HP, higher max 5/60" in page
     assert "Full HP 4 Ditto 0/0" in page
     assert "All 6 Fainted 1 Hurt 2 Full 3" in page

@@ -14,7 +14,7 @@ def box(producer):
 
 
 def test_cp_and_form_are_shown_edited_and_downloaded(producer, box):
-    assert "Mr. Mime Galar, CP 900" in words(producer.get(box.url()))
+    assert "Mr. Mime Galar 900 80/80" in words(producer.get(box.url()))
     url = box.url("edit", box.pk, box.pokemon.get(name="Ho-Oh").pk)
     producer.post(url, fields(producer.get(url)) | {"cp": 7})
     csv = download(producer, box.url() + "export.csv").decode().splitlines()
@@ -34,6 +34,8 @@ def test_cp_and_form_are_shown_edited_and_downloaded(producer, box):
         ("lugia cp 2050", [2050]),
         ("CP 205", []),
         ("cp900", [900]),
+        ("CP: 2050", [2050]),
+        ("Lugia CP 2,050", [2050]),
         ("cp 999999999", []),
     ],
 )

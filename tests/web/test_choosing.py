@@ -122,7 +122,8 @@ def test_too_many_files_are_refused_with_the_limit(producer):
 def test_a_visitor_is_warned_only_of_missing_records_until_an_editor_dismisses_it(producer):
     for rows, warned in [("Mew,6", False), ("Abra,6\nOnix,x", True)]:
         url = producer.post(BOX, {"text": f"Name,HP\n{rows}", "skip_bad_lines": "on"}).url
-        assert "1 Pokémon imported at full HP" in words(producer.get(url))
+        assert "start at full HP" in words(producer.get(url))
+        assert "at full HP" not in words(producer.get(url))
         producer.post(url + "share/")
         link = (box := Inventory.objects.latest("pk")).url("shared", box.share_token)
         assert ("incomplete" in words(Client().get(link))) == warned
@@ -189,7 +190,7 @@ def test_an_episode_is_read_as_its_batch_was(producer):
 
 def test_missing_records_head_the_warnings(producer):
     url = producer.post(BOX, {"text": "Name,HP\nMew,5\nAbra,x", "skip_bad_lines": "on"}).url
-    assert "2 warnings. Skipped: The max HP" in words(producer.get(url))
+    assert "1 warning. Skipped: The max HP" in words(producer.get(url))
     stored = Inventory.objects.get().caveats  # As the first release wrote them.
     Inventory.objects.update(caveats=[{k: v for k, v in c.items() if k != "kind"} for c in stored])
     assert "2 warnings. Skipped: The max HP" in words(producer.get(url))

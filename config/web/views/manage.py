@@ -92,7 +92,7 @@ class DismissView(EditView, SingleObjectMixin[Result]):
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
         result = self.get_object()
         with changing(result) as change:
-            change.summary = f"Dismissed {counted(len(result.caveats), 'warning')}"
+            change.summary = f"Dismissed {counted(len(result.warnings), 'warning')}"
             # Not those of an import that has arrived since the page was drawn.
             current = revision_of(result.caveats)
             if request.POST.get("seen", current) == current:
