@@ -22,7 +22,7 @@ class PokemonForm(GuardedForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["form"].help_text = ""
+        self["form"].help_text = ""
         self.fields["current_hp" if self.instance.pk else "name"].widget.attrs["autofocus"] = True
         if self.instance.pk and (sent := kwargs.get("data")):
             # A script that doesn't know of these must not clear them.

@@ -20,7 +20,7 @@ def test_one_inventory_opens_at_once_and_several_are_listed(producer, box):
 
 def test_rows_stand_under_headings_with_their_reasons(producer, box):
     page = words(producer.get(box.url()))
-    assert "Heal all 3 No. Pokémon HP Actions Needs healing 1 Onix Fainted 0/80" in page
+    assert "No. Pokémon HP Actions Heal all 3 Needs healing 1 Onix Fainted 0/80" in page
     assert "3 Flareon Same HP, higher max 5/60" in page
     assert "Full HP 4 Ditto 0/0" in page
     assert "All 6 Fainted 1 Hurt 2 Full 3" in page

@@ -129,7 +129,7 @@ def test_a_visitor_is_warned_only_of_missing_records_until_an_editor_dismisses_i
         assert ("incomplete" in words(Client().get(link))) == warned
     producer.post(url + "dismiss/", fields(producer.get(url)))
     assert "incomplete" not in words(Client().get(link))
-    assert "warning" not in words(producer.get(url)).replace("Dismissed 2 warnings", "")
+    assert "warning" not in words(producer.get(url)).replace("Dismissed 1 warning", "")
 
 
 def test_pastes_get_names_that_differ_and_adding_says_how_many(producer):
