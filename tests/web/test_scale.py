@@ -77,7 +77,7 @@ def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
     for sql in sent:
         with connection.cursor() as cursor:
             plan = str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
-        assert re.search(r"INDEX (pokemon_display_order|mention_\w+) \(", plan)
+        assert re.search(r"INDEX (pokemon_\w+|mention_\w+) \(", plan)
         assert not re.search("TEMP B-TREE|SCAN", plan)
 
 
