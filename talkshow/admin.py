@@ -13,15 +13,15 @@ from django.views.decorators.http import require_POST
 from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
 from config.web.pickers import with_size
-from talkshow import rules
+from talkshow import rules, weights
+from talkshow.forms.episodes import EpisodeForm
 from talkshow.forms.grid import GridRowForm, GuestFormSet
 from talkshow.forms.guests import EpisodeChoiceField, GuestForm
 from talkshow.forms.pasting import PasteForm
 from talkshow.models import Batch, Episode, Guest
 
-# The start of the diet stands beside the days that it gives, and the result after its two terms.
+# The result stands after its terms.
 _FIELDS = [*rules.GUEST_FIELDS, "withdrawn"]
-_FIELDS.insert(_FIELDS.index("days") + 1, "diet_start")
 _FIELDS.insert(_FIELDS.index("starting_weight") + 1, "show_day")
 
 
@@ -29,7 +29,7 @@ class ShowDayMixin:
     @admin.display(description="show-day weight")
     def show_day(self, guest: Guest) -> str:
         """The stored weight, which `diet_start.js` replaces as the guest is typed."""
-        stored = f"{guest.show_day_weight} lb" if guest.pk else ""
+        stored = weights.display(guest.show_day_weight, guest.episode.unit) if guest.pk else ""
         return format_html("<output data-show-day>{}</output>", stored)
 
 
@@ -37,10 +37,13 @@ class GuestInline(ShowDayMixin, admin.TabularInline[Guest, Episode]):
     model = Guest
     form = GridRowForm
     formset = GuestFormSet
-    fields = [*_FIELDS]
     readonly_fields = ["show_day"]
     max_num = rules.MAX_GUESTS
     view_on_site = False
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        may_type = self.has_change_permission(request, obj) or self.has_add_permission(request, obj)
+        return [*_FIELDS, "unit"] if may_type else [*_FIELDS]
 
     def get_extra(self, request: HttpRequest, obj: Episode | None = None, **kwargs: Any) -> int:
         return 3 if obj else 10
@@ -50,7 +53,8 @@ class GuestInline(ShowDayMixin, admin.TabularInline[Guest, Episode]):
 class EpisodeAdmin(ResultAdmin[Episode]):
     list_display = ["title", "show_date", "guest_count", "changed_at"]
     list_filter = ["show_date"]
-    fields = ["title", "show_date"]
+    form = EpisodeForm
+    fields = ["title", "show_date", "unit"]
     change_form_template = "talkshow/admin_form.html"
     formfield_overrides = {DateField: {"widget": DateInput({"type": "date"}, "%Y-%m-%d")}}
     inlines = [GuestInline]
@@ -79,19 +83,30 @@ class EpisodeAdmin(ResultAdmin[Episode]):
         self, request: HttpRequest, obj: Episode | None = None, change: bool = False, **kwargs: Any
     ) -> type[ModelForm[Episode]]:
         help_text = "Days on the diet are counted to this date."
-        if obj:
-            help_text = format_html(
-                "This corrects the date alone. "
-                'To move the days too, use <a href="{}">Title, date and season</a>.',
-                obj.url("details"),
-            )
         return super().get_form(request, obj, change, help_texts={"show_date": help_text}, **kwargs)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Episode | None = None) -> list[str]:
+        """It is the grid that checks a new date against the guests, and asks about their days."""
+        if obj and not request.user.has_perm(Guest.permission("change")):
+            return ["show_date"]
+        return []
+
+    def save_model(self, request: HttpRequest, obj: Episode, form: Any, change: bool) -> None:
+        """The days are counted after the grid is saved, since it may be correcting a start."""
+        if not change or form.has_changed():
+            obj.save(recompute=False)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        form.instance.recompute()
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         if episode := context["original"]:
             context["guests"] = episode.guests.in_running_order()
+        for inline in context["inline_admin_formsets"]:
+            context["move"] = inline.formset.move
         return super().render_change_form(request, context, *args, **kwargs)
 
     def response_add(
@@ -112,10 +127,18 @@ class EpisodeAdmin(ResultAdmin[Episode]):
 @admin.register(Guest)
 class GuestAdmin(ShowDayMixin, MemberAdmin[Guest]):
     form = GuestForm
-    list_display = ["name", "episode", "days", "starting_weight", "show_day_weight", "state"]
+    list_display = ["name", "episode", "days", "weight_at_start", "weight_on_show_day", "state"]
     list_filter = ["withdrawn", "episode__show_date"]
     fields = ["episode", *_FIELDS]
     readonly_fields = ["show_day"]
+
+    @admin.display(description="starting weight", ordering="starting_weight")
+    def weight_at_start(self, guest: Guest) -> str:
+        return weights.display(guest.starting_weight, guest.episode.unit)
+
+    @admin.display(description="show-day weight", ordering="show_day_weight")
+    def weight_on_show_day(self, guest: Guest) -> str:
+        return weights.display(guest.show_day_weight, guest.episode.unit)
 
     @admin.display(ordering="withdrawn")
     def state(self, guest: Guest) -> str:

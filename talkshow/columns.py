@@ -1,7 +1,7 @@
 """The columns of a table of guests, and the headings by which they are found."""
 
 from config.formats.tables import Column, Header
-from talkshow import rules
+from talkshow import rules, weights
 
 
 def _grouped(part: str) -> str:
@@ -13,6 +13,11 @@ def _grouped(part: str) -> str:
 def _has_first_names(header: Header) -> bool:
     words = set(header.words_above("name"))
     return "last" not in words and bool(words & {"first", "firstname", "given", "forename"})
+
+
+def _is_no_survey(header: Header) -> bool:
+    """A survey's own `Start Date` and `End Date` say when it was filled in."""
+    return not (["start", "date"] in header.words and ["end", "date"] in header.words)
 
 
 COLUMNS = [
@@ -33,7 +38,6 @@ COLUMNS = [
         quantity=rules.DAYS,
         label="Days on diet",
         key_words="days diet, days",
-        is_wanted=lambda header: "diet_start" not in header.positions,
     ),
     Column(
         "starting_weight",
@@ -41,7 +45,7 @@ COLUMNS = [
         "weight before diet, weight before diet started, weight at start of diet, "
         "pre-diet weight, weight before, starting wt, start wt, weight",
         supplies="the starting weight",
-        quantity=rules.STARTING_WEIGHT,
+        quantity=weights.STARTING_WEIGHT,
         label="Starting weight",
         key_words="starting weight, weight before, weight, weigh",
         not_with="goal, target, ideal, desired, current, currently, now, today, lose, lost",
@@ -50,12 +54,12 @@ COLUMNS = [
         "diet_start",
         "diet start date, diet start, diet started, date diet started, started diet, "
         "start date of diet, on diet since, dieting since, when did you start the diet?, "
-        "when did you start your diet?, date started, started, start date",
+        "when did you start your diet?, date started, started, or started on, start date",
         supplies="the days on the diet",
         label="Diet start date",
         key_words="when start, when started, when begin, date start, date started, day start",
         not_with="weight, weigh",
-        is_wanted=lambda header: "days" not in header.positions,
+        is_wanted=_is_no_survey,
     ),
     Column(
         "last_name",
@@ -80,6 +84,7 @@ COLUMNS = [
         "recording date, date",
         label="Show date",
     ),
+    Column("unit", "weight unit, unit, units", label="Unit of weight", aside=True),
     Column("as_of", "", label="Date that the days are as of", aside=True),
     Column(
         "note",

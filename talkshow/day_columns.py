@@ -1,7 +1,8 @@
 """A table's days up to the show: as written, from the diet's start, or as of another date."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
+from contextlib import suppress
+from datetime import date, timedelta
 from typing import cast
 
 from config.formats.dates import DateColumn
@@ -26,17 +27,30 @@ class DayColumns:
             for key in ["diet_start", "as_of"]
             if key in header.positions
         }
-        header.dates_in_doubt |= any(column.in_doubt for column in self._dates.values())
+        self._names_the_diet = "diet_start" in header.chosen or bool(
+            {"diet", "dieting"} & set(header.words_above("diet_start"))
+        )
+        self._counted_from = [key for key in self._dates if any(self._uses(key, r) for r in rows)]
+        header.dates_in_doubt |= any(self._dates[key].in_doubt for key in self._counted_from)
+
+    def _uses(self, key: str, row: Row) -> bool:
+        """Whether this column gives the row's days. Days come before a start that nobody chose."""
+        if key == "as_of":
+            return key in self._dates
+        if not row.cells[AT[key]]:
+            return key in self._dates and "days" not in self._header.positions
+        return key in self._header.chosen or not row.cells[AT["days"]]
 
     def check(self, report: Report) -> None:
         """Warn where the headings leave it open what the days are counted from, or to."""
         header = self._header
-        start = header.words_above("diet_start")
-        if start and "diet_start" not in header.chosen and not {"diet", "dieting"} & set(start):
+        if "diet_start" in self._counted_from and not self._names_the_diet:
             column = header.describe(header.positions["diet_start"])
             report.warn(header.row, f"The column {column} was read as the diet's start.")
         at = header.timestamp
-        is_settled = self._dates or "as_of" in header.chosen or "show" in header.words_above("days")
+        is_settled = (
+            self._counted_from or "as_of" in header.chosen or "show" in header.words_above("days")
+        )
         if at is None or is_settled:
             return
         column, name = header.describe(at), column_names(header.headings, at + 1)[at]
@@ -57,13 +71,12 @@ class DayColumns:
 
     def settle_show_dates(self, episodes: Sequence[ParsedEpisode], report: Report) -> None:
         """Days that are worked out need one: the file's, the stored episode's, or the one given."""
-        if not self._dates:
+        if not self._counted_from:
             return
         given = cast(date | None, self._options.get("show_date"))
         by_title = cast(Mapping[str, date], self._options.get("stored_dates", {}))
         only = None if episodes[1:] else cast(date | None, self._options.get("stored_date"))
         for episode in episodes:
-            episode.from_dates = True
             if episode.show_date:
                 continue
             episode.show_date = only or by_title.get(episode.title) or given
@@ -76,7 +89,7 @@ class DayColumns:
                 )
 
     def _ask_for_show_date(self, episode: ParsedEpisode, report: Report) -> Unreadable:
-        column = self._header.describe(self._header.positions[next(iter(self._dates))])
+        column = self._header.describe(self._header.positions[self._counted_from[0]])
         show = quote(episode.title) if episode.title else "the show"
         reason = f"Days are counted from {column} up to {show}, and the file has no date for that."
         report.question = Question(f"When is {show}?", reason, option="show_date")
@@ -86,21 +99,36 @@ class DayColumns:
             self._header.row.text,
         )
 
-    def read(self, row: Row, show_date: date | None) -> int:
+    def read(self, row: Row, show_date: date | None, report: Report) -> tuple[int, date | None]:
+        """Return the days on the diet by show day, and its start if the row tells."""
         written = row.cells[AT["days"]]
-        if not (self._dates and show_date):
-            return rules.DAYS.read(written)
-        if "diet_start" in self._dates and (row.cells[AT["diet_start"]] or not written):
-            return rules.days_since(self._date(row, "diet_start", "diet's start date"), show_date)
-        if "as_of" not in self._dates:
-            return rules.DAYS.read(written)
+        if show_date and self._uses("diet_start", row):
+            start = self._date(row, "diet_start", "diet's start date")
+            return rules.days_since(start, show_date), start
+        if not (show_date and self._uses("as_of", row)):
+            days = rules.DAYS.read(written)
+            return days, self._start_beside(days, row, show_date, report)
         as_of = self._date(row, "as_of", "date that the days are as of")
         # Someone who starts on the day that they answer has no days so far.
         days = rules.days_by(show_date, 0 if written == "0" else rules.DAYS.read(written), as_of)
         try:
-            return rules.DAYS.check(days)
+            return rules.DAYS.check(days), show_date - timedelta(days)
         except BadValue as error:
             raise BadValue(f"Counted from {as_of} to the show on {show_date}: {error}") from error
+
+    def _start_beside(
+        self, days: int, row: Row, show_date: date | None, report: Report
+    ) -> date | None:
+        """Return the start of a row that has days too, unless the two disagree."""
+        if not (text := row.cells[AT["diet_start"]]):
+            return None
+        with suppress(BadValue):
+            start = self._dates["diet_start"].read(text)
+            if (show_date - start).days == days if show_date else self._names_the_diet:
+                return start
+        column = self._header.describe(self._header.positions["diet_start"])
+        report.warn_once(row, f"Where {column} doesn't fit the days, the days were read.")
+        return None
 
     def _date(self, row: Row, key: str, label: str) -> date:
         if not (text := row.cells[AT[key]]):

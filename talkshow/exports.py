@@ -4,31 +4,42 @@ from operator import itemgetter
 
 from config.formats.writers import Cell, Export
 from talkshow.models import Batch, Episode
+from talkshow.ordering import GuestQuerySet
+from talkshow.weights import approximate, exact
 
 PUBLIC = {"Episode": "episode__title", "Show date": "episode__show_date", "Name": "name"}
-PRIVATE = {
-    "Days on diet": "days",
-    "Starting weight (lb)": "starting_weight",
-    "Show-day weight (lb)": "show_day_weight",
-}
-_PRIVATE_IF_FILLED = {"Host's note": "note"}
-"""Text that is a column only where some guest has it."""
+_WEIGHTS = {"starting_weight": exact, "show_day_weight": approximate}
+
+
+def _private_columns(guests: GuestQuerySet) -> dict[str, str]:
+    used = set(guests.order_by().values_list("episode__unit", flat=True).distinct()) or {"lb"}
+    unit = f" ({min(used)})" if len(used) == 1 else ""
+    columns = {
+        "Days on diet": "days",
+        f"Starting weight{unit}": "starting_weight",
+        f"Show-day weight{unit}": "show_day_weight",
+    }
+    if not unit:
+        columns["Unit"] = "episode__unit"
+    if guests.exclude(note="").exists():
+        columns["Host's note"] = "note"
+    if guests.exclude(diet_start=None).exists():
+        columns["Diet start date"] = "diet_start"
+    return columns
 
 
 def export(result: Episode | Batch, *, weights: bool = True) -> Export:
     guests = result.guests.in_running_order()
-    columns = dict(PUBLIC)
-    if weights:
-        columns |= PRIVATE
-        for heading, field in _PRIVATE_IF_FILLED.items():
-            if guests.exclude(**{field: ""}).exists():
-                columns[heading] = field
+    columns = PUBLIC | _private_columns(guests) if weights else PUBLIC
 
     def numbered(*fields: str) -> Iterator[tuple[Cell, ...]]:
-        rows = guests.values_list("episode_id", *fields).iterator()
+        rows = guests.values_list("episode_id", "episode__unit", *fields).iterator()
         for number, (_, episode) in enumerate(groupby(rows, itemgetter(0)), 1):
-            for position, row in enumerate(episode, 1):
-                yield number, position, *row[1:]
+            for position, (_, unit, *cells) in enumerate(episode, 1):
+                for at, field in enumerate(fields):
+                    if field in _WEIGHTS:
+                        cells[at] = _WEIGHTS[field](cells[at], unit)
+                yield number, position, *cells
 
     def lines() -> Iterator[str]:
         for number, position, name in numbered("name"):

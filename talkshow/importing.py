@@ -19,14 +19,17 @@ def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
     with changing() as change:
         if len(reading.records) == 1:
             (only,) = reading.records
-            row = EpisodeRow(only.title or name or reading.title, only.show_date)
+            row = EpisodeRow(only.title or name or reading.title, only.show_date, only.unit)
             result = Episode.objects.create(
-                title=name or row.title, show_date=row.show_date, caveats=caveats
+                title=name or row.title,
+                show_date=row.show_date,
+                unit=row.complete().unit,
+                caveats=caveats,
             )
             episodes = {result.pk: row}
         else:
             result = Batch.objects.create(title=name or reading.title, caveats=caveats)
-            rows = (EpisodeRow(each.title, each.show_date) for each in reading.records)
+            rows = (EpisodeRow(each.title, each.show_date, each.unit) for each in reading.records)
             episodes = add_episodes(change, result, dict(enumerate(rows, 1)))
             remember_episodes(change, result, episodes)
         guests = [
@@ -65,7 +68,7 @@ def add_episodes(
     rows = [
         row._replace(title=row.title or f"{stem}, set {number}") for number, row in numbered.items()
     ]
-    values = ((row.title, row.show_date and row.show_date.isoformat()) for row in rows)
+    values = map(EpisodeRow.complete, rows)
     pks = change.insert(Episode, EpisodeRow._fields, values, watch=False, batch_id=batch.pk)
     return dict(zip(pks, rows, strict=True))
 

@@ -1,6 +1,6 @@
 from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -11,9 +11,9 @@ from config.formats.text import BadValue, readable, tidy
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
-from config.web.history.wording import display_value
+from config.web.history.wording import display_field, display_value
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
-from talkshow import rules
+from talkshow import rules, weights
 from talkshow.ordering import SHOW_DAY_WEIGHT, GuestQuerySet
 from talkshow.signups.models import Answer
 
@@ -55,9 +55,10 @@ class EpisodeQuerySet(SearchQuerySet["Episode"]):
 
 class Episode(Result):
     parent_field = "batch"
-    identity = ("title",)
+    identity = ("title", "show_date")
 
     show_date = models.DateField(null=True, blank=True)
+    unit = models.CharField("weights in", max_length=2, choices=weights.UNITS, default="lb")
     batch = models.ForeignKey(
         Batch,
         models.CASCADE,
@@ -69,6 +70,29 @@ class Episode(Result):
     guest_count: int  # Only on episodes from `with_guest_count`.
 
     objects = ResultManager.from_queryset(EpisodeQuerySet)()
+
+    def save(self, *, recompute: bool = True, **kwargs: Any) -> None:
+        """Raises BadValue for a date that doesn't fit a guest's start."""
+        with changing():
+            has_guests = self.pk is not None
+            super().save(**kwargs)
+            if recompute and has_guests:
+                self.recompute()
+
+    def recompute(self) -> None:
+        """Count the days of the guests who have a start up to the stored show date."""
+        with changing() as change:
+            days = {}
+            started = Guest.objects.filter(episode=self.pk).exclude(diet_start=None)
+            for guest in started.select_related("episode"):
+                try:
+                    counted = guest.days_by(guest.episode.show_date)
+                except BadValue as error:
+                    raise BadValue(f"{guest}: {error}") from error
+                if counted != guest.days:
+                    days[guest.pk] = [counted]
+            if days:
+                change.update(Guest, ["days"], days)
 
     @classmethod
     def today(cls) -> dict[str, object]:
@@ -105,21 +129,15 @@ class Episode(Result):
         guests = "; ".join(guest.describe() for guest in self.guests.order_by("pk"))
         return f"{self.title}, {self.show_date or 'no date'}, with {guests or 'no guests'}"
 
-    def guests_moved_to(self, day: date) -> list["Guest"]:
-        """Every guest, unsaved, with the days that a show on this day would give them."""
-        assert self.show_date
-        guests: list[Guest] = list(self.guests.heaviest_first())
-        for guest in guests:
-            guest.days = rules.days_by(day, guest.days, self.show_date)
-        return guests
-
     def reschedule(self, day: date) -> None:
         with changing() as change:
             self.lock()
             change.summary = (
                 f"Rescheduled from {display_value(self.show_date)} to {display_value(day)}"
             )
-            guests = self.guests_moved_to(day)
+            guests: list[Guest] = list(self.guests.all())
+            for guest in guests:
+                guest.days = guest.days_by(day)
             self.show_date = day
             self.save()
             change.watch(self.guests.all())
@@ -129,20 +147,21 @@ class Episode(Result):
 class Guest(Member):
     result_field = "episode"
     identity = ("name",)
-    relative_to = {"days": "show_date"}
 
     # The unique constraint's index serves look-ups by episode.
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="guests", db_index=False)
     name = NameField()
     search_text = SearchField("name")
     days = models.SmallIntegerField("days on the diet", validators=within(rules.DAYS))
-    starting_weight = models.SmallIntegerField(
-        "starting weight (lb)", validators=within(rules.STARTING_WEIGHT)
+    diet_start = models.DateField("start of the diet", null=True, blank=True)
+    """If it is known, `days` is counted from it whenever the episode has a date."""
+    starting_weight = weights.PoundsField(
+        "starting weight (lb)", validators=within(weights.STARTING_WEIGHT)
     )
     show_day_weight = models.GeneratedField(
         verbose_name="show-day weight (lb)",
         expression=SHOW_DAY_WEIGHT,
-        output_field=models.SmallIntegerField(),
+        output_field=weights.PoundsField(),
         db_persist=True,
     )
     withdrawn = models.BooleanField(default=False)
@@ -151,11 +170,12 @@ class Guest(Member):
     )
 
     objects = models.Manager.from_queryset(GuestQuerySet)()
+    _days_loaded: int | None = None
 
     class Meta:
         constraints = [
             range_constraint("days", rules.DAYS),
-            range_constraint("starting_weight", rules.STARTING_WEIGHT),
+            range_constraint("starting_weight", weights.STARTING_WEIGHT),
             models.CheckConstraint(
                 name="guest_weighs_something_on_show_day",
                 condition=Q(starting_weight__gt=F("days")),
@@ -166,15 +186,66 @@ class Guest(Member):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, **kwargs: Any) -> None:
+        """Days that were set by hand replace a start. Otherwise a start gives the days."""
+        with changing() as change:
+            change.lock(self.episode)
+            day = self.diet_start and self.episode.as_queryset().get().show_date
+            if self.diet_start and day:
+                is_as_loaded = self._days_loaded in (None, self.days)
+                if is_as_loaded or self.days == (day - self.diet_start).days:
+                    self.days = self.days_by(day)
+                else:
+                    self.diet_start = None
+                if {"days", "diet_start", "episode"} & set(kwargs.get("update_fields") or ()):
+                    kwargs["update_fields"] = {*kwargs["update_fields"], "days", "diet_start"}
+            super().save(**kwargs)
+        self._days_loaded = self.days
+
+    @classmethod
+    def from_db(cls, *args: Any, **kwargs: Any) -> Self:
+        guest = super().from_db(*args, **kwargs)
+        guest._days_loaded = guest.__dict__.get("days")
+        return guest
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        super().refresh_from_db(*args, **kwargs)
+        if not (args or kwargs.get("fields")):
+            self._days_loaded = self.__dict__.get("days")
+
+    @classmethod
+    def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
+        return {} if values["diet_start"] else {"days": "show_date"}
+
+    @classmethod
+    def describe_value(cls, name: str, value: object) -> str:
+        if name == "starting_weight" and isinstance(value, int | float):
+            return weights.as_given(value, "lb")
+        return ""
+
     def describe(self) -> str:
-        state = ", withdrawn" if self.withdrawn else ""
-        return f"{self.name} ({rules.days_and_weight(self.days, self.starting_weight)}{state})"
+        words = rules.days_and_weight(self.days, self.starting_weight)
+        if self.diet_start:
+            words += f", started on {display_field(Guest, 'diet_start', self.diet_start)}"
+        return f"{self.name} ({words}{', withdrawn' if self.withdrawn else ''})"
+
+    def days_by(self, day: date | None) -> int:
+        """Return their days on the diet if their show moved to this day, or raise BadValue."""
+        days = self.days
+        if day and self.diet_start:
+            days = rules.days_since(self.diet_start, day)
+        elif day and self.episode.show_date:
+            days = rules.DAYS.check(rules.days_by(day, days, self.episode.show_date))
+        rules.check_show_day_weight(days, self.starting_weight)
+        return days
 
     def days_on(self, episode: Episode) -> int | None:
-        """Their days on the diet by another episode's show, if both have a date."""
-        if not (self.episode.show_date and episode.show_date):
-            return None
-        return rules.days_by(episode.show_date, self.days, self.episode.show_date)
+        """Return their days by another episode's show, unchecked, if the dates tell."""
+        if episode.show_date and self.diet_start:
+            return (episode.show_date - self.diet_start).days
+        if episode.show_date and self.episode.show_date:
+            return rules.days_by(episode.show_date, self.days, self.episode.show_date)
+        return None
 
     def clean(self) -> None:
         try:
@@ -182,7 +253,7 @@ class Guest(Member):
         except BadValue as error:
             raise ValidationError({"note": str(error)}) from error
         # A value that failed its own check is missing or out of range, and has its message.
-        if rules.DAYS.allows(self.days) and rules.STARTING_WEIGHT.allows(self.starting_weight):
+        if rules.DAYS.allows(self.days) and weights.STARTING_WEIGHT.allows(self.starting_weight):
             try:
                 rules.check_show_day_weight(self.days, self.starting_weight)
             except BadValue as error:

@@ -10,8 +10,9 @@ from config.formats.problems import Row
 class ParsedGuest(NamedTuple):
     name: str
     days: int
-    starting_weight: int
+    starting_weight: float
     note: str | None = None
+    diet_start: date | None = None
 
 
 @dataclass(slots=True)
@@ -20,5 +21,5 @@ class ParsedEpisode:
     show_date: date | None = None
     rows: list[Row] = field(default_factory=list)
     guests: list[ParsedGuest] = field(default_factory=list)
-    from_dates: bool = False
-    """Whether its guests' days were worked out from dates."""
+    unit: str | None = None
+    """Kilograms if all its weights are given in them, and else pounds."""

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import cast
 
+from config.formats.headings import heading_words
 from config.formats.layouts import Document, Layout, skip_title
 from config.formats.markers import without_markers
 from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
 from config.formats.problems import MISSING, Report, Row
 from config.formats.tables import Header
-from config.formats.text import BadValue, read_name, shorten
-from talkshow import rules
+from config.formats.text import BadValue, quote, read_name, shorten
+from talkshow import rules, weights
 from talkshow.columns import AT, COLUMNS
 from talkshow.day_columns import DayColumns
 from talkshow.episode_rows import group_rows
@@ -21,14 +22,18 @@ _Found = Iterable[tuple[Row, ParsedGuest]]
 
 
 def parse(document: Document, report: Report) -> list[ParsedEpisode]:
-    """The job's option `show_date` dates the episodes that the file doesn't."""
+    """The job's option `show_date` dates the episodes that the file doesn't.
+
+    Its `unit` is that of weights for which the file names none.
+    """
+    unit = cast(str, document.job_options.get("unit", "lb"))
+    given = cast(date | None, document.job_options.get("show_date"))
     if document.header:
-        episodes = _table(document, document.header, report)
+        episodes = _table(document, document.header, unit, report)
     else:
         episodes = list(_sets(list(without_markers(document.rows, _is_guest, report)), report))
         for episode in episodes:
-            episode.guests = list(_admitted(_line_guests(episode.rows, report), report))
-    given = cast(date | None, document.job_options.get("show_date"))
+            episode.guests = list(_admitted(_line_guests(episode, unit, report), report))
     for episode in episodes:
         episode.show_date = episode.show_date or given
         episode.rows.clear()
@@ -70,7 +75,7 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         report.error(start, "This START has no END. The file may be cut off.", MISSING)
 
 
-def _table(document: Document, header: Header, report: Report) -> list[ParsedEpisode]:
+def _table(document: Document, header: Header, unit: str, report: Report) -> list[ParsedEpisode]:
     rows = list(document.rows)
     episodes = group_rows(rows, header, document, report)
     days = DayColumns(rows, header, document)
@@ -78,22 +83,30 @@ def _table(document: Document, header: Header, report: Report) -> list[ParsedEpi
     days.settle_show_dates(episodes, report)
     timestamp = header.timestamp
     newest_first = timestamp is not None and is_newest_first(header, timestamp)
+    if named := weights.units_named(header.words_above("starting_weight")):
+        unit = named.pop() if len(named) == 1 else ""
     for episode in episodes:
-        found = _table_guests(episode, days, report)
+        found = _table_guests(episode, days, unit, document, report)
         if timestamp is not None:
             found = latest_answers(found, report, newest_first=newest_first)
         episode.guests = list(_admitted(found, report))
     return episodes
 
 
-def _table_guests(episode: ParsedEpisode, days: DayColumns, report: Report) -> _Found:
+def _table_guests(
+    episode: ParsedEpisode, days: DayColumns, unit: str, document: Document, report: Report
+) -> _Found:
+    given = cast(date | None, document.job_options.get("show_date"))
     for row in episode.rows:
         report.count_record(row)
         name, last_name = row.cells[AT["name"]], row.cells[AT["last_name"]]
         name = f"{name} {last_name}".strip() if last_name else name
         try:
-            weight = row.cells[AT["starting_weight"]]
-            guest = _guest(read_name(name), days.read(row, episode.show_date), weight)
+            name = read_name(name)
+            count, start = days.read(row, episode.show_date or given, report)
+            weight = _weight(episode, row.cells[AT["starting_weight"]], _row_unit(row) or unit)
+            rules.check_show_day_weight(count, weight)
+            guest = ParsedGuest(name, count, weight, diet_start=start)
         except BadValue as error:
             report.bad_line(row, error, name=name)
             continue
@@ -105,13 +118,25 @@ def _table_guests(episode: ParsedEpisode, days: DayColumns, report: Report) -> _
         yield row, guest
 
 
-def _line_guests(rows: list[Row], report: Report) -> _Found:
-    for row in rows:
+def _row_unit(row: Row) -> str:
+    if not (text := row.cells[AT["unit"]]):
+        return ""
+    if len(named := weights.units_named(heading_words(text))) != 1:
+        raise BadValue(f"The unit must be lb or kg, not {quote(text)}.")
+    return named.pop()
+
+
+def _line_guests(episode: ParsedEpisode, unit: str, report: Report) -> _Found:
+    for row in episode.rows:
         report.count_record(row)
         name = ""
         try:
             name, days, weight = _line_fields(row)
-            yield row, _guest(read_name(name), rules.DAYS.read(days), weight)
+            guest = ParsedGuest(
+                read_name(name), rules.DAYS.read(days), _weight(episode, weight, unit)
+            )
+            rules.check_show_day_weight(guest.days, guest.starting_weight)
+            yield row, guest
         except BadValue as error:
             report.bad_line(row, error, name=name)
 
@@ -124,16 +149,18 @@ def _line_fields(row: Row) -> Sequence[str]:
     return fields
 
 
-def _guest(name: str, days: int, weight: str) -> ParsedGuest:
-    starting_weight = rules.STARTING_WEIGHT.read(weight)
-    rules.check_show_day_weight(days, starting_weight)
-    return ParsedGuest(name, days, starting_weight)
+def _weight(episode: ParsedEpisode, text: str, usual: str) -> float:
+    """Read a guest's weight, and give the episode the unit that its weights are in."""
+    pounds, unit = weights.read(text, usual)
+    if episode.unit != "lb":
+        episode.unit = unit
+    return pounds
 
 
 def _admitted(found: _Found, report: Report) -> Iterator[ParsedGuest]:
     """Those whom one episode can hold."""
     names: set[str] = set()
-    weights: dict[int, str] = {}
+    by_weight: dict[float, str] = {}
     for row, guest in found:
         try:
             rules.check_joining(guest.name, names)
@@ -143,7 +170,7 @@ def _admitted(found: _Found, report: Report) -> Iterator[ParsedGuest]:
         names.add(guest.name)
         query_third_number(row, guest.name, report)
         weight = rules.show_day_weight(guest.days, guest.starting_weight)
-        rival = weights.setdefault(weight, guest.name)
+        rival = by_weight.setdefault(weight, guest.name)
         if rival != guest.name:
             report.warn(row, f"{guest.name} ties with {rival} on show day; entry order decides.")
         yield guest

@@ -1,25 +1,23 @@
 """The values that a guest may have, whether imported or typed."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, timedelta
 
 from config.formats.numbers import Quantity
 from config.formats.text import BadValue, counted, quote
+from talkshow import weights
 
 DAYS = Quantity("number of days", 1, 999, "days", frozenset({"d", "day", "days"}))
-STARTING_WEIGHT = Quantity(
-    "starting weight", 1, 9999, "pounds", frozenset({"lb", "lbs", "pound", "pounds", "#"})
-)
-GUEST_FIELDS = ["name", "days", "starting_weight", "note"]
+GUEST_FIELDS = ["name", "days", "diet_start", "starting_weight", "note"]
 """What is typed about a guest. The page's editor and both of the admin's screens show these."""
 MAX_GUESTS = 200
 MAX_NOTE_LENGTH = 500
 EPISODE_FULL = f"An episode holds up to {MAX_GUESTS} guests. Move the rest to another episode."
 
 
-def show_day_weight(days: int, starting_weight: int) -> int:
+def show_day_weight(days: int, starting_weight: float) -> float:
     """For a guest who isn't stored yet. The database works it out for the rest: see ordering.py."""
-    return starting_weight - days
+    return weights.rounded(starting_weight - days)
 
 
 def days_by(day: date, days: int, counted_to: date) -> int:
@@ -28,24 +26,36 @@ def days_by(day: date, days: int, counted_to: date) -> int:
 
 def days_since(diet_start: date, show_date: date) -> int:
     """The days on the diet by show day, of a guest who gives the day that they started."""
-    if diet_start >= show_date:
+    days = (show_date - diet_start).days
+    if days < DAYS.low:
         raise BadValue(
-            f"The diet must start before the show on {show_date.day} {show_date:%B %Y}, "
-            f"not on {diet_start.day} {diet_start:%B %Y}."
+            f"The diet must start before the show on {_written(show_date)}, "
+            f"not on {_written(diet_start)}."
         )
-    return DAYS.check((show_date - diet_start).days)
+    if diet_start.year < 1000:
+        raise BadValue(f"The diet's start is in the year {diet_start.year}. Give all four digits.")
+    if days > DAYS.high:
+        raise BadValue(
+            f"The diet must start from {DAYS.low} to {DAYS.high} days before the show: on "
+            f"{_written(show_date - timedelta(DAYS.high))} or later, not on {_written(diet_start)}."
+        )
+    return days
 
 
-def check_show_day_weight(days: int, starting_weight: int) -> None:
+def _written(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def check_show_day_weight(days: int, starting_weight: float) -> None:
     if show_day_weight(days, starting_weight) < 1:
         raise BadValue(
-            f"{starting_weight} lb less {days} days leaves under 1 lb on show day. "
-            "The starting weight must be more than the days."
+            f"{weights.as_given(starting_weight)} less {days} days leaves under 1 lb on show day. "
+            "The starting weight in pounds must be more than the days."
         )
 
 
-def days_and_weight(days: int, starting_weight: int) -> str:
-    return f"{counted(days, 'day')} from {starting_weight} lb"
+def days_and_weight(days: int, starting_weight: float) -> str:
+    return f"{counted(days, 'day')} from {weights.as_given(starting_weight)}"
 
 
 def name_taken(name: str) -> str:

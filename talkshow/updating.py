@@ -144,13 +144,19 @@ class _Update:
             last,
             stored,
             [self.in_file[pk].row for pk in pks],
-            Rules[EpisodeRow](matchers=[as_paired]),
+            Rules[EpisodeRow](matchers=[as_paired], complete=EpisodeRow.complete),
             keep_edits=plan.keep_edits,
             take=plan.taken(Episode),
         )
         plan.add_merge(
             Episode, self.episodes, last, stored, describe_episode, describe_episode_change
         )
+        for pk in self.paired:
+            if (self.stored[pk].row.unit, self.in_file[pk].row.unit) == ("kg", "lb"):
+                plan.notes.append(
+                    f"{quote(self.words.title(pk))} is in kilograms, but the file has weights in "
+                    "pounds. A weight is in pounds unless its heading or its cell says kg."
+                )
         plan.same.clear()  # Only guests are counted.
 
     def compare_guests(self) -> None:
@@ -171,9 +177,7 @@ class _Update:
             else:
                 days.add(pk, in_file, in_file, in_file, in_file.row.show_date)
                 # Guests who are added leave the episode's date alone, whatever the file's is.
-                day = self.stored.get(pk, in_file).row.show_date
-                if day and in_file.from_dates:
-                    days.final[pk] = day.toordinal()
+                days.final.dates[pk] = self.stored.get(pk, in_file).row.show_date
 
         updating = plan.mode == "update"
         merge = merge_rows(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from config.web.history.models import LastReading
 from config.web.history.recording import Draft
@@ -22,8 +22,9 @@ class GuestRow(NamedTuple):
     episode_id: int
     name: str
     days: int
-    starting_weight: int
+    starting_weight: float
     note: str | None = None
+    diet_start: date | None = None
 
     def complete(self) -> "GuestRow":
         return self if self.note is not None else self._replace(note="")
@@ -32,6 +33,10 @@ class GuestRow(NamedTuple):
 class EpisodeRow(NamedTuple):
     title: str | None
     show_date: date | None
+    unit: str | None = None
+
+    def complete(self) -> "EpisodeRow":
+        return self._replace(unit=self.unit or "lb")
 
 
 @dataclass
@@ -39,7 +44,6 @@ class Version:
     row: EpisodeRow
     guests: dict[int, GuestRow]
     """By id or, in a file, by position."""
-    from_dates: bool = False
 
     @property
     def names(self) -> set[str]:
@@ -48,8 +52,8 @@ class Version:
 
 def as_in_file(parsed: ParsedEpisode, pk: int = 0) -> Version:
     guests = [GuestRow(pk, *guest) for guest in parsed.guests]
-    row = EpisodeRow(parsed.title or None, parsed.show_date)
-    return Version(row, dict(enumerate(guests)), parsed.from_dates)
+    row = EpisodeRow(parsed.title or None, parsed.show_date, parsed.unit)
+    return Version(row, dict(enumerate(guests)))
 
 
 def as_stored(result: Episode | Batch) -> dict[int, Version]:
@@ -59,8 +63,8 @@ def as_stored(result: Episode | Batch) -> dict[int, Version]:
         guest = GuestRow._make(values)
         guests[guest.episode_id][pk] = guest
     episodes = result.episodes.order_by("pk") if isinstance(result, Batch) else result.as_queryset()
-    rows = episodes.values_list("pk", "title", "show_date")
-    return {pk: Version(EpisodeRow(title, day), guests[pk]) for pk, title, day in rows}
+    rows = episodes.values_list("pk", *EpisodeRow._fields)
+    return {pk: Version(EpisodeRow(*row), guests[pk]) for pk, *row in rows}
 
 
 def as_last_read(result: Episode | Batch, stored: Mapping[int, Version]) -> dict[int, Version]:
@@ -80,16 +84,25 @@ def as_last_read(result: Episode | Batch, stored: Mapping[int, Version]) -> dict
     for pk in sorted(pks):
         if reading := readings.get(key_of(Episode, pk)):
             data = reading.unpack()
-            guests = {guest: GuestRow(pk, *values) for guest, *values in data["guests"]}
+            guests = {guest: _guest_row(pk, values) for guest, *values in data["guests"]}
             last[pk] = Version(_episode_row(data["episode"]), guests)
         elif pk in stored:  # It was typed by hand, so all of it is someone's work.
             last[pk] = Version(EpisodeRow(None, None), {})
     return last
 
 
-def _episode_row(values: Sequence[object]) -> EpisodeRow:
-    title, day = values
-    return EpisodeRow(str(title) if title else None, date.fromisoformat(str(day)) if day else None)
+def _guest_row(episode_id: int, values: Sequence[Any]) -> GuestRow:
+    row = GuestRow(episode_id, *values)
+    return row._replace(diet_start=_day(row.diet_start))
+
+
+def _episode_row(values: Sequence[Any]) -> EpisodeRow:
+    row = EpisodeRow(*values)
+    return row._replace(title=row.title or None, show_date=_day(row.show_date))
+
+
+def _day(stored: object) -> date | None:
+    return date.fromisoformat(str(stored)) if stored else None
 
 
 def remember(change: Draft, versions: Mapping[int, Version]) -> None:

@@ -149,7 +149,9 @@ class MoveGuestView(RowFormView):
             return self.preview(form)
         guest = form.booked
         with changing() as change:
-            change.summary = f"Moved {guest} to {quote(guest.episode.title)}"
+            change.summary = f"Moved {guest} to {quote(guest.episode.label)}"
+            if guest.withdrawn:
+                change.summary += ", still withdrawn"
             guest.save()
         return redirect(guest.episode)
 
@@ -169,8 +171,9 @@ class BookAgainView(MoveGuestView):
             return self.preview(form)
         guest = form.booked
         guest.pk = None
+        guest.withdrawn = False
         with changing() as change:
-            change.summary = f"Booked {guest} again, on {quote(guest.episode.title)}"
+            change.summary = f"Booked {guest} again, on {quote(guest.episode.label)}"
             guest.save()
         return redirect(guest.episode)
 
@@ -192,7 +195,9 @@ class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
         if moves_days and not self.may("change_all"):
             raise PermissionDenied
 
-        episode.save(update_fields=["title"] if moves_days else ["title", "show_date"])
+        episode.save(
+            update_fields=["title", "unit"] if moves_days else ["title", "unit", "show_date"]
+        )
         if {"batch", "new_batch"} & set(form.changed_data):
             self.put_in_batch(episode, form.cleaned_data["batch"], form.cleaned_data["new_batch"])
         if move and moves_days:
@@ -208,8 +213,8 @@ class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
                 batch = Batch.objects.create(title=new_title)
             if batch:
                 change.lock(batch)  # It may have gone to the trash just now.
-                change.summary = f"Moved {quote(episode.title)} into {quote(batch.title)}"
+                change.summary = f"Moved {quote(episode.label)} into {quote(batch.title)}"
             else:
-                change.summary = f"Moved {quote(episode.title)} out of {quote(str(episode.batch))}"
+                change.summary = f"Moved {quote(episode.label)} out of {quote(str(episode.batch))}"
             episode.batch = batch
             episode.save(update_fields=["batch"])

@@ -1,4 +1,4 @@
-"""Whole numbers as people write them, and lines that end in two of them."""
+"""Numbers as people write them, and lines that end in two of them."""
 
 import re
 from collections.abc import Sequence
@@ -9,14 +9,16 @@ from functools import cached_property, lru_cache
 from config.formats.problems import Report, Row
 from config.formats.text import BadValue, quote
 
-FOREIGN_UNITS = frozenset({"kg", "kgs", "kilos", "kilograms", "st", "stone", "weeks", "%"})
+POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#", "磅"})
+KILOGRAMS = frozenset({"kg", "kgs", "kilo", "kilos", "kilogram", "kilograms", "公斤", "千克"})
+FOREIGN_UNITS = frozenset({"st", "stone", "斤", "台斤", "weeks", "%"})
 """Units that no job takes, so a column headed with one is refused."""
-UNITS = FOREIGN_UNITS | {"lb", "lbs", "pound", "pounds", "#", "d", "day", "days", "hp"}
+UNITS = FOREIGN_UNITS | POUNDS | KILOGRAMS | {"d", "day", "days", "hp"}
 """Every word that counts as a unit. A job must know the others' too, to say that one is wrong."""
 
 _LONGEST = 30
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
-_NUMBER = re.compile(r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*)\.?")
+_NUMBER = re.compile(r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*|[公台]?斤|千克|磅)\.?")
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _PLAIN = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?")
 _INNER_RECORD = re.compile(
@@ -35,7 +37,7 @@ def looks_numeric(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A whole number with a range: one rule for files, forms and the database."""
+    """A number with a range: one rule for files, forms and the database."""
 
     label: str
     low: int
@@ -47,10 +49,11 @@ class Quantity:
     def rule(self) -> str:
         return f"The {self.label} must be from {self.low:,} to {self.high:,}."
 
-    def allows(self, value: int | None) -> bool:
-        return isinstance(value, int) and self.low <= value <= self.high
+    def allows(self, value: float | None) -> bool:
+        return isinstance(value, int | float) and self.low <= value <= self.high
 
     def read(self, text: str) -> int:
+        """Return the whole number that the text gives."""
         value = self._written_plainly.get(text)
         return self.check(self._interpret(text)) if value is None else value
 
@@ -64,24 +67,39 @@ class Quantity:
         return value
 
     def _interpret(self, text: str) -> int:
-        if not text:
-            raise BadValue(f"The {self.label} is missing.")
-        subject = f"The {self.label} {quote(text)}"
-        found = _split_unit(text)
-        digits, unit = found.groups() if found else ("", "")
-        if unit and unit not in self.spellings:
-            raise BadValue(f"{subject} is not in {self.unit}. Give it in whole {self.unit}.")
-        if grouped := _GROUPED.fullmatch(digits):
-            whole, separator, fraction = grouped.groups("")
-            if separator == "." and not fraction:
-                raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
-            digits = whole.replace(separator, "") + fraction
-        if not _PLAIN.fullmatch(digits):
-            raise BadValue(f"{subject} is not a number. Write it in digits.")
-        value = Decimal(digits.replace(",", "."))
+        value, _ = read_number(text, self)
         if value != int(value):
-            raise BadValue(f"{subject} is not a whole number. Round it to whole {self.unit}.")
+            raise BadValue(
+                f"The {self.label} {quote(text)} is not a whole number. "
+                f"Round it to whole {self.unit}."
+            )
         return int(value)
+
+
+def read_number(text: str, quantity: Quantity) -> tuple[Decimal, str]:
+    """Return the number, which may be out of range, and the unit written after it, if any."""
+    if not text:
+        raise BadValue(f"The {quantity.label} is missing.")
+    if text.isdecimal() and len(text) < _LONGEST:
+        return Decimal(text), ""
+    subject = f"The {quantity.label} {quote(text)}"
+    found = _split_unit(text)
+    digits, unit = found.groups() if found else ("", "")
+    if unit and unit not in quantity.spellings:
+        raise BadValue(f"{subject} is not in {quantity.unit}. Convert it.")
+    if grouped := _GROUPED.fullmatch(digits):
+        whole, separator, fraction = grouped.groups("")
+        thousands = whole.replace(separator, "")
+        if separator != "." or fraction:
+            digits = thousands + fraction
+        elif int(thousands) <= quantity.high:
+            raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
+    if not _PLAIN.fullmatch(digits):
+        raise BadValue(
+            f"{subject} is not a number. "
+            f"Write it in digits, from {quantity.low:,} to {quantity.high:,}."
+        )
+    return Decimal(digits.replace(",", ".")), unit
 
 
 def split_fields(row: Row) -> Sequence[str]:

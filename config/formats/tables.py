@@ -8,7 +8,7 @@ from itertools import chain, compress, count
 from operator import itemgetter
 
 from config.formats.headings import column_letter, heading_words, match_keys, split_wordings
-from config.formats.numbers import FOREIGN_UNITS, UNITS, Quantity
+from config.formats.numbers import FOREIGN_UNITS, KILOGRAMS, UNITS, Quantity
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import TAB
 from config.formats.text import quote
@@ -172,10 +172,12 @@ class Header:
                 best = min(sorted(found), key=partial(self._preference, column))
                 self.positions[column.key] = best
 
-    def _preference(self, column: Column, at: int) -> tuple[bool, int, bool]:
+    def _preference(self, column: Column, at: int) -> tuple[bool, int, bool, bool]:
         """Sorts a column's candidates: with values first, then by rank, then by unit."""
         rank = self._candidates[column.key][at]
-        return at not in self._filled, rank, column.has_wrong_unit(self.words[at])
+        words = self.words[at]
+        is_metric = not KILOGRAMS.isdisjoint(words)
+        return at not in self._filled, rank, column.has_wrong_unit(words), is_metric
 
     def words_above(self, key: str) -> list[str]:
         """The words of the heading that was taken for this column, if any was."""
@@ -209,9 +211,7 @@ class Header:
                 continue
             if column.quantity and column.has_wrong_unit(self.words[at]):
                 unit = column.quantity.unit
-                raise self.refusal(
-                    f"The column {self.describe(at)} is not in {unit}. Convert it to whole {unit}."
-                )
+                raise self.refusal(f"The column {self.describe(at)} is not in {unit}. Convert it.")
             if column.key not in self.chosen and not self.is_known_export:
                 self._check_rivals(column, at, report)
                 if self._candidates[column.key][at] == _QUESTION:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _FIRST_DATE = date(1900, 3, 1)
 
 T = TypeVar("T")
-Cell = str | int | date | None
+Cell = str | int | float | date | None
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
 
 
 def _write_cell(sheet: "Worksheet", row: int, column: int, value: Cell) -> None:
-    if isinstance(value, int):
+    if isinstance(value, int | float):
         sheet.write_number(row, column, value)
     elif isinstance(value, date) and value < _FIRST_DATE:
         sheet.write_string(row, column, value.isoformat())

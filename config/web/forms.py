@@ -120,7 +120,7 @@ class GuardedForm(forms.ModelForm[Any]):
         bound = self[name]
         self._conflicts.pop(name, None)
         if name in self.changed_by_another and bound.field.has_changed(bound.initial, mine):
-            self._conflicts[name] = self._conflict(bound.field, _as_sent(bound), mine)
+            self._conflicts[name] = self._conflict(name, _as_sent(bound), mine)
 
     def was_typed(self, name: str) -> bool:
         """Whether the user changed this field from what the form showed."""
@@ -130,11 +130,20 @@ class GuardedForm(forms.ModelForm[Any]):
         """If the form is shown again, it holds these in place of what was sent."""
         self.data = {**dict(self.data.items()), **values}
 
-    def _conflict(self, field: forms.Field, theirs: str, mine: object) -> str:
+    def _conflict(self, name: str, theirs: str, mine: object) -> str:
         if "\n" in theirs:
-            differs = describe_text_change(theirs, field.to_python(mine) or "")
+            differs = describe_text_change(theirs, self.fields[name].to_python(mine) or "")
             return f"Someone else changed this too. Saving again changes their text: {differs}."
-        return self.conflict.format(theirs=_in_words(field, theirs), mine=_in_words(field, mine))
+        return self.conflict.format(
+            theirs=self._in_words(name, theirs), mine=self._in_words(name, mine)
+        )
+
+    def _in_words(self, name: str, sent: object) -> str:
+        try:
+            value = self.fields[name].to_python(sent)
+        except ValidationError:
+            return display_value(sent)
+        return self.instance.describe_value(name, value) or display_value(value)
 
     def clean(self) -> dict[str, Any] | None:
         for name, message in self._conflicts.items():
@@ -145,10 +154,3 @@ class GuardedForm(forms.ModelForm[Any]):
 def _as_sent(bound: forms.BoundField) -> str:
     """The stored value, as an untouched form would send it."""
     return "" if bound.initial is None else str(bound.field.prepare_value(bound.initial))
-
-
-def _in_words(field: forms.Field, sent: object) -> str:
-    try:
-        return display_value(field.to_python(sent))
-    except ValidationError:
-        return display_value(sent)

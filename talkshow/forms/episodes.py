@@ -1,5 +1,6 @@
 """An episode's own details."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -13,25 +14,49 @@ from talkshow.models import Batch, Episode, Guest
 
 
 class DateMove:
-    """What moving a show to `day` would do to its guests."""
+    """What moving a show from `old_day` to `day` would do to these guests."""
 
-    def __init__(self, episode: Episode, day: date) -> None:
+    def __init__(self, old_day: date, day: date, guests: Iterable[Guest]) -> None:
+        self.old_day = old_day
         self.day = day
-        self.revision = revision_of([day, episode.describe()])
-        self.guests: list[tuple[Guest, int, int]] = []
-        """Each as stored, with their days and their show-day weight after the move."""
+        self.has_starts = False
+        self.guests: list[tuple[Guest, float, int, float]] = []
+        """Each whose days would move, with their show-day weight, then both after the move."""
         self.faults: list[str] = []
-        moved = episode.guests_moved_to(day)
-        for guest, after in zip(episode.guests.heaviest_first(), moved, strict=True):
-            weight = rules.show_day_weight(after.days, guest.starting_weight)
-            self.guests.append((guest, after.days, weight))
-            try:
-                rules.check_show_day_weight(rules.DAYS.check(after.days), guest.starting_weight)
-            except BadValue as error:
-                self.faults.append(f"{guest}{' (withdrawn)' if guest.withdrawn else ''}: {error}")
+        for guest in guests:
+            if guest.diet_start:
+                self.has_starts = True
+            else:
+                self._add(guest)
+        self.revision = revision_of([old_day, day, [row[0].describe() for row in self.guests]])
+
+    def _add(self, guest: Guest) -> None:
+        days = rules.days_by(self.day, guest.days, self.old_day)
+        before = rules.show_day_weight(guest.days, guest.starting_weight)
+        self.guests.append(
+            (guest, before, days, rules.show_day_weight(days, guest.starting_weight))
+        )
+        try:
+            rules.check_show_day_weight(rules.DAYS.check(days), guest.starting_weight)
+        except BadValue as error:
+            self.faults.append(_fault(guest, error))
 
 
-class DetailsForm(GuardedForm):
+def _fault(guest: Guest, error: BadValue) -> str:
+    return f"{guest}{' (withdrawn)' if guest.withdrawn else ''}: {error}"
+
+
+class EpisodeForm(GuardedForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "unit" in self.fields:
+            self.fields["unit"].required = False  # A script may leave it as it is.
+
+    def clean_unit(self) -> str:
+        return str(self.cleaned_data["unit"] or self.instance.unit)
+
+
+class DetailsForm(EpisodeForm):
     """Once valid, `move` is set if a new date raises the question of the guests' days."""
 
     batch = ResultChoiceField(
@@ -47,7 +72,7 @@ class DetailsForm(GuardedForm):
 
     class Meta:
         model = Episode
-        fields = ["title", "show_date"]
+        fields = ["title", "show_date", "unit"]
         widgets = {"show_date": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -62,6 +87,13 @@ class DetailsForm(GuardedForm):
     def clean(self) -> dict[str, Any] | None:
         episode = self.instance
         day = self.cleaned_data.get("show_date")
-        if day and episode.show_date not in (None, day) and episode.guests.exists():
-            self.move = DateMove(episode, day)
+        if day and day != episode.show_date:
+            guests = list(episode.guests.heaviest_first())
+            for guest in guests:
+                try:
+                    guest.days_by(day if guest.diet_start else None)
+                except BadValue as error:
+                    self.add_error("show_date", _fault(guest, error))
+            if episode.show_date and not all(guest.diet_start for guest in guests):
+                self.move = DateMove(episode.show_date, day, guests)
         return super().clean()

@@ -8,15 +8,18 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.models import BaseInlineFormSet, model_to_dict
 
+from config.formats.text import quote, to_number
 from config.web.forms import GuardedForm
 from config.web.history.recording import changing
-from talkshow import rules
-from talkshow.forms.days import DaysForm
+from talkshow import rules, weights
+from talkshow.forms.episodes import DateMove
 from talkshow.forms.guests import check_name, date_question
+from talkshow.forms.numbers import NumbersForm
+from talkshow.forms.weights import unit_shown
 from talkshow.models import Episode, Guest
 
 
-class GridRowForm(DaysForm):
+class GridRowForm(NumbersForm):
     def validate_constraints(self) -> None:
         """The formset checks the names together, since two guests may be swapping theirs.
 
@@ -27,18 +30,37 @@ class GridRowForm(DaysForm):
 class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
     """An episode's guests, which someone else may have added to or removed from meanwhile."""
 
+    move: DateMove | None = None
+    """Set while a new date waits for the answer whether the guests' days move with it."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # The episode's form is on the same page, so the guests were typed under its date.
         self._dates_sent = [self.data.get("initial-show_date"), self.data.get("show_date")]
+        self._stored_date = self.instance.show_date
+        self._unit = unit_shown(self.data.get("unit"), self.instance.unit)
+        self._answers = {name: self.data.get(name) for name in ["move", "correct"]}
+        self._moved: list[Guest] = []
+        self._missed: list[str] = []
         if self.is_bound:
             self.data = self._in_step_with_stored()
+
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        return {"unit": self._unit}
+
+    def _as_untouched(self, guest: Guest) -> dict[str, Any]:
+        row = model_to_dict(guest)
+        row["starting_weight"] = weights.as_given(guest.starting_weight, self._unit)
+        if guest.diet_start:
+            row["days"] = None
+        return row
 
     def _in_step_with_stored(self) -> dict[str, Any]:
         """What was sent, as the rows of today's guests and then the new ones."""
         sent = self._rows_sent()
         stored = [
-            sent.pop(str(guest.pk), {}) or model_to_dict(guest) for guest in self.get_queryset()
+            sent.pop(str(guest.pk), {}) or self._as_untouched(guest)
+            for guest in self.get_queryset()
         ]
         new = [row for row in map(self._as_new, sent.values()) if row]
         data = {
@@ -62,15 +84,30 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def _as_new(self, row: dict[str, Any]) -> dict[str, Any] | None:
         """A guest who has gone stays gone, unless this user typed something for them."""
-        if row.pop("id", None):
-            typed = row.get("diet_start") or any(
-                row.get(name) != row.get(f"initial-{name}") for name in rules.GUEST_FIELDS
-            )
-            if row.get("DELETE") or (self.instance.pk and not typed):
+        if pk := row.pop("id", None):
+            typed = any(row.get(name) != row.get(f"initial-{name}") for name in rules.GUEST_FIELDS)
+            if row.get("DELETE"):
                 return None
+            if self.instance.pk and not typed:
+                self._note_missed_tick(pk, row)
+                return None
+        else:
+            row["unit"] = self._unit
         # With the whole episode gone, it is the episode's form that says so.
         kept = (name for name in row if self.instance.pk or not name.startswith("initial-"))
         return {name: row[name] for name in kept} | {"episode": ""}
+
+    def _note_missed_tick(self, pk: str, row: dict[str, Any]) -> None:
+        """Say so if Withdrawn was ticked or unticked for a guest who is now in another episode."""
+        withdrawn = bool(row.get("withdrawn"))
+        if withdrawn == (row.get("initial-withdrawn") == "True"):
+            return
+        if guest := Guest.objects.filter(pk=to_number(pk), withdrawn=not withdrawn).first():
+            self._missed.append(
+                f"Someone else has moved {guest} to {quote(guest.episode.label)}, where they are "
+                f"still {'booked' if withdrawn else 'withdrawn'}. Change that there, and save "
+                "again for the rest."
+            )
 
     def add_fields(self, form: GuardedForm, index: int | None) -> None:
         super().add_fields(form, index)
@@ -83,7 +120,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def clean(self) -> None:
         names: set[str] = set()
-        questions = []
+        questions = list(self._missed)
         # The rows that were left alone claim their names first, so that errors land on typed ones.
         for form in sorted(self.forms, key=lambda form: "name" in form.changed_data):
             guest = form.instance
@@ -102,6 +139,27 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
                 questions.append(date_question(self.instance, whose))
         if questions:
             raise ValidationError(questions)
+        if not any(self.errors):
+            self._settle_new_date()
+
+    def _settle_new_date(self) -> None:
+        """Ask whether stored days move with a new date. Days typed with it are counted to it."""
+        old_day, day = self._stored_date, self.instance.show_date
+        if not (old_day and day) or day == old_day:
+            return
+        guests = []
+        for form in self.initial_forms:
+            if not (form.cleaned_data.get("DELETE") or form.was_typed("days")):
+                guests.append(form.instance)
+        move = DateMove(old_day, day, guests)
+        if not move.guests or self._answers["correct"] == move.revision:
+            return
+        if move.faults or self._answers["move"] != move.revision:
+            self.move = move
+            raise ValidationError("Nothing is saved until you say whether the show has moved.")
+        for guest, _, days, _ in move.guests:
+            guest.days = days
+            self._moved.append(guest)
 
     def _rescheduled(self) -> bool:
         """Whether the date to be saved is neither the one that the page showed nor one typed."""
@@ -111,6 +169,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def save(self, commit: bool = True) -> list[Guest]:
         guests = super().save(commit=False)
+        guests += [guest for guest in self._moved if guest not in guests]
         if commit:
             with changing(self.instance) as change:
                 # Out and in again under the same ids, since two guests may be swapping names.

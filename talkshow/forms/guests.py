@@ -11,8 +11,8 @@ from django.utils import timezone
 from config.formats.text import BadValue, tidy
 from config.web.forms import revision_of
 from config.web.history.wording import display_value
-from talkshow import rules
-from talkshow.forms.days import DaysForm, days_from_start
+from talkshow import rules, weights
+from talkshow.forms.numbers import NumbersForm, days_from_start, start_field
 from talkshow.models import Episode, Guest
 
 _EPISODES_OFFERED = 300
@@ -32,7 +32,7 @@ class EpisodeChoiceField(forms.ModelChoiceField[Episode]):
         return list(episodes)
 
 
-class GuestForm(DaysForm):
+class GuestForm(NumbersForm):
     """A guest on a screen of their own, or on their episode's page."""
 
     offered = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -47,6 +47,8 @@ class GuestForm(DaysForm):
             episodes = picker.offer(including=self.instance.episode_id or 0)
         else:
             episodes = [self.instance.episode] if self.instance.episode_id else []
+        if picker and not self.instance.episode_id:
+            self.fields["starting_weight"].help_text = "For kilograms, add kg, as in 95 kg."
         self.initial["show_dates"] = urlencode(
             {str(each.pk): each.show_date for each in episodes if each.show_date}
         )
@@ -87,15 +89,13 @@ class GuestForm(DaysForm):
             weight = rules.show_day_weight(days, starting_weight)
             said = (
                 f"By that show's date their {guest.days} days are {days}, "
-                f"and they weigh {weight} lb."
+                f"and they weigh {weights.display(weight, self.shown_unit)}."
             )
         self.redraw_with(days=days, offered=f"{episode.pk} {days}")
         self.add_error("days", f"{said} Correct this, or save again to agree.")
 
 
 class GuestRowForm(GuestForm):
-    field_order = ["name", "days", "diet_start"]
-
     class Meta:
         model = Guest
         fields = rules.GUEST_FIELDS
@@ -127,9 +127,9 @@ class MoveForm(forms.Form):
     days = forms.IntegerField(
         required=False,
         label="Days on the diet by then",
-        help_text="Leave it empty to have it worked out from the two show dates.",
+        help_text="Leave it empty to have it worked out from the dates.",
     )
-    diet_start = DaysForm.declared_fields["diet_start"]
+    diet_start = start_field()
 
     def __init__(self, *args: Any, instance: Guest, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -147,6 +147,9 @@ class MoveForm(forms.Form):
                 days = days_from_start(start, episode, typed=days)
             except BadValue as error:
                 raise ValidationError({"diet_start": str(error)}) from error
+            guest.diet_start = start
+        elif episode.show_date and days not in (None, guest.days_on(episode)):
+            guest.diet_start = None
         if days is None:
             days = guest.days_on(episode)
         if days is None:
@@ -154,7 +157,6 @@ class MoveForm(forms.Form):
             return
         guest.episode = episode
         guest.days = days
-        guest.withdrawn = False
         try:
             guest.full_clean(validate_constraints=False)
         except ValidationError as error:

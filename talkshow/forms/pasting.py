@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import timedelta
 from typing import cast
 
 from django import forms
@@ -14,11 +13,19 @@ from config.formats.reading import Upload
 from config.web.history.wording import display_value
 from config.web.imports.columns import with_answer
 from config.web.jobs import get_job
+from talkshow import weights
 from talkshow.apps import TalkshowConfig
 from talkshow.parsed import ParsedEpisode, ParsedGuest
 
 _SOURCE = "Pasted text"
 _NEEDS_HEADINGS = "For columns other than name, days and weight, copy their headings too."
+
+_NEEDED = {
+    "the names": {"name": "{}"},
+    "the days on the diet, or its start": {"days": "{}, as days", "diet_start": "{}, as the start"},
+    "the starting weights": {"starting_weight": "{}"},
+}
+"""What every guest needs, with the keys of the columns that give it and the words for a choice."""
 
 _Answer = dict[str, object]
 
@@ -27,9 +34,13 @@ class PasteForm(forms.Form):
     text = forms.CharField(strip=False)
     show_date = forms.DateField(required=False)
     """The one on the screen, which may not be saved yet."""
+    unit = forms.ChoiceField(required=False, choices=weights.UNITS)
+    is_empty = forms.BooleanField(required=False)
+    """Whether the grid has no guests yet, so that it can take the rows' unit."""
     # The answers to the questions that `read` asks.
     date_order = forms.ChoiceField(required=False, choices=DATE_ORDERS)
     column = forms.CharField(required=False)
+    """Each choice so far, on a line of its own."""
 
     def read(self) -> _Answer:
         """A question, or the guests of the lines that can be read and the faults of the others."""
@@ -46,12 +57,16 @@ class PasteForm(forms.Form):
         except Refused as refused:
             if refused.question and refused.question.option == "show_date":
                 return _refusal(f"{refused.question.reason} Type the show date, and paste again.")
+            if question := self._column_question(refused.tables):
+                return question
+            if any(_lacks_a_column(table) for table in refused.tables):
+                return _refusal("These rows need a name, days or a start, and a starting weight.")
             hints = [Problem(_SOURCE, None, _NEEDS_HEADINGS)]
             return self._date_question(refused.tables) or _answer(
                 ParsedEpisode(), refused.errors + hints
             )
         if reading.question:
-            return _question(reading.question.text, "column", dict(reading.question.columns))
+            return self._ask_for_column(reading.question.text, dict(reading.question.columns))
         episode, *others = reading.records
         if others:
             return _refusal(
@@ -60,25 +75,55 @@ class PasteForm(forms.Form):
             )
         problems = reading.caveats + reading.warnings
         show_date = self.cleaned_data["show_date"]
-        if show_date and episode.show_date != show_date and not episode.from_dates:
+        has_days = not all(guest.diet_start for guest in episode.guests)
+        if show_date and episode.show_date != show_date and has_days:
             cause = (
                 f"These rows are for a show on {display_value(episode.show_date)}. "
                 f"Check that their days are right for {display_value(show_date)}."
             )
             problems.insert(0, Problem(_SOURCE, None, cause))
+        if not self.cleaned_data["is_empty"]:
+            episode.unit = self.cleaned_data["unit"] or "lb"
         return self._date_question(reading.tables) or _answer(episode, problems)
 
     def _options(self) -> ReadOptions:
         sent = self.cleaned_data
         options = ReadOptions(
-            job_options={"show_date": sent["show_date"]}, date_order=sent["date_order"]
+            job_options={"show_date": sent["show_date"], "unit": sent["unit"] or "lb"},
+            date_order=sent["date_order"],
         )
-        return with_answer(options, sent["column"])
+        for answer in sent["column"].splitlines():
+            options = with_answer(options, answer)
+        return options
+
+    def _column_question(self, tables: Sequence[TablePreview]) -> _Answer | None:
+        """Ask for the first column that the headings don't name."""
+        for table in tables:
+            taken = set(table.positions.values())
+            free = [name for at, name in enumerate(table.names) if at not in taken]
+            for what, keys in _NEEDED.items():
+                if not free or keys.keys() & table.positions.keys():
+                    continue
+                answers = {}
+                for key, words in keys.items():
+                    for name in free:
+                        answers[f"{key}={name}"] = words.format(name)
+                return self._ask_for_column(f"Which column has {what}?", answers)
+        return None
+
+    def _ask_for_column(self, text: str, answers: dict[str, str]) -> _Answer:
+        earlier = self.cleaned_data["column"]
+        choices = {f"{earlier}\n{answer}".strip(): words for answer, words in answers.items()}
+        return _question(text, "column", choices)
 
     def _date_question(self, tables: Sequence[TablePreview]) -> _Answer | None:
         if self.cleaned_data["date_order"] or not any(each.dates_in_doubt for each in tables):
             return None
         return _question("Which comes first in a date such as 1/5/2027?", "date_order", DATE_ORDERS)
+
+
+def _lacks_a_column(table: TablePreview) -> bool:
+    return any(keys.keys().isdisjoint(table.positions) for keys in _NEEDED.values())
 
 
 def _question(text: str, field: str, answers: dict[str, str]) -> _Answer:
@@ -92,6 +137,7 @@ def _refusal(*causes: str) -> _Answer:
 def _answer(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Answer:
     return {
         "episode": {"title": episode.title, "show_date": episode.show_date},
+        "unit": episode.unit,
         "guests": [_cells(guest, episode) for guest in episode.guests],
         "problems": [asdict(problem) for problem in problems],
     }
@@ -99,8 +145,6 @@ def _answer(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Answer:
 
 def _cells(guest: ParsedGuest, episode: ParsedEpisode) -> dict[str, object]:
     cells: dict[str, object] = guest._asdict() | {"note": guest.note or ""}
-    if episode.from_dates and episode.show_date:
-        # A start stays right if the show's date is changed before saving, and days would not.
-        cells["diet_start"] = episode.show_date - timedelta(days=guest.days)
-        del cells["days"]
+    cells["starting_weight"] = weights.as_given(guest.starting_weight, episode.unit or "lb")
+    del cells["days" if guest.diet_start else "diet_start"]
     return cells

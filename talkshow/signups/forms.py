@@ -6,28 +6,15 @@ from typing import Any
 from django import forms
 
 from config.formats.limits import MAX_NAME_LENGTH
-from config.formats.numbers import Quantity
 from config.formats.text import BadValue, quote, read_name, tidy
-from talkshow import rules
+from talkshow import rules, weights
+from talkshow.forms.weights import WeightField, unit_field, unit_shown
 from talkshow.pairing import plain_name
 from talkshow.signups.models import Answer
 
 _NAME = f"Please type your name, in up to {MAX_NAME_LENGTH} ordinary characters."
 _DATE = "Please choose the first day of your diet."
-
-
-def _number_field(quantity: Quantity, label: str, help_text: str) -> forms.IntegerField:
-    message = (
-        f"Please give a whole number of {quantity.unit}, from {quantity.low} to {quantity.high:,}."
-    )
-    return forms.IntegerField(
-        label=label,
-        help_text=help_text,
-        min_value=quantity.low,
-        max_value=quantity.high,
-        widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
-        error_messages=dict.fromkeys(["required", "invalid", "min_value", "max_value"], message),
-    )
+_DAYS = f"Please give a whole number of days, from {rules.DAYS.low} to {rules.DAYS.high}."
 
 
 class JoinForm(forms.Form):
@@ -47,16 +34,27 @@ class JoinForm(forms.Form):
         widget=forms.DateInput({"type": "date", "autocomplete": "off"}),
         error_messages=dict.fromkeys(["required", "invalid"], _DATE),
     )
-    days = _number_field(rules.DAYS, "Days on your diet", "Count up to the day of the show.")
-    starting_weight = _number_field(
-        rules.STARTING_WEIGHT,
-        "Your starting weight, in pounds",
-        "The show's staff will see your weight, and may give it to the host. Lineup doesn't show "
-        "it to other guests or to the public.",
+    days = forms.IntegerField(
+        label="Days on your diet",
+        help_text="Count up to the day of the show.",
+        min_value=rules.DAYS.low,
+        max_value=rules.DAYS.high,
+        widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
+        error_messages=dict.fromkeys(["required", "invalid", "min_value", "max_value"], _DAYS),
     )
+    unit = unit_field()
 
-    def __init__(self, *args: Any, show_date: date | None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, show_date: date | None, unit: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.initial["unit"] = unit = unit_shown(self.data.get("unit"), unit)
+        message = f"Please give your starting weight as a number, {weights.RANGES[unit]}."
+        self.fields["starting_weight"] = WeightField(
+            unit,
+            label=f"Your starting weight, in {weights.UNITS[unit].lower()}",
+            help_text="The show's staff will see your weight, and may give it to the host. Lineup "
+            "doesn't show it to other guests or to the public.",
+            error_messages=dict.fromkeys(["required", "invalid"], message),
+        )
         self.show_date = show_date
         del self.fields["days" if show_date else "diet_start"]
 
@@ -67,6 +65,7 @@ class JoinForm(forms.Form):
             raise forms.ValidationError(_NAME) from error
 
     def clean(self) -> None:
+        self.cleaned_data.pop("unit", None)  # The weight is in pounds by now.
         days = self.cleaned_data.get("days")
         if self.show_date and (diet_start := self.cleaned_data.get("diet_start")):
             try:

@@ -47,8 +47,13 @@ def _respond(request: HttpRequest, link: SignupLink) -> HttpResponse:
     if request.method != "POST":
         if "sent" in request.GET:
             return _page(request, "join_thanks", show=show)
-        return _page(request, "join", show=show, form=JoinForm(show_date=episode.show_date))
-    form = JoinForm(request.POST, show_date=episode.show_date)
+        return _page(
+            request,
+            "join",
+            show=show,
+            form=JoinForm(show_date=episode.show_date, unit=episode.unit),
+        )
+    form = JoinForm(request.POST, show_date=episode.show_date, unit=episode.unit)
     if not form.is_valid():
         return _page(request, "join", show=show, form=form)
     sender = _hash(link, client_address(request))

@@ -18,6 +18,7 @@ from config.web.fields import NameField
 from config.web.history.models import Change
 from config.web.models import new_token
 from talkshow import rules
+from talkshow.weights import PoundsField
 
 SENDER_KEPT_FOR = timedelta(days=1)
 
@@ -50,7 +51,7 @@ class Answer(models.Model):
     name = NameField()
     diet_start = models.DateField(null=True)
     days = models.SmallIntegerField(null=True)
-    starting_weight = models.SmallIntegerField()
+    starting_weight = PoundsField()
     sent_at = models.DateTimeField(default=timezone.now)
     sender = models.CharField(max_length=64, blank=True)
     """A keyed hash of the address that it came from, for as long as the limit counts it."""

@@ -35,7 +35,7 @@ class Review:
     """Why it can't be accepted under its name."""
 
     @property
-    def show_day_weight(self) -> int:
+    def show_day_weight(self) -> float:
         return rules.show_day_weight(self.days, self.answer.starting_weight)
 
     @property
@@ -130,5 +130,6 @@ def add_guest(episode: Episode, review: Review, name: str) -> None:
 
 def _save_numbers(guest: Guest, review: Review) -> None:
     guest.days = review.days
+    guest.diet_start = review.answer.diet_start
     guest.starting_weight = review.answer.starting_weight
     guest.save()

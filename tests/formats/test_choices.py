@@ -117,7 +117,7 @@ def test_rival_columns(text, in_doubt):
         ("Your weight then?,Your weight now?", "no column for the starting weight"),
         ("How much weight have you lost since starting?,Town", "no column for the starting"),
         ("How much do you currently weigh?,Town", "no column for the starting weight"),
-        ("What was your weight in kg back then?,Town", "not in pounds"),
+        ("What was your weight in stone back then?,Town", "not in pounds"),
     ],
 )
 def test_a_question_that_cannot_serve(top, cause):

@@ -4,29 +4,28 @@ import pytest
 
 from config.formats.dates import DateColumn
 from config.formats.text import BadValue
-from talkshow.rules import STARTING_WEIGHT
+from talkshow import weights
 
 
 @pytest.mark.parametrize(
     "text", ["110", "0110", "110.0", "110,0", "110 lbs", "110LB.", "１１０", "1.1E+02"]
 )
 def test_ways_to_write_110(text):
-    assert STARTING_WEIGHT.read(text) == 110
+    assert weights.read(text, "lb")[0] == 110
 
 
 @pytest.mark.parametrize("text", ["1,200", "1 200", "1'200", "1,200.00", "1.200,0"])
 def test_ways_to_write_1200(text):
-    assert STARTING_WEIGHT.read(text) == 1200
+    assert weights.read(text, "lb")[0] == 1200
 
 
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("110.5", "not a whole number"),
-        ("80 kg", "not in pounds"),
+        ("12 st", "not in pounds"),
         ("1.200", "thousands or a fraction"),
         ("1.000", "thousands or a fraction"),
-        ("-5", "from 1 to 9,999, not -5"),
+        ("-5", "from 1 to 9,999 lb, not -5"),
         ("10000", "from 1 to 9,999"),
         ("5²", "not a number"),
         ("1_0", "not a number"),
@@ -37,7 +36,7 @@ def test_ways_to_write_1200(text):
 )
 def test_a_bad_number_says_why(text, why):
     with pytest.raises(BadValue, match=why):
-        STARTING_WEIGHT.read(text)
+        weights.read(text, "lb")
 
 
 @pytest.mark.parametrize(

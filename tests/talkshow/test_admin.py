@@ -4,8 +4,7 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.forms import inlineformset_factory
 
-from config.web.forms import GuardedForm
-from talkshow.forms.grid import GuestFormSet
+from talkshow.forms.grid import GridRowForm, GuestFormSet
 from talkshow.models import Episode, Guest
 from talkshow.rules import GUEST_FIELDS
 from tests.factories import EpisodeFactory, GuestFactory, UserFactory
@@ -70,7 +69,7 @@ def test_200_guests_save_and_201_do_not(producer, url):
     assert [days for _, days, _ in stored()[198:]] == [7, 1]
     # Without the page, whose 200 rows are slow to draw.
     guests = inlineformset_factory(
-        Episode, Guest, GuardedForm, GuestFormSet, fields=[*GUEST_FIELDS]
+        Episode, Guest, GridRowForm, GuestFormSet, fields=[*GUEST_FIELDS]
     )
     formset = guests(rows(("Extra", 1, 99)), instance=episode)
     assert not formset.is_valid()
@@ -85,13 +84,6 @@ def test_two_guests_can_swap_names(producer, url):
 def test_a_deleted_guests_name_can_be_taken(producer, url):
     producer.post(url, fields(producer.get(url)) | {"guests-0-name": "Bo", "guests-1-DELETE": "on"})
     assert stored() == [("Bo", 30, 250)]
-
-
-def test_correcting_the_date_changes_nothing_else(producer, url):
-    before = stored()
-    for day in ["2027-01-01", "2027-02-01"]:
-        producer.post(url, fields(producer.get(url)) | {"show_date": day})
-    assert (Episode.objects.get().show_date, stored()) == (date(2027, 2, 1), before)
 
 
 def test_two_peoples_changes_to_different_guests_and_fields_are_both_kept(producer, url):
@@ -213,8 +205,8 @@ def test_ties_are_marked_and_dates_read_as_on_the_site(producer, url):
     tie = "220 lb Tie: entry order decides"
     assert f"235 lb Al 250 − 30 = {tie} Cy 230 − 10 = {tie}" in words(page)
     listed = words(producer.get("/admin/talkshow/guest/"))
-    assert "235 Booked Al" in listed
-    assert listed.count("220 Booked, in a tie") == 2
+    assert "235 lb Booked Al" in listed
+    assert listed.count("220 lb Booked, in a tie") == 2
     assert "Pilot Thu 4 Mar 2027" in words(producer.get("/admin/talkshow/episode/"))
 
 
@@ -239,19 +231,18 @@ def test_someone_who_may_only_view_sees_the_guests_and_cannot_paste(client, url)
 @pytest.mark.parametrize(
     ("text", "guests", "problems"),
     [
-        ("Al Li\t30\t250\r\nBo\t5\t240\r\n", [("Al Li", 30, 250, ""), ("Bo", 5, 240, "")], []),
-        ("Weight\tName\tNotes\tDays\n250 lb\tAl\tShy\t30", [("Al", 30, 250, "Shy")], []),
-        ("Name\tDiet start date\tWeight\nAl\t2027-03-01\t250", [("Al", 250, "", "2027-03-01")], []),
+        ("Al Li\t30\t250\r\nBo\t5\t240\r\n", [("Al Li", 30, "250", ""), ("Bo", 5, "240", "")], []),
+        ("Weight\tName\tNotes\tDays\n250 lb\tAl\tShy\t30", [("Al", 30, "250", "Shy")], []),
         (
-            "Al\t2027-03-01\t250",
+            "Name\tDiet start date\tWeight\nAl\t2027-03-01\t250",
+            [("Al", "250", "", "2027-03-01")],
             [],
-            [(1, "no guests", ""), (1, "number", "Al\t2027-03-01\t250"), (None, "headings", "")],
         ),
-        ("Al 30 250\nBo 0 240", [("Al", 30, 250, "")], [(2, "from 1 to 999", "Bo 0 240")]),
+        ("Al 30 250\nBo 0 240", [("Al", 30, "250", "")], [(2, "from 1 to 999", "Bo 0 240")]),
         ("START\nAl 1 9\nEND\nSTART\nBo 1 9\nEND", [], [(None, "2 episodes", "")]),
         (
             "Name\tDays\tWeight\tShow date\nAl\t30\t250\t2027-04-07",
-            [("Al", 30, 250, "")],
+            [("Al", 30, "250", "")],
             [(None, "for a show on 7 April 2027", "")],
         ),
     ],
@@ -282,6 +273,39 @@ def test_a_doubt_about_pasted_dates_is_asked_about(producer, text, field, answer
     asked = producer.post(PASTE, sent).json()
     assert (asked["field"], answer in asked["answers"]) == (field, True)
     assert producer.post(PASTE, sent | {field: answer}).json()["guests"][0]["diet_start"] == start
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("Who\tSince\tMass\nAl\t2027-03-01\t250", ["Who", "Since, as the start", "Mass"]),
+        ("Al\t2027-03-01\t250", ["A", "B, as the start", "C"]),
+    ],
+)
+def test_pasted_columns_that_no_heading_names_are_asked_for(producer, text, choices):
+    sent = {"text": text, "show_date": "2027-03-31"}
+    for choice in choices:
+        answers = producer.post(PASTE, sent).json()["answers"]
+        sent["column"] = {words: value for value, words in answers.items()}[choice]
+    (guest,) = producer.post(PASTE, sent).json()["guests"]
+    assert (guest["name"], guest["diet_start"]) == ("Al", "2027-03-01")
+
+
+def test_a_paste_under_the_grids_own_headings_mixes_days_and_starts(producer):
+    text = "Name\tDays on the diet\tOr started on\tWeight\nAl\t3\t\t95\nBo\t\t2027-03-01\t200 lb"
+    sent = {"text": text, "show_date": "2027-03-31", "unit": "kg"}
+    assert producer.post(PASTE, sent).json()["guests"] == [
+        {"name": "Al", "days": 3, "starting_weight": "95", "note": ""},
+        {"name": "Bo", "diet_start": "2027-03-01", "starting_weight": "200 lb", "note": ""},
+    ]
+
+
+def test_withdrawing_a_guest_whom_a_colleague_has_moved_says_where_they_are(producer, url):
+    opened = fields(producer.get(url))
+    Guest.objects.filter(name="Al").update(episode=EpisodeFactory(title="Finale"))
+    told = producer.post(url, opened | {"guests-0-withdrawn": "on"})
+    assert "moved Al to “Finale”, where they are still booked" in words(told)
+    assert producer.post(url, fields(told)).status_code == 302
 
 
 def test_pasted_starts_ask_for_the_show_date(producer):

@@ -5,6 +5,9 @@ from datetime import date
 import pytest
 from django.test import Client
 
+from config.web.history.models import Change
+from config.web.history.trash import move_to_trash
+from config.web.history.undo import undo
 from talkshow.models import Batch, Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory
 from tests.helpers import change_details, download, fields, reschedule, words
@@ -54,6 +57,27 @@ def test_moving_and_booking_preview_the_days_on_that_date(
     assert rows() == after
 
 
+def test_a_withdrawn_guest_stays_withdrawn_when_moved(producer, guest, later):
+    Guest.objects.update(withdrawn=True)
+    url = guest.episode.url("move", guest.episode_id, guest.pk)
+    shown = producer.post(url, {"episode": later.pk})
+    assert "stay so if you move them" in words(shown)
+    producer.post(url, fields(shown) | {"move": shown.context["form"].revision})
+    assert later.guests.get().withdrawn
+
+
+def test_a_weekly_episodes_deletion_is_undone_after_another_dates_joins(producer):
+    season = Batch.objects.create(title="Season")
+    first = EpisodeFactory(title="Weekly", show_date=date(2027, 3, 1), batch=season)
+    second = EpisodeFactory(title="Weekly", show_date=date(2027, 3, 8))
+    move_to_trash(first)
+    deletion = Change.objects.latest("pk")
+    assert deletion.summary == "Moved “Weekly, 1 March 2027” to the trash"
+    change_details(producer, second, batch=season.pk)
+    undo(deletion)
+    assert season.episodes.count() == 2
+
+
 def test_a_move_is_asked_again_or_refused_when_it_no_longer_fits(producer, guest, later):
     url = guest.episode.url("move", guest.episode_id, guest.pk)
     sent = {"episode": later.pk}
@@ -92,7 +116,9 @@ def test_episodes_join_and_leave_a_season(owner, producer, guest, later):
     assert download(producer, season.url() + "export.txt") == b"Al\n\nBo\n"
     change_details(producer, later, batch="")
     assert download(producer, season.url() + "export.txt") == b"Al\n"
-    assert "Moved “Later” out of “Season”" in words(producer.get(season.url("history")))
+    assert "Moved “Later, 2 April 2027” out of “Season”" in words(
+        producer.get(season.url("history"))
+    )
     producer.post(season.url("delete"))
     owner.post(season.url("delete-for-good"))
     producer.post(later.url("undo"))

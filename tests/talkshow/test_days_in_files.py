@@ -33,7 +33,7 @@ def test_the_files_own_date_and_days_come_first():
     ("start", "cause"),
     [
         ("2027-03-14", "The diet must start before the show"),
-        ("2020-01-01", "The number of days must be from 1 to 999"),
+        ("2020-01-01", "The diet must start from 1 to 999 days before"),
         ("", "The diet's start date is missing"),
         ("1/2/2027", "The date “1/2/2027” could be"),
     ],

@@ -16,7 +16,7 @@ def episodes(text, **options):
         ("Al 1000 2000", "f:1: The number of days must be from 1 to 999"),
         ("Al 1 10000", "f:1: The starting weight must be from 1 to 9,999"),
         ("Al 5 5", "f:1: 5 lb less 5 days leaves under 1 lb"),
-        ("Al 5 80 kg", "f:1: The starting weight “80 kg” is not in pounds"),
+        ("Al 5 12 st", "f:1: The starting weight “12 st” is not in pounds"),
         ("Al 1 9\nAl 2 9", "f:2: “Al” is already in this episode. Add an initial"),
         ("START\nEND\nSTART\nAl 1 9\nEND", "f:1: This set is empty"),
         ("START\nAl 1 9\nSTART\nBo 1 9\nEND", "f:1: This START has no END"),

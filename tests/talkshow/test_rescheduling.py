@@ -6,7 +6,7 @@ import pytest
 
 from talkshow.models import Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory
-from tests.helpers import fields, words
+from tests.helpers import button, fields, words
 
 A_WEEK_LATER = date(2027, 3, 8)
 QUESTION = "Someone else moved the show to 8 March 2027"
@@ -97,12 +97,17 @@ def test_a_first_date_for_the_show_raises_no_question(producer, where):
     assert days()["Bo"] == 20
 
 
-def test_typing_a_date_and_a_guest_together_raises_no_question(producer, episode):
+@pytest.mark.parametrize(("answer", "als"), [("move", 37), ("correct", 30)])
+def test_the_grid_asks_whether_stored_days_move_with_a_new_date(producer, episode, answer, als):
     url, typed = adding("inline", episode)
     mistyped = producer.post(url, fields(producer.get(url)) | typed | {"show_date": "20277-03-08"})
     assert "Someone else" not in words(mistyped)
-    producer.post(url, fields(mistyped) | {"show_date": "2027-03-08"})
-    assert days() == {"Al": 30, "Bo": 20}
+    asked = producer.post(url, fields(mistyped) | {"show_date": "2027-03-08"})
+    assert "Has the show moved to Monday 8 March 2027?" in words(asked)
+    assert days() == {"Al": 30}
+    producer.post(url, fields(asked) | button(asked, answer))
+    assert days() == {"Al": als, "Bo": 20}
+    assert Episode.objects.get().show_date == A_WEEK_LATER
 
 
 @pytest.mark.parametrize("where", ["page", "admin"])

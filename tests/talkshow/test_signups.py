@@ -120,7 +120,7 @@ def test_a_show_with_no_date_asks_for_days(producer, episode, link):
         ({"diet_start": "2027-04-16"}, "must be before the show"),
         ({"diet_start": "1980-01-01"}, "no more than 999 days"),
         ({"diet_start": "3/4/2027"}, "choose the first day"),
-        ({"starting_weight": "250.5"}, "whole number of pounds"),
+        ({"starting_weight": "heavy"}, "from 1 to 9,999 lb"),
         ({"starting_weight": "30"}, "which come to 30"),
     ],
 )

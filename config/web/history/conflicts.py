@@ -48,8 +48,9 @@ class Footprint:
         self.written[key_of(model, row.pk)] = written
         if row.after is None:
             return
-        if bases := {base for name, base in model.relative_to.items() if name in written}:
-            result = key_of(model.result_model, diff.named(row.after)[result_column])
+        after = diff.named(row.after)
+        if bases := {base for name, base in model.relative_to(after).items() if name in written}:
+            result = key_of(model.result_model, after[result_column])
             self.relied_on[result] = self.relied_on.get(result, frozenset()) | bases
         identity = _identity(diff, row.after)
         if identity and identity != _identity(diff, row.before):

@@ -173,7 +173,7 @@ def _entries(made: Sequence[Tracked], diffs: Sequence[Diff]) -> dict[str, str]:
     parents: dict[str, str] = {}
     for result in [*made, *changed]:
         if key := result.parent_key:
-            parents[key] = SEVERAL if key in parents else str(result)
+            parents[key] = SEVERAL if key in parents else result.label
     for diff in diffs:
         for key in diff.parent_keys():  # One that a part has left.
             parents.setdefault(key, "")

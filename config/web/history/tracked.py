@@ -24,8 +24,6 @@ class Tracked(models.Model):
     """For a result that can be part of another, the foreign key to that one."""
     identity: ClassVar[tuple[str, ...]] = ()
     """The fields by which two in one result or parent are the same thing. Undo never makes two."""
-    relative_to: ClassVar[dict[str, str]] = {}
-    """For a row, its fields that only hold while a field of its result stays as it is."""
 
     class Meta:
         abstract = True
@@ -88,6 +86,19 @@ class Tracked(models.Model):
     def describe(self) -> str:
         """Every value that a form can overwrite, in words."""
         return str(self)
+
+    @classmethod
+    def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
+        """Return a row's fields that only hold while a field of its result stays as it is."""
+        return {}
+
+    def recompute(self) -> None:
+        """Bring up to date what a result's rows take from it, or raise BadValue."""
+
+    @classmethod
+    def describe_value(cls, name: str, value: object) -> str:
+        """Return a field's value in words, where the stored value wouldn't say it well."""
+        return ""
 
     @classmethod
     def describe_hidden_changes(cls, old: dict[str, object], new: dict[str, object]) -> list[str]:

@@ -16,14 +16,14 @@ def move_to_trash(*results: Result) -> None:
         for result in results:
             _set_deleted_at(result, timezone.now())
         first = results[0]
-        what = count_of(type(first), len(results)) if results[1:] else quote(first.title)
+        what = count_of(type(first), len(results)) if results[1:] else quote(first.label)
         change.summary = f"Moved {what} to the trash"
 
 
 def restore(result: Result) -> None:
     """With its parent, if that is in the trash too. It leaves one that would hold it twice."""
     with changing(result, trashed=True) as change:
-        title = quote(result.title)
+        title = quote(result.label)
         if (parent := result.parent) and parent.deleted_at:
             _set_deleted_at(parent, None)
             result.refresh_from_db()

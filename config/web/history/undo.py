@@ -88,7 +88,7 @@ def _check_trash(steps: Steps, results: Sequence[Result]) -> None:
     }
     for result in results:
         if result.deleted_at and result.key not in coming_out:
-            raise CannotUndo(f"{quote(result.title)} is in the trash. Restore it first.")
+            raise CannotUndo(f"{quote(result.label)} is in the trash. Restore it first.")
 
 
 def _check_links(steps: Steps) -> None:
@@ -170,7 +170,9 @@ def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
     for result in results:
         if result.key in steps.made:
             move_to_trash(result)
-        elif result.key in with_other_rows:
+            continue
+        result.recompute()
+        if result.key in with_other_rows:
             result.check_contents()
 
 

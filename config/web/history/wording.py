@@ -26,7 +26,7 @@ def display_value(value: object) -> str:
             return "none"
         case bool():
             return "yes" if value else "no"
-        case int():
+        case int() | float():
             return str(value)
         case date():
             return format_date(value, "j F Y")
@@ -110,7 +110,7 @@ def display_field(model: type[Tracked], name: str, value: object) -> str:
     if field.is_relation and value:
         related = model.related_model(field.name)._base_manager.filter(pk=str(value))
         return display_value(related.first())
-    return display_value(field.to_python(value))
+    return model.describe_value(name, value) or display_value(field.to_python(value))
 
 
 def describe_text_change(old: str, new: str) -> str:

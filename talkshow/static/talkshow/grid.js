@@ -39,7 +39,9 @@ function nextInColumn(from, step) {
 
 form.addEventListener("keydown", (event) => {
   const { key, target, shiftKey } = event;
-  if (event.isComposing || !target.matches("input:not([type=submit])")) return;
+  // Safari ends a composition before it sends the key that did so, with the code 229.
+  if (event.isComposing || event.keyCode === 229) return;
+  if (!target.matches("input:not([type=submit])")) return;
   let next;
   if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
     form.requestSubmit(form.elements._save);
@@ -61,6 +63,26 @@ form.addEventListener("input", ({ target }) => {
   if (!target.closest("tr")) return;
   addRowIfNeeded();
   document.querySelector("#order-outdated")?.removeAttribute("hidden");
+});
+
+// A stored weight keeps its unit, and says so. What is typed from now on is in the new one.
+form.elements.unit?.addEventListener("input", ({ target: { value: unit } }) => {
+  for (const row of rows()) {
+    const shown = cell(row, "unit");
+    if (!shown) continue;
+    if (row.matches(".has_original")) {
+      for (const input of row.querySelectorAll(".field-starting_weight input")) {
+        if (/\d$/.test(input.value)) input.value += ` ${shown.value}`;
+        input.value = input.value.replace(` ${unit}`, "");
+      }
+    }
+    shown.value = unit;
+  }
+  const label = `Starting weight (${unit})`;
+  form.querySelector(".column-starting_weight").textContent = label;
+  for (const input of form.querySelectorAll(".field-starting_weight [type=text]")) {
+    input.ariaLabel = label;
+  }
 });
 
 function type(input, value) {
@@ -94,13 +116,16 @@ async function read(fields) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   body.set("show_date", form.elements.show_date?.value ?? "");
+  body.set("unit", form.elements.unit?.value ?? "");
+  body.set("is_empty", rows().every(isBlank));
   body.set("csrfmiddlewaretoken", document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1]);
   const response = await fetch(report.dataset.url, { method: "POST", body, redirect: "error" });
   if (!response.ok) throw new Error(response.statusText);
   return response.json();
 }
 
-function fill({ guests, episode, problems }) {
+function fill({ guests, episode, unit, problems }) {
+  if (unit && form.elements.unit) type(form.elements.unit, unit);
   for (const [name, value] of Object.entries(episode)) {
     const input = form.elements[name];
     if (value && input && !input.value) type(input, value);

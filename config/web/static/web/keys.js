@@ -7,6 +7,8 @@ function undoButton() {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  // Safari ends a composition before it sends the key that did so, with the code 229.
+  if (event.isComposing || event.keyCode === 229) return;
   if (key === "Escape") {
     const menu = document.querySelector(".menu[open]");
     if (menu) {
@@ -37,7 +39,7 @@ for (const type of ["click", "focusin"]) {
 
 // A number is selected as it takes the focus, so that typing replaces it.
 function selectNumber() {
-  if (document.activeElement.matches(".editor [type=number]")) document.activeElement.select();
+  if (document.activeElement.matches(".editor :is([type=number], [inputmode=decimal])")) document.activeElement.select();
 }
 
 document.addEventListener("focusin", selectNumber);
