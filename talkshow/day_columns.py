@@ -34,7 +34,7 @@ class DayColumns:
         header.dates_in_doubt |= any(self._dates[key].in_doubt for key in self._counted_from)
 
     def _uses(self, key: str, row: Row) -> bool:
-        """Whether this column gives the row's days. Days come before a start that nobody chose."""
+        """Whether the row's days must be worked out from this column."""
         if key == "as_of":
             return key in self._dates
         if not row.cells[AT[key]]:
@@ -77,7 +77,7 @@ class DayColumns:
         by_title = cast(Mapping[str, date], self._options.get("stored_dates", {}))
         only = None if episodes[1:] else cast(date | None, self._options.get("stored_date"))
         for episode in episodes:
-            if episode.show_date:
+            if episode.show_date or not self._needs_date(episode):
                 continue
             episode.show_date = only or by_title.get(episode.title) or given
             if not episode.show_date:
@@ -87,6 +87,9 @@ class DayColumns:
                     self._header.row,
                     f"An episode that has a date in Lineup keeps it, in place of {given}.",
                 )
+
+    def _needs_date(self, episode: ParsedEpisode) -> bool:
+        return any(self._uses(key, row) for key in self._counted_from for row in episode.rows)
 
     def _ask_for_show_date(self, episode: ParsedEpisode, report: Report) -> Unreadable:
         column = self._header.describe(self._header.positions[self._counted_from[0]])
@@ -107,7 +110,7 @@ class DayColumns:
             return rules.days_since(start, show_date), start
         if not (show_date and self._uses("as_of", row)):
             days = rules.DAYS.read(written)
-            return days, self._start_beside(days, row, show_date, report)
+            return self._with_start(days, row, show_date, report)
         as_of = self._date(row, "as_of", "date that the days are as of")
         # Someone who starts on the day that they answer has no days so far.
         days = rules.days_by(show_date, 0 if written == "0" else rules.DAYS.read(written), as_of)
@@ -116,19 +119,23 @@ class DayColumns:
         except BadValue as error:
             raise BadValue(f"Counted from {as_of} to the show on {show_date}: {error}") from error
 
-    def _start_beside(
+    def _with_start(
         self, days: int, row: Row, show_date: date | None, report: Report
-    ) -> date | None:
-        """Return the start of a row that has days too, unless the two disagree."""
+    ) -> tuple[int, date | None]:
+        """Settle a row that has days and a start. A start wins if its heading names the diet."""
         if not (text := row.cells[AT["diet_start"]]):
-            return None
+            return days, None
+        column = self._header.describe(self._header.positions["diet_start"])
         with suppress(BadValue):
             start = self._dates["diet_start"].read(text)
-            if (show_date - start).days == days if show_date else self._names_the_diet:
-                return start
-        column = self._header.describe(self._header.positions["diet_start"])
+            counted = (show_date - start).days if show_date else None
+            if counted == days or (self._names_the_diet and not show_date):
+                return days, start
+            if self._names_the_diet and counted and rules.DAYS.allows(counted):
+                report.warn_once(row, f"Where the days don't fit {column}, that date was read.")
+                return counted, start
         report.warn_once(row, f"Where {column} doesn't fit the days, the days were read.")
-        return None
+        return days, None
 
     def _date(self, row: Row, key: str, label: str) -> date:
         if not (text := row.cells[AT[key]]):

@@ -36,7 +36,9 @@ def update(client, episode, text):
     assert client.post("/talkshow/import/", sent).status_code == 302
 
 
-@pytest.mark.parametrize("how", ["details", "grid", "save", "reschedule", "file", "other file"])
+@pytest.mark.parametrize(
+    "how", ["details", "grid", "save", "reschedule", "file", "download", "other file"]
+)
 def test_the_days_follow_the_date_and_its_undoing(producer, episode, how):
     if how == "details":
         change_details(producer, episode, show_date=RIGHT)
@@ -49,6 +51,8 @@ def test_the_days_follow_the_date_and_its_undoing(producer, episode, how):
         episode.reschedule(RIGHT)
     elif how == "file":
         update(producer, episode, TABLE.format(RIGHT, "", START))
+    elif how == "download":
+        update(producer, episode, TABLE.format(RIGHT, 30, START))
     else:
         Guest.objects.update(withdrawn=True)
         update(producer, episode, f"Show date,Name,Days,Weight\n{RIGHT},Bo,3,200")

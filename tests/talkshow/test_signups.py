@@ -106,7 +106,7 @@ def test_an_answer_that_no_longer_fits_says_why(producer, episode, link, day, wh
 def test_a_show_with_no_date_asks_for_days(producer, episode, link):
     episode.show_date = None
     episode.save()
-    assert set(fields(Client().get(link))) == {"token", "name", "days", "starting_weight"}
+    assert set(fields(Client().get(link))) == {"token", "unit", "name", "days", "starting_weight"}
     send(link, sent={"days": 12})
     decide(producer, episode, "accept")
     assert guests() == [("Maple", 12, 250)]

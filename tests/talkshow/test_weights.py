@@ -52,7 +52,7 @@ def test_kilograms_read_back_as_typed(producer, text):
     ("text", "cause"),
     [
         ("Al 3 5000kg", "The starting weight must be from 0.46 to 4,535 kg, not 5,000."),
-        ("Name,Days,Weight (lb or kg)\nAl,3,95", "could be in either unit"),
+        ("Name,Days,Your weight in lb or kg?\nAl,3,95", "could be in either unit"),
         ("Name,Days,Weight,Unit\nAl,3,15,stone", "The unit must be lb or kg"),
         ("Al 3.5 200", "not a whole number"),
     ],

@@ -197,7 +197,7 @@ def test_undo_depends_on_the_results_that_changed_and_no_others(owner, producer,
     maple.save()
     moved = Change.objects.latest("pk")
     producer.post(episode.url("delete"))
-    assert "“Pilot” is in the trash" in undo(producer, other, moved)
+    assert "“Pilot, 1 March 2027” is in the trash" in undo(producer, other, moved)
     assert producer.post(url, opened | {"starting_weight": 208}).status_code == 302
     owner.post(episode.url("delete-for-good"))
     assert undo(producer, other) == "Undid: Maple: starting weight 280 → 208."
