@@ -60,7 +60,7 @@ class TickField(forms.BooleanField):
 
     def __init__(self, *, default: bool = False, **kwargs: Any) -> None:
         super().__init__(required=False, initial=default, **kwargs)
-        self.widget.default = default  # type: ignore[misc]
+        self.widget.default = default
 
 
 def revision_of(description: object) -> str:

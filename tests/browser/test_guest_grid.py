@@ -119,22 +119,14 @@ def test_kilograms_and_a_new_date_on_a_phone(owners_page, audit):
     paste_rows(page, "Name\tDays\tStarted\tWeight (kg)\nAl\t30\t\t95\nBo\t\t2030-04-06\t90.2")
     expect(page.locator("#guests-0 output")).to_have_text("81.39 kg")
     press(page, "Save")
-    page.screenshot(path="/tmp/guests-1.png")  # SHOT
     page.get_by_label("Weights in").select_option("lb")
     expect(cell(page, 0, "starting_weight")).to_have_value("95 kg")
     page.get_by_label("Show date").fill("2030-04-23")
     press(page, "Save")
-    page.screenshot(path="/tmp/guests-2.png", full_page=True)  # SHOT
     audit(page)
-    page.screenshot(path="/tmp/guests-3.png")  # SHOT
     press(page, "Move the date and the days")
     sums = page.locator(".running-order span")
     expect(sums).to_have_text(["198.86 − 17 = 181.86 lb", "209.44 − 37 = 172.44 lb"])
-    page.goto("/talkshow/1/")  # SHOT
-    page.screenshot(path="/tmp/guests-4.png")  # SHOT
-    page.set_viewport_size({"width": 375, "height": 800})  # SHOT
-    press(page, "Edit Bo")  # SHOT
-    page.screenshot(path="/tmp/guests-5.png")  # SHOT
 
 
 def test_half_a_date_stops_the_save_and_composing_moves_nothing(page):

@@ -48,7 +48,8 @@ def test_the_history_says_who_changed_which_value(producer, episode):
     colleague = Client()
     colleague.force_login(UserFactory(username="Sam", role="Producers", is_staff=True))
     edit(colleague, episode.guests.get(name="Maple"), starting_weight=208)
-    edit(colleague, episode, title="May", show_date="2027-03-02", **{"guests-1-DELETE": "on"})
+    typed = {"guests-0-days": 1, "guests-1-DELETE": "on"}
+    edit(colleague, episode, title="May", show_date="2027-03-02", **typed)
     page = words(producer.get(episode.url("history"))).partition("Newest first")[2]
     assert "Maple: starting weight 280 → 208 By Sam ·" in page
     assert "Title “Pilot” → “May”, show date 1 March 2027 → 2 March 2027" in page
