@@ -7,8 +7,7 @@ from config.ops.housekeeping import Housekeeping
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 _site = get_wsgi_application()
 
-# These need Django set up.
-from config.ops.attempts import clear_old_attempts  # noqa: E402
+# This needs Django set up.
 from config.web.erasing import clear_expired  # noqa: E402
 
-application = Housekeeping(_site, clear_old_attempts, clear_expired)
+application = Housekeeping(_site, clear_expired)

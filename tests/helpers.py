@@ -76,6 +76,12 @@ def fields(response):
     return parser.found | ({"column": parser.columns} if parser.columns else {})
 
 
+def own_fields(response):
+    """The page's fields, less those of a message's Undo button."""
+    sent = fields(response)
+    return {name: sent[name] for name in sent if name not in {"change", "next"}}
+
+
 def button(response, name):
     """What pressing the first button of this name adds to its form."""
     tag = re.search(rf'<button[^>]* name="{name}"[^>]*>', response.text)[0]

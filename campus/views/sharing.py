@@ -43,6 +43,7 @@ def _annotate(notebook: Notebook, rows: Iterable[Any], *, now: bool, latest: boo
 
 class ShareNotebookView(ShareView):
     form_class = ShareNotebookForm
+    other_fields = [*ShareView.other_fields, "shows"]
     object: Notebook
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from django.contrib.auth.models import Group, User
@@ -72,6 +72,28 @@ class Invitation(models.Model):
         self.expires_at = now() + _LINK_LASTS
         self.save()
         return text
+
+
+class SetAside(models.Model):
+    """A link, token, account or access that a restore took away, and that nobody revoked.
+
+    It lets nobody in. It only spares that grant when a backup that holds it is restored.
+    """
+
+    what = models.TextField()
+    account = models.TextField(blank=True)
+    key = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.what
+
+
+def account_key(pk: int, date_joined: datetime | str) -> str:
+    """Name an account across backups. A restore can free its id for someone else."""
+    return f"{pk} {str(date_joined)[:19]}"  # Forms and dumps round the fraction of a second.
 
 
 def token_digest(text: str) -> str:

@@ -6,7 +6,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 
-from config.accounts.models import Invitation
+from config.accounts.models import Invitation, SetAside, account_key
 from config.web.permissions import OWNER, is_owner
 
 _KEEPS_TOKENS = "_keeps_tokens"
@@ -36,6 +36,8 @@ def revoke_for_lost_status(
     stored = User.objects.filter(pk=instance.pk).first()
     if not stored:
         return
+    # A decision about the account outranks what it had before a restore.
+    SetAside.objects.filter(account=account_key(stored.pk, stored.date_joined)).delete()
     if not (is_owner(stored) and is_owner(instance)):
         Invitation.objects.filter(made_by=stored).delete()
     if not (stored.is_active and instance.is_active):

@@ -75,23 +75,47 @@ def _leave_out_private_rows(copy: sqlite3.Connection) -> None:
     copy.execute("VACUUM")  # Deleted rows, these and earlier ones, can linger in free pages.
 
 
-def back_up(target: Path) -> None:
-    """Copy the live database to `target`, which is replaced only by a copy that can be restored."""
+def back_up(target: Path) -> Path | None:
+    """Copy the live database to `target`, which is replaced only by a copy that can be restored.
+
+    A damaged database there can't say whose it is, so it is renamed. Returns its new path.
+    """
     with _checked_copy(live_path(), target.parent) as draft:
         if cause := fault(draft):
             raise CommandError(f"The copy of {live_path()} {cause}. Nothing was written.")
-        if target.exists() and not _may_replace(target, draft):
+        kept = None
+        if _is_damaged_database(target):
+            kept = target.rename(f"{target}.damaged-{timezone.now():%Y%m%d-%H%M%S}")
+        elif target.exists() and not _may_replace(target, draft):
             raise CommandError(
                 f"{target} exists and is not an earlier backup of this site. Choose another name."
             )
         draft.replace(target)
+    return kept
+
+
+def _is_damaged_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with _open(path, "ro") as database:
+            return not _is_sound(database)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+            return path.suffix == ".sqlite3"  # With its header gone, only its name tells.
+        if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
+            return True
+        raise
 
 
 def _may_replace(target: Path, draft: Path) -> bool:
     if target.is_file() and target.stat().st_size == 0:
         return True
-    # A database that was lost and made anew must not push out the backups of the old one.
-    return not fault(target) and _origin(target) == _origin(draft)
+    try:
+        # A database that was lost and made anew must not push out the backups of the old one.
+        return _origin(target) == _origin(draft)
+    except sqlite3.DatabaseError:
+        return False
 
 
 def _origin(path: Path) -> list[tuple[str]]:
@@ -135,21 +159,21 @@ def fault(copy: Path) -> str | None:
     return None
 
 
-def restore(copy: Path) -> list[str]:
-    """Make the copy the live database, and return the lines that say what else happened."""
+def restore(copy: Path) -> revocations.CarryOver:
+    """Make the copy the live database. The caller migrates it, and then settles the result."""
     live = live_path()
     live.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    report = []
+    carried = revocations.CarryOver()
     # Revoking in a draft means that nothing revoked works even for a moment, or after a crash.
     with _checked_copy(copy, live.parent, "ro") as draft:
         if live.exists():
             replaced = _set_aside_even_if_damaged(live)
-            report = _keep_revoked(draft, replaced)
-            report.append(f"The data that it replaced is in {replaced}")
+            _keep_revoked(draft, replaced, carried)
+            carried.report.append(f"The data that it replaced is in {replaced}")
         connection.ensure_connection()
         with _open(draft) as source:
             source.backup(connection.connection)
-    return report
+    return carried
 
 
 def _set_aside_even_if_damaged(live: Path) -> Path:
@@ -163,13 +187,17 @@ def _set_aside_even_if_damaged(live: Path) -> Path:
         return kept
 
 
-def _keep_revoked(draft: Path, replaced: Path) -> list[str]:
+def _keep_revoked(draft: Path, replaced: Path, carried: revocations.CarryOver) -> None:
     try:
-        # A new server's database lacks the backup's links and accounts, but never revoked them.
-        if _origin(replaced) != _origin(draft):
-            return ["The replaced database was another site's, so it had revoked nothing here."]
+        is_same_site = _origin(replaced) == _origin(draft)
     except sqlite3.DatabaseError:
-        return [revocations.unreadable("links, tokens, accounts and passwords")]
-    with _open(draft) as database:
-        database.execute("ATTACH ? AS replaced", [f"{sqlite_uri(replaced)}?mode=ro"])
-        return revocations.carry_over(database)
+        carried.report.append(revocations.unreadable("links, tokens, accounts and passwords"))
+        return
+    if is_same_site:
+        with _open(draft) as backup, _open(replaced, "ro") as later:
+            carried.revoke(backup, later)
+    else:
+        # A new server's database lacks the backup's links and accounts, but never revoked them.
+        carried.report.append(
+            "The replaced database was another site's, so it had revoked nothing here."
+        )

@@ -52,7 +52,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         case TooManyFilesSent():
             cause = TOO_MANY_FILES
         case BadRequest():
-            cause = "The address holds a value that no record can have."
+            cause = str(exception)
         case _:
             cause = "The request was incomplete, or had too many fields. Try it again."
     return error_page(400, "Lineup can't take that request", cause)

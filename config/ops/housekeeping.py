@@ -12,11 +12,11 @@ _HOUR = 3600
 
 
 class Housekeeping:
-    """Wraps a WSGI application, and calls `clearers` every hour from the first request on."""
+    """Wraps a WSGI application, and calls `clear` every hour from the first request on."""
 
-    def __init__(self, application: WSGIApplication, *clearers: Callable[[], None]) -> None:
+    def __init__(self, application: WSGIApplication, clear: Callable[[], None]) -> None:
         self._application = application
-        self._clearers = clearers
+        self._clear = clear
         self._started = Lock()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -30,8 +30,7 @@ class Housekeeping:
     def _run(self) -> None:
         while True:
             try:
-                for clear in self._clearers:
-                    clear()
+                self._clear()
             except Exception:
                 logging.getLogger(__name__).exception("Clearing what has expired failed")
             finally:

@@ -55,7 +55,7 @@ def refuse_unstorable(get_response: Handler) -> Handler:
             filters = (v for name, values in request.GET.lists() for v in values if name != "q")
             sent = "".join([request.path, *request.GET, request.GET.get("q", "")])
             if "\0" in sent or any(map(_UNSTORABLE.search, filters)):
-                raise BadRequest("No record can hold such a value.")
+                raise BadRequest("The address holds a value that no record can have.")
         return get_response(request)
 
     return middleware

@@ -1,15 +1,16 @@
 """Forms that edit stored records, and the parts that all forms share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.core.exceptions import BadRequest, ObjectDoesNotExist, ValidationError
 from django.forms.renderers import DjangoTemplates
-from django.http import Http404
+from django.http import Http404, HttpRequest
 
+from config.formats.text import quote
 from config.web.history.wording import describe_text_change, display_value
 from config.web.models import Editable
 
@@ -61,6 +62,14 @@ class TickField(forms.BooleanField):
     def __init__(self, *, default: bool = False, **kwargs: Any) -> None:
         super().__init__(required=False, initial=default, **kwargs)
         self.widget.default = default
+
+
+def refuse_unknown_fields(request: HttpRequest, known: Iterable[str] = ()) -> None:
+    """Raise BadRequest for a field that the route would ignore: its sender meant more."""
+    known = {*known, "csrfmiddlewaretoken", "token", "_restore"}
+    for name in request.POST:
+        if name.removeprefix("initial-") not in known:
+            raise BadRequest(f"This address takes no field {quote(name)}, so nothing was changed.")
 
 
 def revision_of(description: object) -> str:

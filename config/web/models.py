@@ -1,6 +1,5 @@
 """What every job's records have in common, and the site's own bookkeeping."""
 
-import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -23,14 +22,6 @@ from config.web.history.tracked import Tracked, keys_with_parts
 from config.web.imports.models import KeptFile  # noqa: F401 - Django finds models here.
 
 _Model = TypeVar("_Model", bound=models.Model, default=Any)
-_LEFT_OUT = re.compile(r"^Skipped: (?!this )|cut off|Left unread|closes on a later line")
-
-
-def as_problem(caveat: dict[str, Any]) -> Problem:
-    """The first release stored no kind, so there the words must tell."""
-    if "kind" in caveat:
-        return Problem(**caveat)
-    return Problem(**caveat, kind=MISSING if _LEFT_OUT.search(caveat["cause"]) else "")
 
 
 def new_token() -> str:
@@ -156,7 +147,7 @@ class Result(Editable):
 
     @property
     def problems(self) -> list[Problem]:
-        return list(map(as_problem, self.caveats))
+        return [Problem(**caveat) for caveat in self.caveats]
 
     @property
     def warnings(self) -> list[Problem]:

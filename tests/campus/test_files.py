@@ -198,16 +198,6 @@ def test_a_warning_about_the_whole_file_outlives_an_edit(producer, data, line, w
     assert warning in words(producer.get(notebook.url()))
 
 
-def test_a_warning_with_no_kind_still_tells_of_missing_records_once_its_file_is_renamed(
-    producer,
-):
-    notebook = make_notebook("Gym: open")
-    old = {"source": "notes.txt", "line": 2, "cause": "Skipped: The name is missing.", "text": ":"}
-    Notebook.objects.update(caveats=[old])
-    edit(producer, notebook, name="monday")
-    assert Notebook.objects.get().lacks_records
-
-
 def test_a_line_for_a_file_that_has_gone_is_handed_back(producer):
     notebook = make_notebook("Gym: open")
     url = line_url(notebook, 1)

@@ -6,7 +6,7 @@ from django.test import Client
 from campus.models import Notebook
 from tests.campus.presses import mark
 from tests.factories import make_notebook
-from tests.helpers import download, fields, toast, words
+from tests.helpers import download, own_fields, toast, words
 
 # The newest day comes first, so the latest note is not the last.
 WALKS = """2026-03-15
@@ -22,7 +22,7 @@ Gym: roof under construction
 
 def share(client, notebook, **chosen):
     page = notebook.url("share")
-    assert client.post(page, fields(client.get(page)) | chosen).status_code == 302
+    assert client.post(page, own_fields(client.get(page)) | chosen).status_code == 302
     notebook.refresh_from_db()
     return notebook.url("shared", notebook.share_token)
 
@@ -96,7 +96,7 @@ def test_an_open_link_loses_the_latest_notes_when_they_are_unticked(producer, cl
     assert client.get(link, headers=seen).status_code == 204
     page = producer.get(notebook.url("share"))
     assert "Save changes" in words(page)
-    sent = fields(page)
+    sent = own_fields(page)
     del sent["shows_latest"]
     assert "without the latest notes" in toast(producer, producer.post(notebook.url("share"), sent))
     redrawn = words(client.get(link, headers=seen))
@@ -114,14 +114,16 @@ def test_the_shared_list_says_which_places_are_finished(producer, client, notebo
 def test_the_sharer_sees_and_changes_the_title(producer, client):
     notebook = make_notebook(WALKS, name="")
     page = notebook.url("share")
-    shown = fields(producer.get(page))
+    shown = own_fields(producer.get(page))
     assert shown["title"] == "notes"
     refused = producer.post(page, shown | {"title": " ", "shows": "now"})
-    assert ("required" in words(refused), fields(refused)["shows"]) == (True, "now")
+    assert ("required" in words(refused), own_fields(refused)["shows"]) == (True, "now")
     assert Notebook.objects.values_list("share_token", "shows").get() == (None, "list")
 
     link = share(producer, notebook, title="North campus")
-    producer.post(page, fields(refused) | {"title": "notes"})  # Drawn before, and left as it was.
+    producer.post(
+        page, own_fields(refused) | {"title": "notes"}
+    )  # Drawn before, and left as it was.
     assert "<title>North campus" in client.get(link).text
 
 

@@ -107,6 +107,7 @@ WIDE_TABLE = "|a" * 256 + "|\n" + "|-" * 256 + "|\n" + "x\n" * 256 + "\n"
     ("written", "limit"),
     [
         pytest.param(WIDE_TABLE * 10, "on markup", id="short rows in wide tables"),
+        pytest.param(WIDE_TABLE * 2 + "y|" * 400_000, "of 100,000 cells", id="padded tables"),
         pytest.param("![[](" * 180_000, "on markup", id="open brackets"),
         pytest.param("[" * 20_000, "on markup", id="nested brackets"),
         pytest.param("[](" * 32 + "a" * 9_000, "on markup", id="open addresses"),

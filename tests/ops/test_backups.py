@@ -5,12 +5,17 @@ from pathlib import Path
 
 import pytest
 from axes.models import AccessAttempt
-from django.contrib.auth.models import User
+from django.apps import apps
+from django.contrib.auth.models import Group, User
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
 
 from config.accounts.models import AccessToken, Invitation
+from config.accounts.roles import access_by_job
+from config.ops.revocations import KINDS
+from config.web.history.trash import move_to_trash
+from config.web.models import Result
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Guest
 from talkshow.signups.models import SignupLink
@@ -196,6 +201,115 @@ def test_people_who_were_shut_out_stay_out(live):
     let_in = [name for name, each in people.items() if each.get("/inventory/").status_code == 200]
     assert let_in == ["stays"]
     assert User.objects.get(username="new-password").check_password("another one")
+
+
+def put_in(user, *groups):
+    user.groups.set([Group.objects.get(name=name) for name in groups])
+
+
+def access(user):
+    found = access_by_job(user.groups.all())
+    return {job.label: level for job, level in found.items() if level != "none"}
+
+
+VIEWS_ALL = {"talkshow": "view", "inventory": "view", "campus": "view"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kept"),
+    [
+        ("Viewers", ["Producers"], VIEWS_ALL),
+        ("Producers", ["Viewers"], VIEWS_ALL),
+        ("Producers", ["Inventory: edit", "Campus: view"], {"inventory": "edit", "campus": "view"}),
+        ("Inventory: view", ["Inventory: edit", "Campus: edit"], {"inventory": "view"}),
+        ("Producers", [], {}),
+    ],
+)
+def test_changed_access_ends_at_the_lower_level_for_each_app(live, before, after, kept):
+    put_in(user := UserFactory(), before)
+    run("backup", "copy")
+    put_in(user, *after)
+    run("restore", "--overwrite", "copy")
+    assert access(user) == kept
+
+
+def test_the_links_of_a_result_that_went_to_the_trash_stay_ended(live):
+    episode = EpisodeFactory(share_token="link")
+    SignupLink.objects.create(episode=episode)
+    move_to_trash(InventoryFactory(share_token="in the trash all along"))
+    run("backup", "copy")
+    move_to_trash(episode)
+    run("restore", "--overwrite", "copy")
+    assert Inventory.in_trash().get().share_token
+    episode.refresh_from_db()
+    assert (episode.deleted_at, episode.share_token) == (None, None)
+    assert not SignupLink.objects.exists()
+
+
+@pytest.mark.parametrize("wrong_ones", [1, 2])
+def test_restoring_the_wrong_backup_first_revokes_nothing_and_revives_nothing(live, wrong_ones):
+    user = UserFactory(role="Viewers")
+    for name in ["revoked", "kept"]:
+        InventoryFactory(share_token=name)
+        AccessToken(user=user, name=name).issue()
+    run("backup", "right")
+    Inventory.objects.filter(share_token="revoked").update(share_token=None)
+    AccessToken.objects.filter(name="revoked").delete()
+    User.objects.update(password="newer")
+    for _ in range(wrong_ones):
+        run("restore", "--overwrite", "copy")
+    run("restore", "--overwrite", "right")
+    user.refresh_from_db()
+    assert (user.is_active, user.password, access(user)) == (True, "newer", VIEWS_ALL)
+    assert AccessToken.objects.get().name == "kept"
+    assert Inventory.objects.exclude(share_token=None).get().share_token == "kept"
+
+
+def test_what_came_back_can_be_revoked_for_good(live):
+    InventoryFactory(share_token="link")
+    before_restore = run("restore", "--overwrite", "copy").split()[-1]
+    run("restore", "--overwrite", before_restore)
+    assert Inventory.objects.filter(share_token="link").update(share_token=None) == 1
+    run("restore", "--overwrite", before_restore)
+    assert not Inventory.objects.filter(share_token="link").exists()
+
+
+def test_a_new_password_ends_a_token_that_is_set_aside(live):
+    user = UserFactory()
+    run("backup", "copy")
+    AccessToken(user=user, name="script").issue()
+    run("backup", "later")
+    run("restore", "--overwrite", "copy")
+    user.set_password("another one")
+    user.save()
+    run("restore", "--overwrite", "later")
+    assert not AccessToken.objects.exists()
+
+
+def test_the_kinds_of_grant_name_todays_tables():
+    """A restore passes over a table that it can't find, as an earlier version's backup needs."""
+    tables = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+    assert {kind.table for kind in KINDS} <= set(tables)
+    shareable = {table for table, model in tables.items() if issubclass(model, Result)}
+    assert {kind.table for kind in KINDS if kind.key == "share_token"} == shareable
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: damage(path, "django_migrations"),
+        lambda path: path.write_bytes(path.read_bytes()[:10_000]),
+        lambda path: path.write_bytes(bytes(10_000)),
+    ],
+    ids=["a page", "cut off", "zeroed"],
+)
+def test_a_damaged_backup_is_kept_and_makes_way(live, spoil, capsys):
+    run("backup", older := Path("Mon.sqlite3"))
+    spoil(older)
+    spoiled = older.read_bytes()
+    run("backup", older)
+    assert Path(capsys.readouterr().err.split()[-1]).read_bytes() == spoiled
+    assert len(sql(older, "SELECT name FROM inventory_pokemon")) == 2
 
 
 def test_restore_says_when_it_leaves_no_owner(live):

@@ -1,5 +1,8 @@
 """The data and history of v2 (commit 544f9ec) and v3 (c29e64b), as `record.py` found them."""
 
+import json
+import re
+import zlib
 from datetime import timedelta
 from pathlib import Path
 
@@ -153,3 +156,26 @@ def test_the_upgrade_forgets_what_failed_sign_ins_sent_but_not_their_count(upgra
     AccessAttempt.objects.create(post_data="password1=fig", failures_since_start=5)
     call_command("migrate", verbosity=0)
     assert AccessAttempt.objects.values_list("post_data", "failures_since_start").get() == ("", 5)
+
+
+def test_an_undo_puts_back_a_first_release_warning_with_its_kind(not_upgraded, recorded, client):
+    """A site that began with the first release has its warnings in later releases' changes."""
+
+    def without_kinds(text):
+        return re.sub(r', "kind": "[\w-]*"|"kind": "[\w-]*", ', "", text)
+
+    inventories = apps.get_model("inventory.Inventory")._base_manager.filter(pk=1)
+    caveats = json.dumps(inventories.values_list("caveats", flat=True).get())
+    inventories.update(caveats=json.loads(without_kinds(caveats)))
+    changes = apps.get_model("web.Change").objects.exclude(steps=None)
+    for pk, steps in changes.values_list("pk", "steps"):
+        steps = without_kinds(zlib.decompress(steps).decode())
+        changes.filter(pk=pk).update(steps=zlib.compress(steps.encode()))
+    call_command("migrate", verbosity=0)
+
+    client.force_login(apps.get_model("auth.User").objects.get(username="owner"))
+    expected = recorded["records"]
+    for step in recorded["undoings"]["everything, newest first"]:
+        undo(client, step["path"], step["change"])
+        expected = expected | step["records"]
+        assert records() == expected, step["summary"]

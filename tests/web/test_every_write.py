@@ -124,6 +124,7 @@ def check_write(client, url, typed):
     before, last = records(), Change.objects.latest("pk").pk
     for name in {"move", "book"} & set(typed):
         typed[name] = client.post(url, typed).context["form"].revision
+    client.get("/")  # This shows the waiting messages, whose Undo buttons have fields too.
     page = client.get(url)
     form = fields(page)
     if "/signup/" in url:

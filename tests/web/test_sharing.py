@@ -7,8 +7,8 @@ import pytest
 from django.test import Client
 
 from talkshow.models import Batch
-from tests.factories import InventoryFactory, make_notebook
-from tests.helpers import download, fields, upload, words
+from tests.factories import GuestFactory, InventoryFactory, make_notebook
+from tests.helpers import download, own_fields, upload, words
 
 
 def share(client, url):
@@ -98,24 +98,24 @@ def test_visitors_are_slowed_and_the_owner_is_not(producer, monkeypatch):
 def test_the_share_page_previews_the_link_and_changes_its_title(producer, job, text, seen):
     url = producer.post(f"/{job}/import/", {"file": upload(text, "secret.txt")}).url + "share/"
     before = producer.get(url)
-    assert fields(before)["title"] == "Secret"
-    assert "required" in words(producer.post(url, fields(before) | {"title": ""}))
+    assert own_fields(before)["title"] == "Secret"
+    assert "required" in words(producer.post(url, own_fields(before) | {"title": ""}))
     assert "Make a link" in words(producer.get(url))
 
-    after = producer.post(url, fields(before) | {"title": "Spring"}, follow=True)
+    after = producer.post(url, own_fields(before) | {"title": "Spring"}, follow=True)
     for page in [before, after]:
         assert seen in words(page)
         assert "888" not in words(page)
     link = after.context["link"]
     public = words(Client().get(link)) + download(Client(), link + "export.csv").decode()
     assert ("Spring" in public, "secret" in public) == (True, False)
-    producer.post(url, fields(after) | {"title": "May"})
+    producer.post(url, own_fields(after) | {"title": "May"})
     assert "<title>May" in Client().get(link).text
 
 
 def test_saving_a_title_does_not_share_again_what_a_colleague_revoked(producer, result):
     share(producer, result.url())
-    form = fields(producer.get(result.url("share")))
+    form = own_fields(producer.get(result.url("share")))
     producer.post(result.url("revoke"))
     producer.post(result.url("share"), form | {"title": "May"})
     result.refresh_from_db()
@@ -132,3 +132,17 @@ def test_only_episodes_named_after_a_season_follow_its_title_and_undo_takes_all_
     assert list(titles.all()) == ["May, set 1", "Listeners"]
     producer.post(season.url("undo"))
     assert list(titles.all()) == ["List, set 1", "Listeners"]
+
+
+def test_share_refuses_a_field_that_it_does_not_know(producer, result):
+    answer = producer.post(result.url("share"), {"revoke": "1"})
+    result.refresh_from_db()
+    assert (answer.status_code, result.share_token) == (400, None)
+    assert "takes no field “revoke”" in words(answer)
+
+
+def test_withdraw_refuses_a_field_that_asks_for_the_opposite(producer):
+    guest = GuestFactory()
+    answer = producer.post(guest.episode.url("withdraw", guest.episode_id, guest.pk), {"back": "1"})
+    guest.refresh_from_db()
+    assert (answer.status_code, guest.withdrawn) == (400, False)

@@ -2,6 +2,8 @@
 
 A reading holds only the rows of which the history shows that an import wrote every value. Any
 other row counts as a person's work, as does all of a result that gets no reading.
+
+The first release's warnings also get their kind, which only their words tell.
 """
 
 import json
@@ -29,6 +31,7 @@ _ADDED_FILE = re.compile(r"Added [\d,]+ \w+ from a file")
 _LEAVES_ROWS_ALONE = re.compile(
     r"Made a share link|Revoked the share link|Shared a link to [\w ,]+|Dismissed [\d,]+ warnings?"
 )
+_LEFT_OUT = re.compile(r"^Skipped: (?!this )|cut off|Left unread|closes on a later line")
 # For each model, the column that names its result, and the fields that a file gives.
 _FIELDS = {
     "talkshow.episode": ("id", ["title", "show_date"]),
@@ -180,6 +183,35 @@ def _store_readings(apps: Apps, schema_editor: object) -> None:
     _edits.cache_clear()
 
 
+def _add_kinds(caveats: list[_Values]) -> bool:
+    """Gives a kind to each warning that has none, and returns whether there were any."""
+    lacking = [caveat for caveat in caveats if "kind" not in caveat]
+    for caveat in lacking:
+        caveat["kind"] = "missing" if _LEFT_OUT.search(caveat["cause"]) else ""
+    return bool(lacking)
+
+
+def _store_kinds(apps: Apps, schema_editor: object) -> None:
+    for label in ["talkshow.batch", "talkshow.episode", "inventory.inventory", "campus.notebook"]:
+        results = apps.get_model(label)._base_manager
+        for pk, caveats in results.values_list("pk", "caveats"):
+            if _add_kinds(caveats):
+                results.filter(pk=pk).update(caveats=caveats)
+
+    # An undo compares a result's warnings with those in a change's steps, and puts those back.
+    changes = apps.get_model("web.Change").objects
+    for pk in changes.exclude(steps=None).values_list("pk", flat=True):
+        steps = json.loads(zlib.decompress(changes.values_list("steps", flat=True).get(pk=pk)))
+        caveats = []
+        for _, names, rows in steps["diffs"]:
+            if "caveats" in names:
+                for _, *sides in rows:
+                    for side in filter(None, sides):
+                        caveats += side[names.index("caveats")]
+        if _add_kinds(caveats):
+            changes.filter(pk=pk).update(steps=zlib.compress(json.dumps(steps).encode(), 1))
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("campus", "0009_shows_latest"),
@@ -188,4 +220,7 @@ class Migration(migrations.Migration):
         ("web", "0005_last_reading"),
     ]
 
-    operations = [migrations.RunPython(_store_readings, migrations.RunPython.noop)]
+    operations = [
+        migrations.RunPython(_store_readings, migrations.RunPython.noop),
+        migrations.RunPython(_store_kinds, migrations.RunPython.noop),
+    ]

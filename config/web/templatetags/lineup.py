@@ -21,7 +21,7 @@ from config.web.history.models import KEPT_FOR, Change
 from config.web.imports.forms import into_value
 from config.web.imports.models import latest_rereadable
 from config.web.jobs import all_jobs, get_job
-from config.web.models import Result, as_problem, new_token
+from config.web.models import Result, new_token
 from config.web.permissions import allowed_actions, trash_open_to, visible_jobs
 
 register = template.Library()
@@ -93,7 +93,7 @@ def distinct(messages: Iterable[Message]) -> list[Message]:
 @register.filter
 def gravest(caveats: list[Problem | dict[str, Any]]) -> str:
     """Of problems, stored or not, the first that left records out, or else the first."""
-    problems = [each if isinstance(each, Problem) else as_problem(each) for each in caveats]
+    problems = [each if isinstance(each, Problem) else Problem(**each) for each in caveats]
     return max(problems, key=lambda each: each.kind == MISSING).cause
 
 

@@ -10,7 +10,7 @@ from django.views.generic import DeleteView, UpdateView
 from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.text import counted, quote
-from config.web.forms import GuardedForm, revision_of
+from config.web.forms import GuardedForm, refuse_unknown_fields, revision_of
 from config.web.history.recording import changing
 from config.web.history.trash import move_to_trash
 from config.web.models import Result, new_token
@@ -46,6 +46,8 @@ class ShareView(EditView, UpdateView[Result, ModelForm[Result]]):
     """Shows what a link's visitors will see, lets that be changed, and makes the link."""
 
     form_class: type[ShareForm] = ShareForm
+    other_fields = ["had_link"]
+    """What the page sends besides the form's fields."""
 
     def get_form_class(self) -> type[ModelForm[Result]]:
         return modelform_factory(self.model, self.form_class)
@@ -58,6 +60,7 @@ class ShareView(EditView, UpdateView[Result, ModelForm[Result]]):
         return super().get_context_data(link=link, **kwargs)
 
     def form_valid(self, form: ModelForm[Result]) -> HttpResponse:
+        refuse_unknown_fields(self.request, [*form.base_fields, *self.other_fields])
         result = self.object
         # A page that showed a link doesn't ask for a new one, if that has been revoked since.
         makes_link = not result.share_token and "had_link" not in self.request.POST

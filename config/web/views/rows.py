@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.views.generic import UpdateView
 
-from config.web.forms import revision_of
+from config.web.forms import refuse_unknown_fields, revision_of
 from config.web.history.recording import Draft, changing
 from config.web.models import Editable
 from config.web.views.base import EditView
@@ -85,6 +85,7 @@ class RowActionView(_RowView, Generic[_Row]):
     """A button that does one thing to one row, and leads back to the result's page."""
 
     def post(self, request: HttpRequest, **kwargs: int) -> HttpResponse:
+        refuse_unknown_fields(request)
         row = self.get_object()
         if not row.pk:
             return self.refuse(self.gone)

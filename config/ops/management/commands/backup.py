@@ -21,8 +21,10 @@ class Command(BaseCommand):
         if target.exists() and target.samefile(live):
             raise CommandError(f"{target} is the site's own database. Choose another name.")
         try:
-            backups.back_up(target)
+            damaged = backups.back_up(target)
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CommandError(f"Couldn't write {target}: {cause}.") from error
         self.stdout.write(f"Backed up to {target}")
+        if damaged:
+            self.stderr.write(f"The older file of that name was damaged. It is now {damaged}")

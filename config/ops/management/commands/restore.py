@@ -29,12 +29,13 @@ class Command(BaseCommand):
         if live.exists() and not options["overwrite"]:
             raise CommandError(f"{live} already holds data. To replace it, add --overwrite.")
         try:
-            report = backups.restore(copy)
+            carried = backups.restore(copy)
         except sqlite3.Error as error:
             raise CommandError(f"{explain(error)} ({error})") from error
         migrate_safely()
+        carried.settle()
         self.stdout.write(f"Restored {copy} to {live}")
-        for line in report:
+        for line in carried.report:
             self.stdout.write(line)
         owners = User.objects.filter(is_active=True, is_staff=True, is_superuser=True)
         if User.objects.exists() and not owners.exists():
