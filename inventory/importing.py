@@ -1,3 +1,5 @@
+from operator import attrgetter
+
 from config.formats.problems import ASSUMED
 from config.formats.reading import Reading
 from config.web.history.recording import changing
@@ -9,14 +11,17 @@ from inventory.updating import remember
 
 def store(reading: Reading[ParsedPokemon], name: str = "") -> Inventory:
     pokemon = reading.records
-    rows = map(ParsedPokemon.complete, pokemon)
+    fields = list(ParsedPokemon._fields)
+    # Sending NULL for a column that the file lacks is slower than sending a value.
+    for field in ["cp", "iv", "weight", "height"]:
+        if set(map(attrgetter(field), pokemon)) == {None}:
+            fields.remove(field)
+    rows = map(attrgetter(*fields), map(ParsedPokemon.complete, pokemon))
     with changing() as change:
         inventory: Inventory = Inventory.objects.create(
             title=name or reading.title, caveats=as_json(reading.caveats)
         )
-        pks = change.insert(
-            Pokemon, ParsedPokemon._fields, rows, watch=False, inventory_id=inventory.pk
-        )
+        pks = change.insert(Pokemon, fields, rows, watch=False, inventory_id=inventory.pk)
         remember(change, inventory, pks, pokemon)
         change.summary = f"Imported {len(pokemon):,} Pokémon"
         if any(each.kind == ASSUMED for each in reading.caveats):
