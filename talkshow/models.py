@@ -116,6 +116,13 @@ class Episode(Result):
         if names := list(self.guests.values_list("name", flat=True)):
             rules.check_joining(names.pop(), names)
 
+    def is_among(self, others: models.QuerySet["Episode"]) -> bool:
+        """On another date, it is the one of its title that has more than half of its guests."""
+        names = self.guests.values("name")
+        alike = others.filter(batch=self.batch_id, title=self.title, guests__name__in=names)
+        counted = alike.exclude(pk=self.pk).annotate(shared=models.Count("guests"))
+        return counted.filter(shared__gt=names.count() // 2).exists()
+
     def has_duplicate(self) -> bool:
         """The title alone doesn't tell, since a weekly show has one title for every date."""
         if not self.batch:

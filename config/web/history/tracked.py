@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from django.apps import apps
 from django.db import models
@@ -91,6 +91,10 @@ class Tracked(models.Model):
     def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
         """Return a row's fields that only hold while a field of its result stays as it is."""
         return {}
+
+    def is_among(self, others: models.QuerySet[Any]) -> bool:
+        """Whether one of these results is this one again, though its `identity` differs."""
+        return False
 
     def recompute(self) -> None:
         """Bring up to date what a result's rows take from it, or raise BadValue."""

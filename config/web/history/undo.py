@@ -113,15 +113,27 @@ def _check_later_changes(change: Change, steps: Steps, results: Sequence[Result]
         other = Change.objects.get(pk=pk)
         if not other.steps:  # What it did has been erased, so it may have relied on anything.
             raise _blocked_by(other)
-        theirs = Footprint.of(Steps.unpack(other.steps).diffs)
+        their_steps = Steps.unpack(other.steps)
+        theirs = Footprint.of(their_steps.diffs)
         is_hidden = not to_be_trashed.isdisjoint(other.entries.values_list("result", flat=True))
-        if is_hidden or mine.clashes_with(theirs):
+        if is_hidden or mine.clashes_with(theirs) or _came_back(results, their_steps):
             raise _blocked_by(other)
         if not on_same_rows and mine.written.keys() & theirs.written.keys():
             on_same_rows = other
         if not crowding and theirs.taken:
             crowding = other
     return on_same_rows or crowding
+
+
+def _came_back(results: Sequence[Result], later: Steps) -> bool:
+    """Whether a part that would leave the trash has been brought in again by a later change."""
+    for result in results:
+        if not (result.deleted_at and result.parent_key):
+            continue
+        keys = [key for key in later.brought_in() if model_of(key) is type(result)]
+        if any(result.is_among(others) for others in results_by_key(keys)):
+            return True
+    return False
 
 
 def _later_changes(change: Change) -> list[int]:
