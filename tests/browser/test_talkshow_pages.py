@@ -59,7 +59,7 @@ def test_entering_rescheduling_printing_and_sharing_an_episode(page, new_page, a
     expect(page.locator("output")).to_have_text("230 lb")
     audit(page)
     press(page, "Save")
-    expect(page.locator("#row-1")).to_contain_text("250 lb 20 days 230 lb")
+    expect(page.locator("#row-1")).to_contain_text("250 lb 20 days from 3 Apr 2030 230 lb")
 
     press(page, "Host sheet")
     audit(page)
