@@ -167,6 +167,11 @@ class Pokemon(Member):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
+        """A full Pokémon's HP is right only while its max stays as it is."""
+        return {"current_hp": "max_hp"} if values["current_hp"] == values["max_hp"] else {}
+
     def describe(self) -> str:
         hp = f"{self.current_hp}/{self.max_hp} HP"
         return f"{self.name} ({', '.join([hp, *rules.details(self)])})"

@@ -1,6 +1,8 @@
 import pytest
 
 from config.web.history import recording
+from config.web.history.models import Change
+from config.web.history.undo import CannotUndo, undo
 from inventory.models import Inventory
 from tests.helpers import fields, words
 
@@ -91,3 +93,18 @@ def test_replacing_is_all_or_nothing(producer, box, monkeypatch):
     data = {"text": "Abra 1 2", "into": box.pk, "replace": "on", "confirm": box.pk}
     assert producer.post("/inventory/import/", data).status_code == 503
     assert box.pokemon.count() == 6
+
+
+def test_a_faint_is_not_undone_to_a_max_that_has_risen_since(producer):
+    url = producer.post("/inventory/import/", {"text": "Name,CP,HP\nMew,10,150"}).url
+    box = Inventory.objects.get()
+    producer.post(f"{url}pokemon/{box.pokemon.get().pk}/faint/")
+    faint = Change.objects.last()
+    sent = {"text": "Name,CP,HP\nMew,20,155", "into": box.pk, "update": "on", "confirm": box.pk}
+    producer.post("/inventory/import/", sent)
+    with pytest.raises(CannotUndo, match="Undo that one first"):
+        undo(faint)
+    assert hp(box, "Mew") == (0, 155)
+    undo(Change.objects.last())
+    undo(faint)
+    assert hp(box, "Mew") == (150, 150)

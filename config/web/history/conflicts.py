@@ -18,7 +18,7 @@ _Fields = dict[str, frozenset[str]]
 class Footprint:
     written: _Fields = field(default_factory=dict)
     relied_on: _Fields = field(default_factory=dict)
-    """The results' fields that the written values are relative to."""
+    """The fields, of rows or their results, that the written values are relative to."""
     taken: set[tuple[object, ...]] = field(default_factory=set)
     """The identities that records took up, by arriving or by being renamed."""
 
@@ -49,9 +49,14 @@ class Footprint:
         if row.after is None:
             return
         after = diff.named(row.after)
-        if bases := {base for name, base in model.relative_to(after).items() if name in written}:
-            result = key_of(model.result_model, after[result_column])
-            self.relied_on[result] = self.relied_on.get(result, frozenset()) | bases
+        for name, base in model.relative_to(after).items():
+            if name not in written:
+                continue
+            if base in after:
+                holder = key_of(model, row.pk)
+            else:
+                holder = key_of(model.result_model, after[result_column])
+            self.relied_on[holder] = self.relied_on.get(holder, frozenset()) | {base}
         identity = _identity(diff, row.after)
         if identity and identity != _identity(diff, row.before):
             self.taken.add(identity)

@@ -89,7 +89,7 @@ class Tracked(models.Model):
 
     @classmethod
     def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
-        """Return a row's fields that only hold while a field of its result stays as it is."""
+        """Return a row's fields that only hold while another, its own or its result's, stays."""
         return {}
 
     def is_among(self, others: models.QuerySet[Any]) -> bool:
