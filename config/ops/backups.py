@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 
@@ -12,8 +12,6 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
-
-from config.ops import revocations
 
 # Uploads are promised to be gone within a day, and a failed sign-in can hold a password.
 _LEFT_OUT = re.compile(r"web_keptfile|axes_\w+")
@@ -38,7 +36,7 @@ def sqlite_uri(path: PurePath) -> str:
     return re.sub("^file://(?!/)", "file:////", path.as_uri())
 
 
-def _open(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
+def open_database(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
     uri = f"{sqlite_uri(path.absolute())}?mode={mode}"
     return closing(sqlite3.connect(uri, uri=True, timeout=120))
 
@@ -50,7 +48,7 @@ def _checked_copy(source: Path, folder: Path, mode: str = "rw") -> Iterator[Path
         draft = Path(temporary, "draft")
         draft.touch(mode=0o600)
         try:
-            with _open(source, mode) as original, _open(draft) as copy:
+            with open_database(source, mode) as original, open_database(draft) as copy:
                 original.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")  # The original may be in WAL mode.
                 if not _is_sound(copy):
@@ -98,7 +96,7 @@ def _is_damaged_database(path: Path) -> bool:
     if not path.is_file():
         return False
     try:
-        with _open(path, "ro") as database:
+        with open_database(path, "ro") as database:
             return not _is_sound(database)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
@@ -113,14 +111,14 @@ def _may_replace(target: Path, draft: Path) -> bool:
         return True
     try:
         # A database that was lost and made anew must not push out the backups of the old one.
-        return _origin(target) == _origin(draft)
+        return origin(target) == origin(draft)
     except sqlite3.DatabaseError:
         return False
 
 
-def _origin(path: Path) -> list[tuple[str]]:
+def origin(path: Path) -> list[tuple[str]]:
     """Return when a database was first migrated, which is the same in all of a site's copies."""
-    with _open(path, "ro") as database:
+    with open_database(path, "ro") as database:
         if not database.execute("PRAGMA table_info(django_migrations)").fetchall():
             return []
         first = "SELECT applied FROM django_migrations ORDER BY id LIMIT 1"
@@ -146,7 +144,7 @@ def fault(copy: Path) -> str | None:
     if not copy.is_file():
         return "is not a file"
     try:
-        with _open(copy, "ro") as database:
+        with open_database(copy, "ro") as database:
             if not _is_sound(database):
                 return "is damaged"
             applied = set(database.execute("SELECT app, name FROM django_migrations"))
@@ -159,21 +157,22 @@ def fault(copy: Path) -> str | None:
     return None
 
 
-def restore(copy: Path) -> revocations.CarryOver:
-    """Make the copy the live database. The caller migrates it, and then settles the result."""
+def restore(copy: Path, amend: Callable[[Path, Path], None]) -> Path | None:
+    """Make the copy the live database, and return where the one that it replaced is kept.
+
+    If it replaces one, `amend` is first called with a draft of the copy and with that one.
+    """
     live = live_path()
     live.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    carried = revocations.CarryOver()
-    # Revoking in a draft means that nothing revoked works even for a moment, or after a crash.
+    replaced = None
     with _checked_copy(copy, live.parent, "ro") as draft:
         if live.exists():
             replaced = _set_aside_even_if_damaged(live)
-            _keep_revoked(draft, replaced, carried)
-            carried.report.append(f"The data that it replaced is in {replaced}")
+            amend(draft, replaced)
         connection.ensure_connection()
-        with _open(draft) as source:
+        with open_database(draft) as source:
             source.backup(connection.connection)
-    return carried
+    return replaced
 
 
 def _set_aside_even_if_damaged(live: Path) -> Path:
@@ -185,19 +184,3 @@ def _set_aside_even_if_damaged(live: Path) -> Path:
         for file in live.parent.glob(f"{live.name}*"):
             file.replace(f"{kept}{file.name.removeprefix(live.name)}")
         return kept
-
-
-def _keep_revoked(draft: Path, replaced: Path, carried: revocations.CarryOver) -> None:
-    try:
-        is_same_site = _origin(replaced) == _origin(draft)
-    except sqlite3.DatabaseError:
-        carried.report.append(revocations.unreadable("links, tokens, accounts and passwords"))
-        return
-    if is_same_site:
-        with _open(draft) as backup, _open(replaced, "ro") as later:
-            carried.revoke(backup, later)
-    else:
-        # A new server's database lacks the backup's links and accounts, but never revoked them.
-        carried.report.append(
-            "The replaced database was another site's, so it had revoked nothing here."
-        )

@@ -12,8 +12,8 @@ from django.db import connection
 from django.test import Client
 
 from config.accounts.models import AccessToken, Invitation
+from config.accounts.revocations import KINDS
 from config.accounts.roles import access_by_job
-from config.ops.revocations import KINDS
 from config.web.history.trash import move_to_trash
 from config.web.models import Result
 from inventory.models import Inventory, Pokemon

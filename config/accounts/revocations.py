@@ -10,6 +10,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from django.contrib.auth.models import Group, User
@@ -17,6 +18,7 @@ from django.db import connection, transaction
 
 from config.accounts.models import SetAside, account_key
 from config.accounts.roles import PRODUCERS, Access, access_by_job, group_for
+from config.ops.backups import open_database, origin
 from config.web.jobs import JobConfig, all_jobs
 
 
@@ -91,8 +93,26 @@ class CarryOver:
         self._allowed: set[_Grant] = set()
         self._lower_access: list[tuple[str, JobConfig, Access]] = []
 
-    def revoke(self, backup: sqlite3.Connection, replaced: sqlite3.Connection) -> None:
-        """Revoke in the backup what the replaced database no longer allows."""
+    def revoke(self, draft: Path, replaced: Path) -> None:
+        """Revoke in the draft what the replaced database no longer allows.
+
+        In a draft, nothing revoked works even for a moment, or after a crash.
+        """
+        try:
+            is_same_site = origin(replaced) == origin(draft)
+        except sqlite3.DatabaseError:
+            self.report.append(_unreadable("links, tokens, accounts and passwords"))
+            return
+        if is_same_site:
+            with open_database(draft) as backup, open_database(replaced, "ro") as later:
+                self._revoke_all(backup, later)
+        else:
+            # A new server's database lacks the backup's links and accounts, but never revoked them.
+            self.report.append(
+                "The replaced database was another site's, so it had revoked nothing here."
+            )
+
+    def _revoke_all(self, backup: sqlite3.Connection, replaced: sqlite3.Connection) -> None:
         accounts = later_accounts = _accounts(backup)
         group_names = dict(backup.execute("SELECT id, name FROM auth_group"))
         had = _held(backup)
@@ -135,8 +155,8 @@ class CarryOver:
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_CORRUPT:
                 raise
-            if unreadable(what) not in self.report:
-                self.report.append(unreadable(what))
+            if _unreadable(what) not in self.report:
+                self.report.append(_unreadable(what))
 
     def _revoke_kind(self, backup: sqlite3.Connection, kind: Kind, accounts: dict[int, str]) -> int:
         latest = {each.account: each.key for each in self._allowed if each.what == _PASSWORDS.what}
@@ -185,7 +205,7 @@ class CarryOver:
                 SetAside.objects.create(**grant._asdict())
 
 
-def unreadable(what: str) -> str:
+def _unreadable(what: str) -> str:
     return (
         f"The replaced database is too damaged to say which {what} it had revoked. "
         "They work as they did at the backup, so check them."

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from config.accounts.revocations import CarryOver
 from config.ops import backups
 from config.ops.failures import explain
 from config.ops.migrating import migrate_safely
@@ -28,8 +29,9 @@ class Command(BaseCommand):
             raise CommandError(f"{copy} is the site's own database, not a backup.")
         if live.exists() and not options["overwrite"]:
             raise CommandError(f"{live} already holds data. To replace it, add --overwrite.")
+        carried = CarryOver()
         try:
-            carried = backups.restore(copy)
+            replaced = backups.restore(copy, carried.revoke)
         except sqlite3.Error as error:
             raise CommandError(f"{explain(error)} ({error})") from error
         migrate_safely()
@@ -37,6 +39,8 @@ class Command(BaseCommand):
         self.stdout.write(f"Restored {copy} to {live}")
         for line in carried.report:
             self.stdout.write(line)
+        if replaced:
+            self.stdout.write(f"The data that it replaced is in {replaced}")
         owners = User.objects.filter(is_active=True, is_staff=True, is_superuser=True)
         if User.objects.exists() and not owners.exists():
             self.stdout.write("No owner is left. Make one with the createsuperuser command.")
