@@ -2,14 +2,10 @@
 
 import unicodedata
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from config.formats.numbers import Quantity
 from config.formats.text import BadValue, fold
-
-if TYPE_CHECKING:
-    from inventory.models import Pokemon
-    from inventory.parsing import ParsedPokemon
 
 CURRENT_HP = Quantity("current HP", 0, 1000, "hit points", frozenset({"hp"}))
 MAX_HP = Quantity("max HP", 0, 1000, "hit points", frozenset({"hp"}))
@@ -51,7 +47,26 @@ def form_and_cp(form: str, cp: int | None) -> str:
     return f"{form}, CP {cp}" if form else f"CP {cp}"
 
 
-def details(pokemon: "Pokemon | ParsedPokemon") -> list[str]:
+class _Detailed(Protocol):
+    """A Pokémon, stored or as a file gives it."""
+
+    @property
+    def form(self) -> str | None: ...
+    @property
+    def cp(self) -> int | None: ...
+    @property
+    def iv(self) -> float | None: ...
+    @property
+    def shadow(self) -> str | None: ...
+    @property
+    def lucky(self) -> bool | None: ...
+    @property
+    def weight(self) -> float | None: ...
+    @property
+    def height(self) -> float | None: ...
+
+
+def details(pokemon: _Detailed) -> list[str]:
     """Return in words each value that it has, apart from its name and HP."""
     words = [form_and_cp(pokemon.form or "", pokemon.cp), pokemon.shadow]
     if pokemon.lucky:

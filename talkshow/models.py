@@ -14,6 +14,7 @@ from config.web.history.tracked import Tracked
 from config.web.history.wording import display_field, display_value
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
 from talkshow import rules, weights
+from talkshow.fields import PoundsField
 from talkshow.ordering import SHOW_DAY_WEIGHT, GuestQuerySet
 from talkshow.signups.models import Answer
 
@@ -162,13 +163,13 @@ class Guest(Member):
     days = models.SmallIntegerField("days on the diet", validators=within(rules.DAYS))
     diet_start = models.DateField("start of the diet", null=True, blank=True)
     """If it is known, `days` is counted from it whenever the episode has a date."""
-    starting_weight = weights.PoundsField(
+    starting_weight = PoundsField(
         "starting weight (lb)", validators=within(weights.STARTING_WEIGHT)
     )
     show_day_weight = models.GeneratedField(
         verbose_name="show-day weight (lb)",
         expression=SHOW_DAY_WEIGHT,
-        output_field=weights.PoundsField(),
+        output_field=PoundsField(),
         db_persist=True,
     )
     withdrawn = models.BooleanField(default=False)
