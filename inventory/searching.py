@@ -43,6 +43,10 @@ def _every_term(text: str, field: str) -> Q:
 def _figure(term: re.Match[str]) -> Q:
     """Return the condition for `cp1500`, `cp1500-`, `cp-500` or `cp500-1500`."""
     field = _FIGURES[term["figure"]]
+    if field == "iv" and not term["dash"]:
+        # Players round an IV: 97.8% is “a 98”.
+        half = 0.5 / 10 ** len(term["low"].partition(".")[2])
+        return Q(iv__gte=float(term["low"]) - half, iv__lt=float(term["low"]) + half)
     high = term["high"] if term["dash"] else term["low"]
     wanted = Q((f"{field}__gte", float(term["low"] or 0)))
     if high:

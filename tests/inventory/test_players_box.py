@@ -92,6 +92,8 @@ def test_a_download_imports_again_unchanged(producer, box, ending):
         ("q=iv90-", [70, 100, 146]),
         ("q=iv100", [146]),
         ("q=iv97.8", [100]),
+        ("q=iv98", [100]),
+        ("q=iv97", []),
         ("q=iv0", [80]),
         ("q=hp100-", [100, 146]),
         ("q=mr mime, evoli,", [70, 80]),
