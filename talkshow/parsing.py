@@ -29,7 +29,7 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
     unit = cast(str, document.job_options.get("unit", "lb"))
     given = cast(date | None, document.job_options.get("show_date"))
     if document.header:
-        episodes = _table(document, document.header, unit, report)
+        episodes = _table(document, document.header, unit, given, report)
     else:
         episodes = list(_sets(list(without_markers(document.rows, _is_guest, report)), report))
         for episode in episodes:
@@ -75,7 +75,9 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         report.error(start, "This START has no END. The file may be cut off.", MISSING)
 
 
-def _table(document: Document, header: Header, unit: str, report: Report) -> list[ParsedEpisode]:
+def _table(
+    document: Document, header: Header, unit: str, given: date | None, report: Report
+) -> list[ParsedEpisode]:
     rows = list(document.rows)
     episodes = group_rows(rows, header, document, report)
     days = DayColumns(rows, header, document)
@@ -86,7 +88,7 @@ def _table(document: Document, header: Header, unit: str, report: Report) -> lis
     if named := weights.units_named(header.words_above("starting_weight")):
         unit = named.pop() if len(named) == 1 else ""
     for episode in episodes:
-        found = _table_guests(episode, days, unit, document, report)
+        found = _table_guests(episode, days, unit, given, report)
         if timestamp is not None:
             found = latest_answers(found, report, newest_first=newest_first)
         episode.guests = list(_admitted(found, report))
@@ -94,9 +96,8 @@ def _table(document: Document, header: Header, unit: str, report: Report) -> lis
 
 
 def _table_guests(
-    episode: ParsedEpisode, days: DayColumns, unit: str, document: Document, report: Report
+    episode: ParsedEpisode, days: DayColumns, unit: str, given: date | None, report: Report
 ) -> _Found:
-    given = cast(date | None, document.job_options.get("show_date"))
     for row in episode.rows:
         report.count_record(row)
         name, last_name = row.cells[AT["name"]], row.cells[AT["last_name"]]

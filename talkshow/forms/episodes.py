@@ -90,8 +90,10 @@ class DetailsForm(EpisodeForm):
         if day and day != episode.show_date:
             guests = list(episode.guests.heaviest_first())
             for guest in guests:
+                if not guest.diet_start:
+                    continue
                 try:
-                    guest.days_by(day if guest.diet_start else None)
+                    guest.days_by(day)
                 except BadValue as error:
                     self.add_error("show_date", _fault(guest, error))
             if episode.show_date and not all(guest.diet_start for guest in guests):
