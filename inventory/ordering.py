@@ -30,8 +30,9 @@ def _highest_first(field: str) -> OrderBy:
 
 
 # The search text starts with the name, without its case and accents.
+# The keywords are in the order that a migration writes them, or Django sees a changed index.
 _FOLDED_NAME = Func(
-    "search_text", Length("name"), function="SUBSTR", arg_joiner=", 1, ", output_field=TextField()
+    "search_text", Length("name"), arg_joiner=", 1, ", function="SUBSTR", output_field=TextField()
 )
 
 # The other orders that a player can choose. Each has an index, which SQLite would not use if
