@@ -10,11 +10,11 @@ from campus.rules import PHRASE, read_phrases
 from config.formats.layouts import Layout
 from config.formats.reading import Reading
 from config.formats.text import BadValue, counted
-from config.web.jobs import JobConfig
+from config.imports.jobs import ImportingJob
 
 if TYPE_CHECKING:
     from campus.models import Notebook
-    from config.web.imports.plans import Mode
+    from config.imports.plans import Mode
 
 
 class _Lines(forms.Textarea):
@@ -47,7 +47,7 @@ class ImportOptionsForm(forms.Form):
     )
 
 
-class CampusConfig(JobConfig["Notebook", ParsedFile]):
+class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     name = "campus"
     verbose_name = "Campus"
     purpose = "The places that your notes say are under construction, each once, in order."

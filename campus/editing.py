@@ -9,6 +9,7 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple, cast
 
+from campus.line_rules import pair_up
 from campus.notes import Note, difference, sites_in
 from campus.options import with_options
 from campus.parsing import ParsedFile
@@ -17,9 +18,8 @@ from config.formats.choices import ReadOptions
 from config.formats.problems import ONCE, Problem, Refused, cite_line
 from config.formats.reading import Reading, Upload
 from config.formats.text import BadValue, counted, fold, quote
+from config.imports.jobs import ImportingJob, importing_job
 from config.web.history.wording import display_value
-from config.web.imports.matching import pair_up
-from config.web.jobs import JobConfig, get_job
 from config.web.models import Result
 
 _ERRORS_SHOWN = 5
@@ -69,7 +69,7 @@ def _read(
     text: str, read_as: ReadOptions, phrases: Sequence[str], *, skip_bad_lines: bool = False
 ) -> Reading[ParsedFile]:
     uploads = [Upload("", BOM_UTF8 + text.encode(errors="replace"))]
-    job = cast(JobConfig[Result, ParsedFile], get_job("campus"))
+    job = cast(ImportingJob[Result, ParsedFile], importing_job("campus"))
     options = with_options(read_as, {"stored_phrases": phrases})
     return job.read(uploads, skip_bad_lines=skip_bad_lines, may_name=(), **options)
 

@@ -11,8 +11,8 @@ from campus.models import Notebook, NoteFile
 from campus.parsing import ParsedFile
 from campus.readings import LastFile
 from config.formats.reading import Reading
-from config.web.imports.matching import most_alike
-from config.web.imports.models import PASTED
+from config.imports.resembling import most_alike
+from config.web.kept_files import PASTED
 
 _COPY_NUMBER = re.compile(r" \(\d+\)(?=(\.\w+)?$)")
 

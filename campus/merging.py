@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from campus.line_rules import Matcher, Rules, by_key, merge_rows
 from config.web.history.lines import align, split_lines
-from config.web.imports.merging import Matcher, Rules, by_key, merge_rows
 
 # A line that someone removed is compared as one that they changed to this, which no line holds.
 _REMOVED = "\n"

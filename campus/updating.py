@@ -22,11 +22,11 @@ from campus.readings import LastFile, last_files, remember
 from campus.rules import phrase_pattern, read_phrases
 from config.formats.problems import MISSING, ONCE, Problem
 from config.formats.text import counted, free_name, printable, quote, to_number
+from config.imports.edits import edits_to
+from config.imports.plans import Conflict, Plan
 from config.web.history.lines import align, split_lines
 from config.web.history.recording import Draft
 from config.web.history.wording import describe_line_change, describe_lines, quote_line
-from config.web.imports.edits import edits_to
-from config.web.imports.plans import Conflict, Offer, Plan
 
 _Plan = Plan[Notebook, ParsedFile]
 
@@ -52,7 +52,7 @@ def fill_plan(plan: _Plan) -> None:
     matches = Matches()
     if plan.mode == "update":
         matches = match_files(stored, last, read, keep_edits=plan.keep_edits)
-    copies = matches.copies | _offer_repeats(plan, matches.repeats, stored)
+    copies = matches.copies | _ask_about_repeats(plan, matches.repeats, stored)
     gone = list(stored.values()) if plan.mode == "replace" else []
     replaced = {base_name(file.name): file for file in gone}
     names = set() if gone else {file.name for file in stored.values()}
@@ -107,20 +107,15 @@ def _phrases(plan: _Plan) -> list[str]:
     return read_phrases([*plan.result.phrases, *plan.reading.records[0].phrases])
 
 
-def _offer_repeats(
+def _ask_about_repeats(
     plan: _Plan, repeats: Mapping[str, int], stored: Mapping[int, NoteFile]
 ) -> dict[str, int]:
     """Returns those that the person has called newer copies."""
+    copies = {}
     for name, pk in repeats.items():
-        new, old = quote(base_name(name)), quote(base_name(stored[pk].name))
-        offer = Offer(
-            id=f"copy-{pk}",
-            doubt=f"{new} repeats most of {old}, but may be another day's notes.",
-            label=f"Update {old} from it, instead of adding it",
-            taken=f"copy-{pk}" in plan.take,
-        )
-        plan.offers.append(offer)
-    return {name: pk for name, pk in repeats.items() if f"copy-{pk}" in plan.take}
+        if plan.ask_if_same(NoteFile, pk, base_name(stored[pk].name), base_name(name)).answer:
+            copies[name] = pk
+    return copies
 
 
 def _as_last(parsed: ParsedFile) -> LastFile:

@@ -2,7 +2,8 @@ from django.urls import path
 
 from campus.models import Notebook
 from campus.views import compare, files, listing, notebooks, notes, phrases, places, sharing
-from config.web.routes import for_scripts, job_routes, result_routes
+from config.imports.urls import import_routes
+from config.web.routes import for_scripts, result_routes
 from config.web.views.rows import RemoveRowView
 
 app_name = "campus"
@@ -12,7 +13,8 @@ _FILE = "<int:pk>/files/<int:file>"
 _ROW = "<int:pk>/files/<int:notefile>"  # A row's editor takes its id under its model's name.
 
 urlpatterns = [
-    *job_routes(listing.NotebookListView),
+    path("", listing.NotebookListView.as_view(), name="list"),
+    *import_routes(Notebook),
     path("new/", listing.NewNotebookView.as_view(), name="notebook-new"),
     *result_routes(
         notebooks.NotebookView,

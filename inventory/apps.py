@@ -1,13 +1,13 @@
 from typing import TYPE_CHECKING
 
-from config.web.jobs import JobConfig
+from config.imports.jobs import ImportingJob
 from inventory.parsing import LAYOUT, ParsedPokemon
 
 if TYPE_CHECKING:
     from inventory.models import Inventory  # noqa: F401
 
 
-class InventoryConfig(JobConfig["Inventory", ParsedPokemon]):
+class InventoryConfig(ImportingJob["Inventory", ParsedPokemon]):
     name = "inventory"
     verbose_name = "Inventory"
     purpose = "Your Pokémon with the hurt ones first, then by current HP, then by max HP."
@@ -17,9 +17,9 @@ class InventoryConfig(JobConfig["Inventory", ParsedPokemon]):
     row_name = "Pokemon"
 
     def ready(self) -> None:
-        from inventory import exports, importing, updating
+        from inventory import exports, importing
 
         self.store = importing.store
         self.export = exports.export
-        self.fill_plan = updating.fill_plan
-        self.find_resembled = updating.resembled
+        self.fill_plan = importing.fill_plan
+        self.find_resembled = importing.resembled

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from config.web.routes import job_routes, result_routes
+from config.imports.urls import import_routes
+from config.web.routes import result_routes
 from config.web.views.rows import RemoveRowView
 from inventory import views
 from inventory.models import Inventory
@@ -9,7 +10,8 @@ _POKEMON = "<int:pk>/pokemon/<int:pokemon>"
 
 app_name = "inventory"
 urlpatterns = [
-    *job_routes(views.InventoryListView),
+    path("", views.InventoryListView.as_view(), name="list"),
+    *import_routes(Inventory),
     *result_routes(views.InventoryView),
     path("<int:pk>/heal/", views.HealView.as_view(), name="inventory-heal"),
     path("<int:pk>/pokemon/", views.PokemonView.as_view(action="add_row"), name="inventory-add"),

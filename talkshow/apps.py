@@ -4,12 +4,12 @@ from django import forms
 
 from config.formats.reading import Reading
 from config.formats.text import counted
-from config.web.jobs import JobConfig
+from config.imports.jobs import ImportingJob
 from talkshow.parsed import ParsedEpisode
 from talkshow.parsing import LAYOUT
 
 if TYPE_CHECKING:
-    from config.web.imports.plans import Mode
+    from config.imports.plans import Mode
     from talkshow.models import Batch, Episode
 
 
@@ -23,7 +23,7 @@ class ImportOptionsForm(forms.Form):
     )
 
 
-class TalkshowConfig(JobConfig["Episode | Batch", ParsedEpisode]):
+class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     name = "talkshow"
     verbose_name = "Talk show"
     purpose = (
@@ -36,15 +36,16 @@ class TalkshowConfig(JobConfig["Episode | Batch", ParsedEpisode]):
     row_name = "Guest"
 
     def ready(self) -> None:
-        from talkshow import exports, importing, pairing, updating
+        from talkshow import exports
+        from talkshow.importing import storing, updating
 
-        self.store = importing.store
+        self.store = storing.store
         self.export = exports.export
         self.fill_plan = updating.fill_plan
-        self.find_resembled = pairing.resembled
+        self.find_resembled = storing.resembled
 
     def options_from(self, result: "Episode | Batch", mode: "Mode") -> dict[str, object]:
-        from talkshow.importing import stored_dates
+        from talkshow.importing.storing import stored_dates
 
         return stored_dates(result, mode)
 

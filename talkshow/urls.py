@@ -1,6 +1,7 @@
 from django.urls import path
 
-from config.web.routes import job_routes, result_routes
+from config.imports.urls import import_routes
+from config.web.routes import result_routes
 from config.web.views.rows import RemoveRowView
 from talkshow import views
 from talkshow.models import Episode
@@ -11,7 +12,8 @@ _GUEST = "<int:pk>/guests/<int:guest>"
 
 app_name = "talkshow"
 urlpatterns = [
-    *job_routes(views.EpisodeListView),
+    path("", views.EpisodeListView.as_view(), name="list"),
+    *import_routes(Episode),
     *result_routes(views.EpisodeView),
     *result_routes(views.BatchView, "batch/"),
     path("<int:pk>/sheet/", views.HostSheetView.as_view(), name="episode-sheet"),

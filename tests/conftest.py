@@ -9,7 +9,9 @@ from django.test import Client
 from factory.django import DjangoModelFactory
 from hypothesis import HealthCheck, settings
 
+from config.web.jobs import get_job
 from tests.factories import UserFactory
+from tests.routes import filler
 from tests.site import POSTGRES, Site, database_name, postgres_database
 
 settings.register_profile(
@@ -115,3 +117,20 @@ def postgres_site(request):
     if not POSTGRES:
         pytest.skip("needs DATABASE_URL to point at PostgreSQL")
     return request.getfixturevalue("site")
+
+
+@pytest.fixture(params=["talkshow", "inventory", "campus"])
+def job(request):
+    return get_job(request.param)
+
+
+@pytest.fixture
+def result(producer, job):
+    """The job's example, imported as its button does."""
+    producer.post(f"/{job.label}/import/", {"text": job.example})
+    return job.result_model.objects.get()
+
+
+@pytest.fixture
+def fill(db):
+    return filler()

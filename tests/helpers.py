@@ -7,12 +7,21 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from config.formats.problems import Refused
 from config.formats.reading import Upload
+from config.imports.plans import Plan
 from config.web.jobs import all_jobs, get_job
 
 
 def read(job, data, *, encoding=None, skip=False, copies=1, **options):
     upload = Upload("f", data.encode() if isinstance(data, str) else data)
     return get_job(job).read([upload] * copies, encoding=encoding, skip_bad_lines=skip, **options)
+
+
+def plan_for(result, reading, mode="update", *, keep_edits=True, take=(), leave=()):
+    job = get_job(result._meta.app_label)
+    result.refresh_from_db()
+    plan = Plan(result, job.row_model, reading, mode, keep_edits and mode == "update", take, leave)
+    job.fill_plan(plan)
+    return plan
 
 
 def refusal(job, data, **options):

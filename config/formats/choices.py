@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import TypedDict
 
 from config.formats import layouts
-from config.formats.headings import column_names, locate_column
+from config.formats.headings import MAX_HEADING_LENGTH, column_names, locate_column
 from config.formats.layouts import Document, Fit, Heads, Layout, Shape
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import TAB
 from config.formats.tables import Header
-from config.formats.text import quote, tidy
+from config.formats.text import quote, shorten, tidy
 
 _MOST_COMPARED = 100
 _MOST_LISTED = 30
@@ -22,6 +22,10 @@ class ReadOptions(TypedDict, total=False):
     columns: dict[str, str]
     """From a column's key to a heading, a letter, or "" for none."""
     likely_columns: dict[str, str]
+    headings: list[str]
+    """Those of the earlier file for which `likely_columns` were chosen, if they are known."""
+    likely_encoding: str
+    """This is used where the encoding would have to be guessed."""
     sheet: str
     likely_sheet: str
     date_order: str
@@ -40,7 +44,7 @@ def chosen_shape(heads: Heads, layout: Layout, options: ReadOptions) -> Shape:
         for key, name in (options.get("likely_columns") or {}).items()
         if key in keys and not (name and name in columns.values())
     }
-    if likely and not (found.header and _is_stale(likely, found.header)):
+    if likely and not (found.header and _is_stale(likely, found.header, options)):
         shape = _apply(likely | columns, found, heads, layout)
         if shape and shape.fit == Fit.HEADER:
             return shape
@@ -49,8 +53,12 @@ def chosen_shape(heads: Heads, layout: Layout, options: ReadOptions) -> Shape:
     return found
 
 
-def _is_stale(likely: Mapping[str, str], header: Header) -> bool:
-    """Letters remembered from another file must not overrule what this one's headings say."""
+def _is_stale(likely: Mapping[str, str], header: Header, options: ReadOptions) -> bool:
+    """Return whether a column was chosen by its letter, for a file with other headings."""
+    if earlier := options.get("headings"):
+        by_letter = any(name and name not in header.row.cells for name in likely.values())
+        headings = [shorten(each, MAX_HEADING_LENGTH) for each in header.headings[:_MOST_COMPARED]]
+        return by_letter and headings != earlier[:_MOST_COMPARED]
     taken = {at: key for key, at in header.positions.items()}
     for key, name in likely.items():
         at = locate_column(name, header.headings)

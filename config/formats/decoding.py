@@ -68,9 +68,14 @@ def is_encoding(name: str) -> bool:
     return False
 
 
-def decode(data: bytes, chosen: str | None, report: Report) -> str:
-    """The file's text, with plain line ends. Bytes that make no character become U+FFFD."""
+def decode(data: bytes, chosen: str | None, report: Report, likely: str = "") -> str:
+    """Return the file's text, with plain line ends. Bytes that make no character become U+FFFD.
+
+    `likely` is the encoding that was chosen for an earlier file, and takes the place of a guess.
+    """
     encoding = _encoding(data, chosen, report)
+    if likely and not chosen and encoding in _GUESSES:
+        encoding = chosen = likely
     # DOS editors end a file with Ctrl-Z.
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\x1a")
     for end in _LINE_ENDS:

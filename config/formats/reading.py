@@ -23,8 +23,6 @@ from config.formats.sources import Source, open_source
 from config.formats.tables import Header
 from config.formats.text import as_name, free_name, printable, shorten
 
-__all__ = ["ReadOptions", "Reading", "TablePreview", "Upload", "read"]
-
 _COLUMNS_SHOWN = 100
 _ROWS_SHOWN = 5
 _CELL_SHOWN = 60

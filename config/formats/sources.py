@@ -37,12 +37,12 @@ def open_source(
     layout: Layout,
     encoding: str | None,
     report: Report,
-    options: ReadOptions | None = None,
+    options: ReadOptions,
 ) -> Source:
     if is_workbook(data):
         sheets, hidden = read_workbook(data, report)
-        return _best_sheet(sheets or {"": ""}, hidden, layout, options or {}, report)
-    text = decode(data, encoding, report)
+        return _best_sheet(sheets or {"": ""}, hidden, layout, options, report)
+    text = decode(data, encoding, report, options.get("likely_encoding", ""))
     if is_json(text):
         rows = list(islice(json_rows(text), MAX_ROWS + 1))
         return Source(text, {TAB: rows[:1]}, lambda _: iter(rows), is_json=True)

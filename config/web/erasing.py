@@ -13,7 +13,7 @@ from django.utils import timezone
 from config.web.history.models import KEPT_FOR, Change, Entry, LastReading, Receipt
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked, key_of, keys_with_parts, results_by_key
-from config.web.imports.models import KeptFile
+from config.web.kept_files import KeptFile
 from config.web.models import Result
 
 _RECORDS_AT_ONCE = 900

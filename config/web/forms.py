@@ -40,6 +40,11 @@ class FormRenderer(DjangoTemplates):
     field_template_name = "web/field.html"
 
 
+def is_ticked(sent: object) -> bool:
+    """Return whether a value that was sent means yes. A script may spell out no."""
+    return str(sent or "").lower() not in {"", "0", "false", "no", "off"}
+
+
 class _TickInput(forms.CheckboxInput):
     default = False
 
@@ -47,7 +52,7 @@ class _TickInput(forms.CheckboxInput):
         sent = data.get(name)
         if sent in (None, ""):
             return self.default
-        return str(sent).lower() not in {"0", "false", "no", "off"}
+        return is_ticked(sent)
 
 
 class TickField(forms.BooleanField):

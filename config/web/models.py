@@ -19,7 +19,7 @@ from config.web.history.diffs import Diff
 from config.web.history.models import Change, in_trash
 from config.web.history.recording import changing, rows_changed
 from config.web.history.tracked import Tracked, keys_with_parts
-from config.web.imports.models import KeptFile  # noqa: F401 - Django finds models here.
+from config.web.kept_files import KeptFile  # noqa: F401 - Django finds models here.
 
 _Model = TypeVar("_Model", bound=models.Model, default=Any)
 
@@ -131,6 +131,11 @@ class Result(Editable):
         """One of the routes that every result has: see `routes.py`."""
         name = f"{self._meta.app_label}:{self._meta.model_name}"
         return reverse(f"{name}-{action}" if action else name, args=args or [self.pk])
+
+    @property
+    def into_value(self) -> str:
+        """How an import's field `into` names it: its address within the app, such as `12`."""
+        return self.url().strip("/").partition("/")[2]
 
     @property
     def parent(self) -> "Result | None":

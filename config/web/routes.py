@@ -7,10 +7,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
-from config.web.imports.views import ImportView, TemplateDownloadView
 from config.web.models import Result
 from config.web.views.history import HistoryView, UndoView
-from config.web.views.lists import ResultListView
 from config.web.views.manage import DismissView, RemoveView, RenameView, RevokeView, ShareView
 from config.web.views.results import ResultView
 from config.web.views.scripts import ListJsonView
@@ -18,15 +16,6 @@ from config.web.views.trash import DeleteForGoodView, RestoreView
 
 _Result = TypeVar("_Result", bound=Result)
 _View = Callable[..., HttpResponseBase]
-
-
-def job_routes(listing: type[ResultListView]) -> list[URLPattern]:
-    template = for_scripts(TemplateDownloadView.as_view(model=listing.model))
-    return [
-        path("", listing.as_view(), name="list"),
-        path("import/", for_scripts(ImportView.as_view(model=listing.model)), name="import"),
-        path("import/template.csv", template, name="template"),
-    ]
 
 
 def result_routes(

@@ -10,9 +10,9 @@ from config.formats.choices import ReadOptions
 from config.formats.dates import DATE_ORDERS
 from config.formats.problems import Problem, Refused, TablePreview
 from config.formats.reading import Upload
+from config.imports.columns import with_answer
+from config.imports.jobs import importing_job
 from config.web.history.wording import display_value
-from config.web.imports.columns import with_answer
-from config.web.jobs import get_job
 from talkshow import weights
 from talkshow.apps import TalkshowConfig
 from talkshow.parsed import ParsedEpisode, ParsedGuest
@@ -49,7 +49,7 @@ class PasteForm(forms.Form):
                 *(f"{self[name].label}: {self.errors[name][0]}" for name in self.errors)
             )
         upload = Upload(_SOURCE, self.cleaned_data["text"].encode())
-        job = cast(TalkshowConfig, get_job("talkshow"))
+        job = cast(TalkshowConfig, importing_job("talkshow"))
         try:
             reading = job.read(
                 [upload], encoding="utf-8", skip_bad_lines=True, may_name=(), **self._options()

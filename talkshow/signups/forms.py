@@ -9,7 +9,7 @@ from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.text import BadValue, quote, read_name, tidy
 from talkshow import rules, weights
 from talkshow.forms.weights import WeightField, unit_field, unit_shown
-from talkshow.pairing import plain_name
+from talkshow.names import plain_name
 from talkshow.signups.models import Answer
 
 _NAME = f"Please type your name, in up to {MAX_NAME_LENGTH} ordinary characters."

@@ -10,6 +10,7 @@ PRELUDE = """
 import json, resource, time
 from collections import Counter
 from config.formats.reading import Upload
+from config.imports.plans import Plan
 from config.web.history import recording
 from config.web.history.models import LastReading
 from config.web.history.recording import Draft, changing
@@ -19,6 +20,13 @@ from config.web.jobs import get_job
 def read(job, name=""):
     upload = Upload(job, open(name or job, "rb").read())
     return get_job(job).read([upload], encoding=None, skip_bad_lines=False)
+
+def put(label, name, mode):
+    job, reading = get_job(label), read(label, name)
+    with changing(result := job.result_models[0].objects.get()):
+        plan = Plan(result, job.row_model, reading, mode, keep_edits=mode == "update")
+        job.fill_plan(plan)
+        plan.carry_out()
 
 spent = Counter()
 
@@ -44,10 +52,7 @@ remembering = spent["store"] + max(spent["insert"] - spent["insert_rows"], 0)
 print(json.dumps([time.perf_counter() - start, spent["_record"], remembering, peak]))
 """
 UPDATE = """
-job = get_job("{}")
-reading = read(job.label, "newer")
-with changing(result := job.result_models[0].objects.get()):
-    job.plan(result, reading, "update", keep_edits=True).carry_out()
+put("{}", "newer", "update")
 """
 HEAL = "Pokemon.objects.heal()"
 
@@ -73,10 +78,7 @@ def history(folder):
             row(f"{work} a new import of 100,000, {job}", seconds, new - seconds, share)
         within(f"Update 100,000, {job}, against a new import", run(UPDATE.format(job))[0], new)
     site.ask("Pokemon.objects.update(current_hp=0)")
-    replace = (
-        "get_job('inventory')"
-        ".plan(Inventory.objects.get(), read('inventory'), 'replace').carry_out()"
-    )
+    replace = "put('inventory', 'inventory', 'replace')"
     for name, code in {"Heal": HEAL, "Replace": replace}.items():
         for work, step in {
             f"{name} 100,000": code,

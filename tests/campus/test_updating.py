@@ -10,6 +10,7 @@ from config.formats.reading import Upload
 from config.web.history.models import Change, LastReading
 from config.web.history.undo import undo
 from config.web.jobs import get_job
+from tests import helpers
 from tests.campus.presses import edit, send, text
 from tests.campus.test_merging import altered, some_lines
 from tests.factories import make_notebook
@@ -24,7 +25,7 @@ MORE = "Inn: under construction\n"
 def plan_for(notebook, newer, name="notes.txt", mode="update", skip=False, **choices):
     job = get_job("campus")
     reading = job.read([Upload(name, newer.encode())], skip_bad_lines=skip)
-    return job.plan(Notebook.objects.get(pk=notebook.pk), reading, mode, **choices)
+    return helpers.plan_for(Notebook.objects.get(pk=notebook.pk), reading, mode, **choices)
 
 
 def update(notebook, newer, name="notes.txt", keep_edits=True, **choices):

@@ -4,10 +4,9 @@ import pytest
 
 from config.web.history.models import Change
 from config.web.history.undo import undo
-from config.web.jobs import get_job
 from inventory.models import Pokemon
 from tests.factories import InventoryFactory, PokemonFactory
-from tests.helpers import read, words
+from tests.helpers import plan_for, read, words
 
 
 def mew(box):
@@ -32,9 +31,7 @@ WRITES = {
     "create": (lambda box: Pokemon.objects.create(**fainted(box)), (2, 2, 3)),
     "bulk_create": (lambda box: Pokemon.objects.bulk_create([Pokemon(**fainted(box))]), (2, 2, 3)),
     "import": (
-        lambda box: (
-            get_job("inventory").plan(box, read("inventory", "Abra 0 9"), "add").carry_out()
-        ),
+        lambda box: plan_for(box, read("inventory", "Abra 0 9"), "add").carry_out(),
         (2, 2, 3),
     ),
     "move in": (lambda box: box.pokemon.add(stranger()), (2, 2, 3)),

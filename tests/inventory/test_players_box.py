@@ -5,12 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
-from config.web.jobs import get_job
 from inventory import importing
 from inventory.models import Inventory
 from inventory.ordering import SORTS
 from inventory.parsing import ParsedPokemon
-from tests.helpers import download, fields, read, said, words
+from tests.helpers import download, fields, plan_for, read, said, words
 
 GENIE = """Index,Name,Form,Gender,CP,HP,Atk IV,IV Avg,Weight,Height,Lucky,Shadow/Purified
 1,Lugia,,,2094,146,15,100.0,216.5kg,5.2m,1,0
@@ -149,7 +148,7 @@ def test_a_script_that_leaves_the_details_out_keeps_them(producer, box):
 def test_twins_in_another_order_keep_their_details(db):
     head, light, heavy = "Name,HP,Weight\n", "Mew,9,3kg\n", "Mew,9,4kg\n"
     box = importing.store(read("inventory", head + light + heavy))
-    plan = get_job("inventory").plan(box, read("inventory", head + heavy + light), "update")
+    plan = plan_for(box, read("inventory", head + heavy + light), "update")
     assert not plan.changes_anything
 
 

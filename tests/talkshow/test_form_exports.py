@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from config.web.history.models import Change
 from talkshow.models import Batch, Episode, Guest
 from tests.helpers import fields, reschedule, upload, words
-from tests.web.test_import_steps import SHOW, say_yes, show
+from tests.imports.test_import_steps import SHOW, say_yes, show
 
 STARTS = "Name,Diet start date,Weight\nAl,2027-03-04,200\nBo,2027-02-22,250\n"
 FORM = "Timestamp,Name,Days,Weight\n2027/03/04 9:15:02 AM,Al,5,200\n"

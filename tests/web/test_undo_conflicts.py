@@ -10,7 +10,7 @@ from inventory.models import Pokemon
 from talkshow.models import Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory, PokemonFactory
 from tests.helpers import change_details, toast
-from tests.web.test_updating import SEASON, new, put, text
+from tests.imports.test_updating import SEASON, new, put, text
 
 FIRST_OF_MARCH = "Name,Days,Weight,Show date\nAsh,30,250,2027-03-01\nBay,30,245,2027-03-01"
 TEN_DAYS_LATER = "Name,Days,Weight,Show date\nAsh,40,250,2027-03-11"

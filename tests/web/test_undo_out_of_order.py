@@ -13,12 +13,12 @@ import pytest
 
 from campus.models import Notebook, NoteFile
 from config.formats.reading import Upload
+from config.imports.outcomes import ImportRequest
+from config.imports.steps import run_import
 from config.web.erasing import delete_for_good
 from config.web.history.models import Change
 from config.web.history.trash import move_to_trash, restore
 from config.web.history.undo import CannotUndo, undo
-from config.web.imports.outcomes import ImportRequest
-from config.web.imports.steps import run_import
 from config.web.jobs import get_job
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest

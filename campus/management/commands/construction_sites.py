@@ -3,7 +3,7 @@ from campus.models import Notebook
 from campus.sites import describe_doubt
 from config.formats.problems import Problem, ProblemList, Row
 from config.formats.text import quote
-from config.web.imports.command import ResultCommand
+from config.imports.command import ResultCommand
 
 
 class Command(ResultCommand):

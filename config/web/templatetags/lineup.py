@@ -18,9 +18,8 @@ from config.formats.text import to_number
 from config.formats.writers import WRITERS
 from config.web.forms import revision_of
 from config.web.history.models import KEPT_FOR, Change
-from config.web.imports.forms import into_value
-from config.web.imports.models import latest_rereadable
 from config.web.jobs import all_jobs, get_job
+from config.web.kept_files import latest_rereadable
 from config.web.models import Result, new_token
 from config.web.permissions import allowed_actions, trash_open_to, visible_jobs
 
@@ -30,7 +29,6 @@ register.simple_tag(lambda: WRITERS, name="writers")
 register.filter(visible_jobs)
 register.filter("revision", revision_of)
 register.filter("rereadable", latest_rereadable)
-register.filter("target", into_value)
 register.filter("may_open_trash", trash_open_to)
 
 

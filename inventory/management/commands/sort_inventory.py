@@ -1,4 +1,4 @@
-from config.web.imports.command import ResultCommand
+from config.imports.command import ResultCommand
 
 
 class Command(ResultCommand):

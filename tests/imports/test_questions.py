@@ -1,0 +1,145 @@
+"""What an update asks, and how a page and a script answer."""
+
+import pytest
+
+from config.web.history.models import Change
+from config.web.history.undo import undo
+from config.web.jobs import get_job
+from talkshow.models import Guest
+from tests.factories import UserFactory
+from tests.helpers import button, fields, plan_for, read, records, toast, upload, words
+from tests.web.test_commands import run
+from tests.web.test_scripts import bearing, token_for
+
+SHOW = "/talkshow/import/"
+NAMES = ["Hana Ito", "Jon Ek", "Sara Li"]
+RESPELT = "Hanna Ito 10 200\nJohn Ek 10 201\nSarah Li 10 202\nBay 10 260"
+
+
+def store(job, text):
+    return get_job(job).store(read(job, text))
+
+
+def update(result, text, **choices):
+    plan = plan_for(result, read(result._meta.app_label, text), **choices)
+    plan.carry_out()
+    return plan
+
+
+def set_weight(name, weight):
+    guest = Guest.objects.get(name=name)
+    guest.starting_weight = weight
+    guest.save()
+
+
+def on_air(episode):
+    return sorted(episode.guests.in_running_order().values_list("name", flat=True))
+
+
+@pytest.fixture
+def episode(db):
+    lines = [f"{name} 10 {weight}" for weight, name in enumerate(NAMES, 200)]
+    episode = store("talkshow", "\n".join([*lines, "Bay 10 260"]))
+    episode.guests.filter(name__in=NAMES).update(withdrawn=True)
+    return episode
+
+
+@pytest.fixture
+def asked(producer, episode):
+    page = producer.get(SHOW, {"into": episode.pk})
+    return producer.post(SHOW, fields(page) | {"text": RESPELT})
+
+
+def test_the_page_asks_first_and_answers_nothing_in_advance(producer, asked):
+    assert "In Lineup Hana Ito, 10 days from 200 lb, withdrawn In the file Hanna" in words(asked)
+    assert not any(name.startswith("answer-") for name in fields(asked))
+    before = records()
+    forced = producer.post(SHOW, fields(asked) | {"confirm": fields(asked)["into"]})
+    assert ("Answer 3 questions first" in words(forced), records()) == (True, before)
+
+
+def test_one_is_answered_alone_and_the_rest_together(producer, episode, asked):
+    first = asked.context["plan"].questions[0]
+    sent = fields(asked) | {f"answer-{first.id}": "leave", "answer_rest": "take"}
+    answered = producer.post(SHOW, sent)
+    assert on_air(episode) == ["Bay"]
+    producer.post(SHOW, fields(answered) | button(answered, "confirm"))
+    assert on_air(episode) == ["Bay", "Hanna Ito"]
+    assert episode.guests.filter(withdrawn=True, name__in=["John Ek", "Sarah Li"]).count() == 2
+
+
+def test_a_script_gets_the_questions_in_its_409(episode):
+    script = bearing(token_for(UserFactory(role="Producers")))
+    sent = {"text": RESPELT, "into": episode.pk, "update": "on", "confirm": episode.pk}
+    asked = script.post(SHOW, sent)
+    first, *rest = (each["id"] for each in asked.json()["questions"])
+    assert (asked.status_code, "Hanna Ito" in asked.json()["questions"][0]["text"]) == (409, True)
+    answers = {"leave": first, "take": rest, "revision": asked.json()["revision"]}
+    assert script.post(SHOW, sent | answers | {"leave": "guest-0-x"}).status_code == 422
+    assert script.post(SHOW, sent | answers).status_code == 201
+    assert on_air(episode) == ["Bay", "Hanna Ito"]
+
+
+def test_a_yes_settles_the_other_questions_about_both_rows(db):
+    box = store("inventory", "Name,CP,HP\nMew,10,50")
+    box.pokemon.update(current_hp=1)
+    newer = read("inventory", "Name,CP,HP\nMew,20,51\nMew,30,52")
+    _, second = plan_for(box, newer).questions
+    plan_for(box, newer, take=[second.id]).carry_out()
+    assert set(box.pokemon.values_list("current_hp", "cp")) == {(51, 20), (1, 30)}
+
+
+def test_the_main_button_names_what_goes(producer):
+    box = store("inventory", "Mew 1 9\nAbra 2 9\nOnix 3 9")
+    page = producer.get("/inventory/import/", {"into": box.pk})
+    plan = producer.post("/inventory/import/", fields(page) | {"text": "Mew 1 9"})
+    assert "Update, and remove 2" in words(plan)
+
+
+def test_a_conflict_is_offered_until_it_is_settled(db):
+    episode = store("talkshow", "Ash 10 250")
+    set_weight("Ash", 260)
+    edit = Change.objects.latest("pk")
+    for _ in range(2):
+        (conflict,) = update(episode, "Ash 10 270").conflicts
+        assert (conflict.stored, conflict.in_file) == ("260", "270")
+    undo(edit)
+    assert not update(episode, "Ash 10 270").conflicts
+    assert Guest.objects.get().starting_weight == 270
+
+
+def test_an_update_whose_only_news_is_a_conflict_says_so(producer):
+    episode = store("talkshow", "Ash 10 250")
+    set_weight("Ash", 260)
+    sent = {"text": "Ash 10 270", "into": episode.pk, "update": "on", "confirm": episode.pk}
+    assert "where both changed a value" in toast(producer, producer.post(SHOW, sent))
+
+
+def test_a_removed_guest_stays_out_after_a_file_that_omits_them(db):
+    episode = store("talkshow", "Ash 10 250\nBay 10 260")
+    Guest.objects.get(name="Bay").delete()
+    update(episode, "Ash 10 250")
+    assert update(episode, "Ash 10 250\nBay 10 260").kept == [
+        "Bay, 10 days from 260 lb: removed in Lineup"
+    ]
+    assert on_air(episode) == ["Ash"]
+
+
+def test_a_chosen_encoding_is_used_again_where_it_would_be_a_guess(db, tmp_path):
+    file = tmp_path / "box.txt"
+    file.write_bytes("Łucja 1 9\n".encode("cp1250"))
+    address = run("sort_inventory", "--save", "--encoding", "cp1250", file)[2].split()[-1]
+    for encoding in ["cp1250", "utf-8"]:
+        file.write_bytes("Łucja 2 9\n".encode(encoding))
+        assert run("sort_inventory", "--into", address, "--update", file)[1] == "Łucja 2 9\n"
+
+
+def test_a_column_chosen_by_letter_is_asked_again_when_the_headings_change(producer):
+    first = upload("Name,Days,Weight,Weight\nAsh,10,200,250")
+    url = producer.post(SHOW, {"file": first, "column": "starting_weight=D"}).url
+    page = fields(producer.get(SHOW, {"into": url.split("/")[2]}))
+    for text, step in [
+        ("Name,Days,Weight,Weight\nAsh,10,200,251", "plan"),
+        ("Name,Town,Days,Weight,Weight\nAsh,Ely,10,200,251", "columns"),
+    ]:
+        assert fields(producer.post(SHOW, page | {"text": text}))["step"] == step
