@@ -1,6 +1,7 @@
 """Weights are stored in pounds, and are read and shown in pounds or kilograms."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from config.formats.numbers import KILOGRAMS, POUNDS, Quantity, read_number
 from config.formats.text import BadValue, quote
@@ -42,6 +43,7 @@ def display(pounds: float, unit: str) -> str:
     return f"{approximate(pounds, unit)} {unit}"
 
 
+@lru_cache(4096)  # A plan names every guest.
 def as_given(pounds: float, usual: str = "") -> str:
     """Write a weight exactly, in the unit that takes fewer decimals. `usual` goes unnamed."""
     unit = min(UNITS, key=lambda unit: _decimals(exact(pounds, unit)))

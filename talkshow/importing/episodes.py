@@ -128,14 +128,16 @@ def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
     `known` has the stored one as it is now, and as the last file had it.
     """
     title, show_date, _ = in_file.row
-    if not (title or show_date) or not any(version.guests for version in known):
+    if not (title or show_date) or not known[0].guests:
         return False
     for version in known:
         if title and title == version.row.title:
             return False
         if show_date and show_date == version.row.show_date:
             return False
-    return not any(holding_most(_names(dict(enumerate(known))), {0: in_file.names}))
+        if version.names and 2 * len(version.names & in_file.names) >= len(version.names):
+            return False
+    return True
 
 
 def describe(version: Version) -> str:

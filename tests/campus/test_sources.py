@@ -183,7 +183,9 @@ def test_a_file_stays_markdown_through_edits_and_updates(producer):
     edit(producer, notebook, text=f"*B*: under construction\n{lines}")
     send(producer, notebook, f"{lines}`C`: under construction\n", "a.md", keep_edits="on")
     assert text(producer, notebook) == ["B", "A", "C"]
-    take = f"copy-{notebook.files.get().pk}"
+    sent = {"file": upload(f"{lines}_D_: under construction\n", "b.txt"), "update": "on"}
+    asked = producer.post("/campus/import/", sent | {"into": notebook.pk})
+    take = asked.context["plan"].questions[0].id
     send(producer, notebook, f"{lines}_D_: under construction\n", "b.txt", take=take)
     assert text(producer, notebook) == ["B", "A", "D"]
 

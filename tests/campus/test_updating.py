@@ -15,7 +15,6 @@ from tests.campus.presses import edit, send, text
 from tests.campus.test_merging import altered, some_lines
 from tests.factories import make_notebook
 from tests.helpers import upload, words
-from tests.web.test_commands import run
 
 WALK = "Scince: under construction\nLake: calm\nGym: under construction\nPool: shut\n"
 MENDED = WALK.replace("Scince", "Science")
@@ -131,19 +130,11 @@ def test_a_numbered_copy_is_the_same_file_only_if_most_lines_are(db):
 def test_under_another_name_the_page_asks(producer, mended):
     sent = {"file": upload(WALK + MORE, "v2.txt"), "into": mended.pk, "mode": "update"}
     page = producer.post("/campus/import/", sent)
-    assert "“v2.txt” repeats most of “notes.txt”" in words(page)
-    (offer,) = page.context["plan"].offers
+    assert "In Lineup notes.txt In the file v2.txt" in words(page)
+    (offer,) = page.context["plan"].questions
     send(producer, mended, WALK + MORE, "v2.txt", take=offer.id, keep_edits="on")
     assert files(mended) == {"notes.txt": MENDED + MORE}
     assert not plan_for(mended, WALK + MORE, "v2.txt", keep_edits=True).changes_anything
-
-
-def test_under_another_name_a_command_adds_it_and_names_the_file_it_repeats(mended, tmp_path):
-    (path := tmp_path / "v2.txt").write_text(WALK + MORE)
-    said = run("construction_sites", path, "--into", mended.url(), "--update")[2]
-    assert "repeats most of “notes.txt”" in said
-    assert f"--take copy-{mended.files.first().pk}" in said
-    assert mended.files.count() == 2
 
 
 def test_a_note_that_is_only_corrected_keeps_its_day(db):

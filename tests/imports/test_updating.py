@@ -31,19 +31,19 @@ def new(client, job, data):
     return client.post(f"/{job}/import/", sent(data)).url
 
 
-def ask(client, url, data, mode="update"):
+def ask(client, url, data, mode="update", **more):
     _, job, into = url.rstrip("/").split("/", 2)
     page = client.get(f"/{job}/import/", {"into": into})
-    return client.post(f"/{job}/import/", fields(page) | {"mode": mode} | sent(data))
+    return client.post(f"/{job}/import/", fields(page) | {"mode": mode} | more | sent(data))
 
 
 def agree(client, asked):
     return client.post(asked.request["PATH_INFO"], fields(asked) | button(asked, "confirm"))
 
 
-def put(client, url, data, mode="update"):
+def put(client, url, data, mode="update", **more):
     """Say yes to the plan, to removing most rows, and no to any other question."""
-    asked = ask(client, url, data, mode)
+    asked = ask(client, url, data, mode, **more)
     if asked.context["plan"].questions:
         answers = {"answer-remove": "take", "answer_rest": "leave"}
         asked = client.post(asked.request["PATH_INFO"], fields(asked) | answers)

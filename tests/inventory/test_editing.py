@@ -79,7 +79,7 @@ def test_replacing_asks_first(producer, box):
     asked = producer.post(
         "/inventory/import/", {"text": "Abra 1 2", "into": box.pk, "replace": "on"}
     )
-    assert "Replace the 6 Pokémon in “Box” with the 1 just read?" in words(asked)
+    assert "Replace, and remove 6" in words(asked)
     assert box.pokemon.count() == 6
     producer.post("/inventory/import/", fields(asked) | {"confirm": box.pk})
     assert [pokemon.name for pokemon in box.pokemon.all()] == ["Abra"]
@@ -96,11 +96,11 @@ def test_replacing_is_all_or_nothing(producer, box, monkeypatch):
 
 
 def test_a_faint_is_not_undone_to_a_max_that_has_risen_since(producer):
-    url = producer.post("/inventory/import/", {"text": "Name,CP,HP\nMew,10,150"}).url
+    url = producer.post("/inventory/import/", {"text": "Name,IV,HP\nMew,10,150"}).url
     box = Inventory.objects.get()
     producer.post(f"{url}pokemon/{box.pokemon.get().pk}/faint/")
     faint = Change.objects.last()
-    sent = {"text": "Name,CP,HP\nMew,20,155", "into": box.pk, "update": "on", "confirm": box.pk}
+    sent = {"text": "Name,IV,HP\nMew,10,155", "into": box.pk, "update": "on", "confirm": box.pk}
     producer.post("/inventory/import/", sent)
     with pytest.raises(CannotUndo, match="Undo that one first"):
         undo(faint)

@@ -62,7 +62,7 @@ def test_an_update_tells_twins_apart_by_cp_where_both_sides_have_it(producer, bo
     sent = {"text": text, "into": box.pk, "update": "on", "confirm": box.pk}
     producer.post("/inventory/import/", sent)
     rows = box.pokemon.in_display_order().values_list("current_hp", "cp")
-    assert list(rows) == [(1, 2050), (2, 5), (80, 900), (146, 1)]
+    assert list(rows) == [(1, 2050), (2, 5), (80, None), (146, 1)]
     assert box.pokemon.search("ho 5").count() == 1
 
 

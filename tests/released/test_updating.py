@@ -90,7 +90,7 @@ def test_a_notebook_that_was_typed_keeps_its_notes(sign_in):
 def test_with_no_history_every_value_counts_as_someones_work(sign_in):
     producer = sign_in("producer")
     before = listed(producer, "/inventory/1/")
-    update(producer, "inventory", 1, "Mew 1 7\nLugia 9 9")
+    update(producer, "inventory", 1, "Mew 5 7\nLugia 9 9")
     assert sorted(listed(producer, "/inventory/1/")) == sorted([*before, "Lugia 9 9"])
     update(producer, "talkshow", 1, "Oak 9 190\nAsh 1 150")
     assert guests(1) == {"Elm": (30, 200), "Oak": (5, 190), "Fir": (15, 200), "Ash": (1, 150)}

@@ -7,7 +7,7 @@ import pytest
 from config.formats.text import BadValue
 from config.web.history.models import Change
 from config.web.history.undo import undo
-from talkshow.importing import store
+from talkshow.importing.storing import store
 from talkshow.models import Episode, Guest
 from talkshow.signups.models import Answer
 from tests.factories import AnswerFactory, EpisodeFactory
@@ -33,7 +33,11 @@ def grid(client, episode, **typed):
 
 def update(client, episode, text):
     sent = {"text": text, "into": episode.pk, "update": "on", "confirm": episode.pk}
-    assert client.post("/talkshow/import/", sent).status_code == 302
+    answer = client.post("/talkshow/import/", sent)
+    if answer.status_code == 200:  # With another date and other guests, it asks if it is the same.
+        take = answer.context["plan"].questions[0].id
+        answer = client.post("/talkshow/import/", sent | {"take": take})
+    assert answer.status_code == 302
 
 
 @pytest.mark.parametrize(

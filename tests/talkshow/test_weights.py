@@ -5,7 +5,7 @@ import json
 import pytest
 
 from config.web.history.models import Change
-from talkshow.importing import store
+from talkshow.importing.storing import store
 from talkshow.models import Episode, Guest
 from talkshow.signups.models import Answer, SignupLink
 from tests.factories import EpisodeFactory, GuestFactory

@@ -74,7 +74,7 @@ def test_what_an_update_brought_back_does_not_come_back_twice(producer, job, dat
     first = model.objects.earliest("pk")
     producer.post(first.url("delete")) if model is Episode else first.delete()
     removal = latest()
-    put(producer, url, data)
+    put(producer, url, data, keep_edits="off")
     assert "Updated from a file" in undo(producer, url, removal)
     assert model.objects.count() == 2
 
@@ -132,7 +132,7 @@ def test_an_episode_that_came_back_on_another_date_does_not_come_back_twice(prod
     url = new(producer, "talkshow", SEASON)
     producer.post(Episode.objects.get(title="A").url("delete"))
     removal = latest()
-    put(producer, url, SEASON.replace("03-01", "03-03"))
+    put(producer, url, SEASON.replace("03-01", "03-03"), keep_edits="off")
     assert "Updated from a file" in undo(producer, url, removal)
 
 
