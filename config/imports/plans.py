@@ -62,6 +62,8 @@ class PlanQuestion:
     in_file: str = ""
     is_moot: bool = False
     """Whether another answer has settled it, by giving one of its two rows to another."""
+    is_answered_alone: bool = False
+    """Whether its answer was given for it alone, which outranks one given for all the rest."""
 
     @property
     def text(self) -> str:
@@ -77,7 +79,8 @@ def pair_by_answers(asked: Sequence[tuple[PlanQuestion, int, Sequence[int]]]) ->
     """
     pairs: dict[int, int] = {}
     used: set[int] = set()
-    for question, pk, positions in sorted(asked, key=lambda each: not each[0].answer):
+    yes_first = sorted(asked, key=lambda each: (not each[0].answer, not each[0].is_answered_alone))
+    for question, pk, positions in yes_first:
         free = [position for position in positions if position not in used]
         if pk in pairs or not free:
             question.is_moot = True
@@ -141,11 +144,14 @@ class Plan(Generic[_Result, _Record]):
         """Add a question, and return it with the answer that it has been given, if any."""
         if len(self.questions) >= MAX_QUESTIONS:
             raise BadValue(self.too_much_in_doubt)
-        answer = None if id == REMOVE else self.other_answers
+        question = PlanQuestion(id, prompt, yes, no, None, stored, in_file)
         if id in self.take or id in self.leave:
-            answer = id not in self.leave
-        self.questions.append(PlanQuestion(id, prompt, yes, no, answer, stored, in_file))
-        return self.questions[-1]
+            question.answer = id not in self.leave
+            question.is_answered_alone = True
+        elif id != REMOVE:
+            question.answer = self.other_answers
+        self.questions.append(question)
+        return question
 
     def ask_if_same(self, model: type[Tracked], pk: int, stored: str, in_file: str) -> PlanQuestion:
         """Ask whether a stored row is this one of the file's."""
