@@ -21,7 +21,7 @@ class LastRows(Generic[Record]):
     rows: dict[int, Record] = field(default_factory=dict)
     """Each row as the latest file that had it gave it, in that file's order."""
     unsettled: dict[int, Record] = field(default_factory=dict)
-    """For a row with an open conflict, the values from before it, so that it is offered again."""
+    """The earlier values of a row that missed the file's, through a conflict or a removal."""
     absent: set[int] = field(default_factory=set)
     """The rows that the very last file lacked."""
 

@@ -297,6 +297,9 @@ class Update(Generic[Record]):
         if self.plan.keep_edits:
             self.plan.kept.append(words)
             self.next.rows[pk] = in_file
+            # Should it be put back, the values that it missed must not pass for someone's edits.
+            if (original := self._original(pk)) != in_file:
+                self.next.unsettled[pk] = original
         else:
             self.plan.lost.append(words)
         return self.plan.keep_edits
