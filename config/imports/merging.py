@@ -64,9 +64,13 @@ def merge_row(
     chosen = [name for name in merged.conflicts if name in taken]
     merged.row = overwrite(kind, stored, in_file, incoming + chosen)
     if kind.fault(merged.row) or kind.fault(overwrite(kind, stored, in_file, incoming)):
-        # The two sides' values don't go together, so it is one whole row or the other.
+        # The two sides' values don't go together, so the file's come all at once or not at all.
         merged.conflicts += incoming
         merged.row = stored
         if any(name in taken for name in merged.conflicts):
-            merged.row = overwrite(kind, stored, in_file, given)
+            fields = set(given)
+            for name in merged.kept:  # An edit that is no part of the clash stays.
+                if not kind.fault(overwrite(kind, stored, in_file, fields - {name})):
+                    fields.remove(name)
+            merged.row = overwrite(kind, stored, in_file, fields)
     return merged

@@ -40,3 +40,13 @@ def test_a_guest_who_was_moved_out_of_a_partial_file_gets_its_changes_later(db):
     update(season, first.format(270) + second)
     bay = Guest.objects.get(name="Bay")
     assert (bay.episode.title, bay.starting_weight) == ("B", 270)
+
+
+def test_taking_a_value_that_clashes_with_one_edit_keeps_the_others(db):
+    file = "Name,Days,Weight,Note\nAsh,{},250,Shy"
+    episode = store("talkshow", file.format(10))
+    episode.guests.update(starting_weight=90, note="Ask about the dog")
+    (conflict,) = update(episode, file.format(100)).conflicts
+    update(episode, file.format(100), take=[conflict.id])
+    stored = episode.guests.values_list("days", "starting_weight", "note").get()
+    assert stored == (100, 250, "Ask about the dog")
