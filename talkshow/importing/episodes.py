@@ -59,14 +59,13 @@ class EpisodePairing:
         for pk, at, shared in holding_most(_names(self.in_last_file), _names(self.in_file)):
             if _own_title(self.last[pk].row) == _own_title(self.in_file[at].row):
                 found.append((pk, at, shared))
-        of_stored: defaultdict[int, list[int]] = defaultdict(list)
-        of_file: defaultdict[int, list[int]] = defaultdict(list)
+        of_stored: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        of_file: defaultdict[int, Counter[int]] = defaultdict(Counter)
         for pk, at, shared in found:
-            of_stored[pk].append(shared)
-            of_file[at].append(shared)
+            of_stored[pk][shared] += 1
+            of_file[at][shared] += 1
         for pk, at, shared in found:
-            # Its own count stands once in each list.
-            if sum(count >= shared for count in of_stored[pk] + of_file[at]) == 2:
+            if _is_sole_highest(shared, of_stored[pk]) and _is_sole_highest(shared, of_file[at]):
                 self.pairs[pk] = at
 
     def _pair_by(self, key: Callable[[EpisodeRow], Hashable], known: Mapping[int, Version]) -> None:
@@ -143,6 +142,10 @@ def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
 def describe(version: Version) -> str:
     names = ", ".join(guest.name for guest in version.guests)
     return f"{EPISODES.describe(version.row)}, with {shorten(names, 120) or 'no guests'}"
+
+
+def _is_sole_highest(number: int, numbers: Counter[int]) -> bool:
+    return numbers[number] == 1 and number == max(numbers)
 
 
 def _own_title(row: EpisodeRow) -> str:

@@ -109,4 +109,5 @@ def _is_near(one: str, other: str) -> bool:
     """Return whether two names share a word, or most of their letters."""
     if set(one.split()) & set(other.split()):
         return True
-    return SequenceMatcher(None, one, other).ratio() >= _NEAR
+    matcher = SequenceMatcher(None, one, other)
+    return matcher.quick_ratio() >= _NEAR and matcher.ratio() >= _NEAR
