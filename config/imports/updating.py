@@ -1,19 +1,17 @@
-"""One update for every kind of row: match what is sure, ask about the rest, merge and write."""
+"""One update for every kind of row: have the rows paired, then merge, remember and write."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from operator import attrgetter
 from typing import Any, Generic
 
 from django.db.models import QuerySet
 
-from config.formats.text import BadValue, fold, quote
+from config.formats.text import quote
 from config.imports.edits import who_changed
 from config.imports.kinds import Record, RowKind
-from config.imports.matching import pair_by_key, pair_twins
 from config.imports.merging import copy_fields, differing, merge_row, overwrite
-from config.imports.plans import REMOVE, Conflict, Plan, pair_by_answers
+from config.imports.pairing import Pairing
+from config.imports.plans import REMOVE, Conflict, Plan
 from config.imports.readings import LastRows
 from config.web.history.recording import Draft
 from config.web.history.tracked import Tracked, count_of
@@ -21,7 +19,6 @@ from config.web.history.wording import field_label
 
 _FEW = 3
 """An update removes this many rows without asking, however small the result is."""
-_MOST_COMPARISONS = 1_000_000
 
 
 def load_rows(records: QuerySet[Tracked], row_type: type[Record]) -> dict[int, Record]:
@@ -70,28 +67,18 @@ class Update(Generic[Record]):
     ) -> None:
         """Work out what the file's rows do. `admit` returns those of the new ones that can come."""
         given = self._given_fields(records)
-        in_file = dict(enumerate(map(self.kind.complete, records)))
-        known = self._known_rows()
-        skipped: set[int] = set()
-        pairs: dict[int, Record] = {}
+        pairing = Pairing(self.plan, self.kind, self.last, self.stored, self._edits, records)
         if self.plan.mode == "update":
-            pairs = self._pair_twins(known, in_file, given)
-            skipped = self._on_skipped_lines(known)
-            at_stake = skipped | {pk for pk in known if self._is_at_stake(pk, given)}
-            pairs |= self._pair_by_keys(known, in_file, at_stake, skipped)
-            pairs |= self._pair_by_asking(
-                {pk: known[pk] for pk in known if pk in at_stake}, in_file
-            )
+            pairing.pair(given)
 
-        for pk, row in pairs.items():
-            known.pop(pk, None)
+        for pk, row in pairing.pairs.items():
             if pk in self.stored:
                 if self.merge(pk, row, given):
                     self.plan.same.append(self.kind.describe(self.stored[pk]))
             elif not self.stays_removed(pk, row):
                 self.new.append(row)
-        self._drop(known, skipped, result_size or len(self.stored))
-        self.new = admit([*self.new, *in_file.values()])
+        self._drop(pairing.known, pairing.skipped, result_size or len(self.stored))
+        self.new = admit([*self.new, *pairing.in_file.values()])
         self.plan.new += map(self.kind.describe, self.new)
         self.list_conflicts()
 
@@ -111,8 +98,6 @@ class Update(Generic[Record]):
         self.next.rows.update(zip(pks, self.new, strict=True))
         return pks
 
-    # Which row is which.
-
     def _original(self, pk: int) -> Record:
         """Return the row as it would be stored if nobody had edited it."""
         return self.last.unsettled.get(pk) or self.last.rows.get(pk) or self._blank
@@ -125,118 +110,6 @@ class Update(Generic[Record]):
             if name in columns or any(record[at] is not None for record in records):
                 given.append(name)
         return given
-
-    def _known_rows(self) -> dict[int, Record]:
-        """Return every row that the file might have, as the last file had it if that did.
-
-        Twins pair in this order, so one that a person changed is the last to go, and one that they
-        removed is the first.
-        """
-        last = self.last.rows
-        known = {pk: last[pk] for pk in self._edits if pk in last}
-        known |= {pk: last[pk] for pk in self.stored if pk in last}
-        known |= {pk: row for pk, row in self.stored.items() if pk not in last}
-        return known | last
-
-    def _versions(self, known: Mapping[int, Record]) -> Iterator[Mapping[int, Record]]:
-        """Yield the rows as they came, then the edited ones as they are now."""
-        yield known
-        yield {pk: self.stored[pk] for pk in self._edits if pk in known}
-
-    def _pair_twins(
-        self, known: dict[int, Record], in_file: dict[int, Record], given: Sequence[str]
-    ) -> dict[int, Record]:
-        pairs: dict[int, Record] = {}
-        for rows in self._versions(known) if given else ():
-            pairs |= _take(pair_twins(rows, in_file, attrgetter(*given)), known, in_file)
-        return pairs
-
-    def _pair_by_keys(
-        self,
-        known: dict[int, Record],
-        in_file: dict[int, Record],
-        at_stake: Collection[int],
-        skipped: set[int],
-    ) -> dict[int, Record]:
-        pairs: dict[int, Record] = {}
-        for key in self.kind.keys:
-            for rows in self._versions(known):
-                if key.for_leavers:
-                    leavers = self.last.rows.keys() - self.last.absent - skipped
-                    rows = {pk: row for pk, row in rows.items() if pk in leavers}
-                pairs |= _take(pair_by_key(rows, in_file, key, at_stake), known, in_file)
-        return pairs
-
-    def _on_skipped_lines(self, known: Mapping[int, Record]) -> set[int]:
-        """Return the ids of the rows that the file may have on a line that wasn't read."""
-        names = {fold(name).strip() for name in self.plan.reading.skipped}
-        if not names:
-            return set()
-        if "" in names:
-            self.plan.notes.append(
-                "Nothing is removed, because Lineup can't tell what a skipped line names."
-            )
-            return set(known)
-        # A line that lacks a value may have lost the end of its name to the values.
-        every_row = [*self.last.rows.values(), *self.stored.values()]
-        cut_short = names - {fold(self.kind.name(row)) for row in every_row}
-        starts = {name.partition(" ")[0] for name in cut_short}
-        found = set()
-        for rows in self._versions(known):
-            for pk, row in rows.items():
-                name = fold(self.kind.name(row))
-                if name in names or name.partition(" ")[0] in starts:
-                    found.add(pk)
-        return found
-
-    def _is_at_stake(self, pk: int, given: Collection[str]) -> bool:
-        """Return whether someone's work on the row would outlast the update, if the file has it."""
-        if pk not in self.stored:
-            return self.plan.keep_edits and pk not in self.last.absent
-        for name in self._edits.get(pk, ()):
-            if name not in given or (self.plan.keep_edits and name not in self.kind.passing):
-                return True
-        return False
-
-    def _pair_by_asking(
-        self, doubtful: Mapping[int, Record], in_file: dict[int, Record]
-    ) -> dict[int, Record]:
-        asked = []
-        for pk, twins in self._candidates(doubtful, in_file):
-            stored = self.kind.describe(self.stored.get(pk) or doubtful[pk])
-            if pk not in self.stored:
-                stored += ", removed"
-            for row, positions in twins.items():
-                question = self.plan.ask_if_same(
-                    self.kind.model, pk, stored, self.kind.describe(row)
-                )
-                asked.append((question, pk, positions))
-        return {pk: in_file.pop(position) for pk, position in pair_by_answers(asked).items()}
-
-    def _candidates(
-        self, doubtful: Mapping[int, Record], in_file: Mapping[int, Record]
-    ) -> list[tuple[int, dict[Record, list[int]]]]:
-        """Return each id with the new rows that it could be, and where in the file those stand."""
-        circles: defaultdict[Hashable, list[int]] = defaultdict(list)
-        for position, row in in_file.items() if doubtful else ():
-            for circle in self.kind.circles(row):
-                circles[circle].append(position)
-        found = []
-        comparisons = 0
-        for pk, old in doubtful.items():
-            positions: set[int] = set()
-            for version in {old, self.stored.get(pk, old)}:
-                for circle in self.kind.circles(version):
-                    near = circles[circle]
-                    comparisons += len(near)
-                    positions.update(at for at in near if self.kind.could_be(version, in_file[at]))
-            if comparisons > _MOST_COMPARISONS:
-                raise BadValue(self.plan.too_much_in_doubt)
-            twins: defaultdict[Record, list[int]] = defaultdict(list)
-            for position in sorted(positions):
-                twins[in_file[position]].append(position)
-            found.append((pk, dict(twins)))
-        return found
 
     # Whose value wins.
 
@@ -375,12 +248,3 @@ class Update(Generic[Record]):
         return ", ".join(
             f"{field_label(kind.model, name)} {kind.describe_value(row, name)}" for name in fields
         )
-
-
-def _take(
-    pairs: Mapping[int, int], known: dict[int, Record], in_file: dict[int, Record]
-) -> dict[int, Record]:
-    """Take the pairs out of both sides, and return the file's row for each id."""
-    for pk in pairs:
-        del known[pk]
-    return {pk: in_file.pop(position) for pk, position in pairs.items()}
