@@ -36,6 +36,8 @@ class RowKind(Generic[Record]):
     """These are tried in order, after rows that agree in everything have been paired."""
     passing: frozenset[str] = frozenset()
     """The fields that hold a passing state. A file that changes one wins, and none keeps a row."""
+    outlasts_absence = False
+    """Whether a row that a person removed is still asked about after a file that lacked it."""
 
     def complete(self, row: Record) -> Record:
         """Return the row with a stored value for each that a file left out."""

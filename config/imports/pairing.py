@@ -97,7 +97,8 @@ class Pairing(Generic[Record]):
     def _is_at_stake(self, pk: int, given: Collection[str]) -> bool:
         """Return whether someone's work on the row would outlast the update, if the file has it."""
         if pk not in self.stored:
-            return self.plan.keep_edits and pk not in self.last.absent
+            can_return = self.kind.outlasts_absence or pk not in self.last.absent
+            return self.plan.keep_edits and can_return
         for name in self.edits.get(pk, ()):
             if name not in given or (self.plan.keep_edits and name not in self.kind.passing):
                 return True
@@ -112,7 +113,7 @@ class Pairing(Generic[Record]):
                 self._take(pair_by_key(rows, self.in_file, key, at_stake))
 
     def _pair_by_asking(self, at_stake: Collection[int]) -> None:
-        doubtful = [pk for pk in self.known if pk in at_stake]
+        doubtful = [pk for pk in self.known if pk in at_stake or pk in self.edits]
         if not doubtful:
             return
         asked = []
@@ -121,10 +122,20 @@ class Pairing(Generic[Record]):
             if pk not in self.stored:
                 stored += ", removed"
             for row, positions in twins.items():
+                if not (pk in at_stake or self._keeps_passing_edit(pk, row)):
+                    continue
                 in_file = self.kind.describe(row)
                 question = self.plan.ask_if_same(self.kind.model, pk, stored, in_file)
                 asked.append((question, pk, positions))
         self._take(pair_by_answers(asked))
+
+    def _keeps_passing_edit(self, pk: int, in_file: Record) -> bool:
+        """Return whether an edit to a passing state would stay, as the file hasn't changed it."""
+        if not self.plan.keep_edits:
+            return False
+        return any(
+            getattr(in_file, name) == getattr(self.known[pk], name) for name in self.edits[pk]
+        )
 
     def _candidates(self, doubtful: Sequence[int]) -> Iterator[tuple[int, dict[Record, list[int]]]]:
         """Yield each id with the new rows that it could be, and where in the file those stand."""

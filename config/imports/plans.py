@@ -1,5 +1,6 @@
 """What a file would change in a stored result, worked out before anything is written."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -79,15 +80,39 @@ def pair_by_answers(asked: Sequence[tuple[PlanQuestion, int, Sequence[int]]]) ->
     """
     pairs: dict[int, int] = {}
     used: set[int] = set()
-    yes_first = sorted(asked, key=lambda each: (not each[0].answer, not each[0].is_answered_alone))
-    for question, pk, positions in yes_first:
-        free = [position for position in positions if position not in used]
-        if pk in pairs or not free:
+    for alone in [True, False]:  # An answer to one question outranks an answer to all the rest.
+        yeses = []
+        for question, pk, positions in asked:
+            if question.answer and question.is_answered_alone == alone:
+                if pk in pairs or used.issuperset(positions):
+                    question.is_moot = True
+                else:
+                    yeses.append((question, pk, positions))
+        _reopen_contradictions(yeses)
+        for question, pk, positions in yeses:
+            free = [position for position in positions if position not in used]
+            if question.answer and free:
+                pairs[pk] = free[0]
+                used.add(free[0])
+            elif question.answer:
+                question.is_moot = True
+    for question, pk, positions in asked:
+        if not question.answer and (pk in pairs or used.issuperset(positions)):
             question.is_moot = True
-        elif question.answer:
-            pairs[pk] = free[0]
-            used.add(free[0])
     return pairs
+
+
+def _reopen_contradictions(yeses: Sequence[tuple[PlanQuestion, int, Sequence[int]]]) -> None:
+    """Take away the answers that would make one row the same as two different ones."""
+    of_stored = Counter(pk for _, pk, _ in yeses)
+    of_file: defaultdict[int, list[str]] = defaultdict(list)
+    for question, _, positions in yeses:
+        of_file[positions[0]].append(question.stored)
+    for question, pk, positions in yeses:
+        rivals = of_file[positions[0]]
+        if of_stored[pk] > 1 or (len(rivals) > len(positions) and len(set(rivals)) > 1):
+            question.answer = None
+            question.prompt += " Only one of the questions about this row can have a yes."
 
 
 @dataclass

@@ -57,7 +57,12 @@ class EpisodePairing:
         """Pair those of one title that share most guests, unless another shares as many."""
         found = []
         for pk, at, shared in holding_most(_names(self.in_last_file), _names(self.in_file)):
-            if _own_title(self.last[pk].row) == _own_title(self.in_file[at].row):
+            old, new = self.last[pk].row, self.in_file[at].row
+            # Where a show on another day is mostly new guests, the others may be returning.
+            is_another_day = old.show_date and new.show_date and old.show_date != new.show_date
+            if is_another_day and 2 * shared < len(self.in_file[at].guests):
+                continue
+            if _own_title(old) == _own_title(new):
                 found.append((pk, at, shared))
         of_stored: defaultdict[int, Counter[int]] = defaultdict(Counter)
         of_file: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -122,7 +127,7 @@ class EpisodePairing:
 
 
 def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
-    """Return whether a file's only episode differs in title, date and guests from a stored one.
+    """Return whether a file's only episode differs in date or title, and in guests, from one.
 
     `known` has the stored one as it is now, and as the last file had it.
     """
@@ -130,9 +135,10 @@ def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
     if not (title or show_date) or not known[0].guests:
         return False
     for version in known:
-        if title and title == version.row.title:
-            return False
-        if show_date and show_date == version.row.show_date:
+        if show_date and version.row.show_date:  # A weekly show has one title for every date.
+            if show_date == version.row.show_date:
+                return False
+        elif title and title == version.row.title:
             return False
         if version.names and 2 * len(version.names & in_file.names) >= len(version.names):
             return False

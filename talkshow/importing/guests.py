@@ -12,7 +12,7 @@ from talkshow import rules
 from talkshow.importing.days import Calendar
 from talkshow.importing.rows import EPISODES, EpisodeId, EpisodeRow, GuestRow
 from talkshow.models import Guest
-from talkshow.names import plain_name
+from talkshow.names import name_letters, plain_name
 
 _NEAR = 0.65
 """The share of their letters that two names have in common, if one may be the other respelt."""
@@ -25,10 +25,11 @@ class Guests(RowKind[GuestRow]):
     row_type = GuestRow
     keys = [
         Key(lambda guest: (guest.episode_id, guest.name)),
-        Key(lambda guest: (guest.episode_id, plain_name(guest.name))),
-        Key(lambda guest: (plain_name(guest.name), guest.starting_weight), for_leavers=True),
+        Key(lambda guest: (guest.episode_id, name_letters(guest.name))),
+        Key(lambda guest: (name_letters(guest.name), guest.starting_weight), for_leavers=True),
     ]
     passing = frozenset({"diet_start"})  # It is the days that count as an edit.
+    outlasts_absence = True
 
     def __init__(self, *, in_season: bool) -> None:
         self.in_season = in_season

@@ -9,7 +9,7 @@ from config.formats.text import shorten
 from config.imports.kinds import RowKind
 from config.web.history.wording import display_value
 from talkshow.models import Episode
-from talkshow.names import plain_name
+from talkshow.names import name_letters
 from talkshow.parsed import ParsedEpisode
 
 
@@ -58,7 +58,7 @@ class Version:
     @property
     def names(self) -> set[str]:
         """The names of those who are to appear."""
-        return {plain_name(guest.name) for guest in self.guests if not guest.withdrawn}
+        return {name_letters(guest.name) for guest in self.guests if not guest.withdrawn}
 
 
 class Episodes(RowKind[EpisodeRow]):

@@ -103,6 +103,7 @@ class _ShowUpdate:
         pairs = self._pair_in_season(read) if self.season else self._pair_alone(read)
         self.pks = {position: pk for pk, position in pairs.items()}
 
+        number = 0 if plan.mode == "replace" else len(self.stored.keys() | self.last.keys())
         for position, version in enumerate(read):
             pk = self.pks.get(position)
             if pk in self.stored:
@@ -111,7 +112,7 @@ class _ShowUpdate:
                     version.row, guest_rows(plan.reading.records[position], pk)
                 )
             elif self.season and not (pk and episodes.stays_removed(pk, version.row)):
-                number = position + 1 + (len(self.stored) if plan.mode == "add" else 0)
+                number = max(number + 1, position + 1)
                 episodes.new.append(with_title(version.row, self.season.title, number))
                 self.in_file[NewEpisode(position)] = version
         episodes.list_conflicts()

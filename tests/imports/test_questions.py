@@ -143,3 +143,20 @@ def test_a_column_chosen_by_letter_is_asked_again_when_the_headings_change(produ
         ("Name,Town,Days,Weight,Weight\nAsh,Ely,10,200,251", "columns"),
     ]:
         assert fields(producer.post(SHOW, page | {"text": text}))["step"] == step
+
+
+def test_two_yeses_for_one_row_are_asked_again(db):
+    box = store("inventory", "Name,CP,HP\nMew,10,50")
+    box.pokemon.update(current_hp=1)
+    newer = read("inventory", "Name,CP,HP\nMew,20,51\nMew,30,52")
+    ids = [question.id for question in plan_for(box, newer).questions]
+    assert [question.id for question in plan_for(box, newer, take=ids).open_questions] == ids
+
+
+def test_a_removed_guest_who_turns_up_later_in_another_episode_is_asked_about(db):
+    sheet = "Episode,Name,Days,Weight\nOne,Ash,10,200\nTwo,Elm,10,180\n"
+    season = store("talkshow", sheet + "One,Bay,10,260")
+    Guest.objects.get(name="Bay").delete()
+    update(season, sheet)
+    (question,) = plan_for(season, read("talkshow", sheet + "Two,Bay,17,260")).questions
+    assert question.stored == "One: Bay, 10 days from 260 lb, removed"
