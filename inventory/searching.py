@@ -9,6 +9,10 @@ from inventory.rules import without_punctuation
 
 _FIGURES = {"cp": "cp", "iv": "iv", "hp": "max_hp"}
 _BADGES = {"shadow": Q(shadow="shadow"), "purified": Q(shadow="purified"), "lucky": Q(lucky=True)}
+# The game's appraisal. Each bound lies between two of the 46 IVs that there are.
+_STARS = {"0*": (0, 50), "1*": (50, 65.5), "2*": (65.5, 81), "3*": (81, 99), "4*": (99, 101)}
+_MARKS = str.maketrans(";；，–—−", ",,,---")
+_SPACED_DASH = re.compile(r"(?<=[\d%]) +-(?: +(?=\d++(?!\*)))?")
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _TERM = re.compile(
     rf"(?P<negated>!)?(?:(?P<figure>cp|iv|hp) *:? *(?=-?\d)"
@@ -23,6 +27,7 @@ def condition(text: str, field: str) -> Q:
     """Return what a search asks for. As in the game, `a,b&c` means a or b, and also c."""
     text = text[:200].replace("\0", " ").lower()
     text = _REGION_ENDING.sub("", _THOUSANDS_COMMA.sub("", text))
+    text = _SPACED_DASH.sub("-", text.translate(_MARKS))
     wanted = Q()
     for clause in text.split("&"):
         either = Q()
@@ -55,6 +60,9 @@ def _figure(term: re.Match[str]) -> Q:
 
 
 def _word(word: str, field: str) -> Q:
+    if word in _STARS:
+        low, high = _STARS[word]
+        return Q(iv__gte=low, iv__lt=high)
     if word in _BADGES:
         # A typed list says it in the name, as in “Shadow Mewtwo”. Marshadow is no shadow.
         return _BADGES[word] | Q(name__istartswith=word) | Q(name__icontains=f" {word}")

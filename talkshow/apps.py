@@ -5,6 +5,7 @@ from django import forms
 from config.formats.reading import Reading
 from config.formats.text import counted
 from config.imports.jobs import ImportingJob
+from talkshow import weights
 from talkshow.parsed import ParsedEpisode
 from talkshow.parsing import LAYOUT
 
@@ -21,6 +22,13 @@ class ImportOptionsForm(forms.Form):
         help_text="The date of episodes that have none in the file.",
         error_messages={"invalid": "Write the show date as year-month-day, such as 2027-03-14."},
     )
+    unit = forms.ChoiceField(
+        choices=weights.UNITS,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="The unit, lb or kg, of weights that have none in the file.",
+        error_messages={"invalid_choice": "The unit must be lb or kg."},
+    )
 
 
 class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
@@ -36,18 +44,19 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     row_name = "Guest"
 
     def ready(self) -> None:
-        from talkshow import exports
-        from talkshow.importing import storing, updating
+        from talkshow import exports, file_units
+        from talkshow.importing import storing
 
         self.store = storing.store
         self.export = exports.export
-        self.fill_plan = updating.fill_plan
+        self.fill_plan = file_units.fill_plan
         self.find_resembled = storing.resembled
 
     def options_from(self, result: "Episode | Batch", mode: "Mode") -> dict[str, object]:
+        from talkshow.file_units import stored_unit
         from talkshow.importing.storing import stored_dates
 
-        return stored_dates(result, mode)
+        return stored_dates(result, mode) | {"stored_unit": stored_unit(result)}
 
     def describe_new(self, reading: Reading[ParsedEpisode]) -> str:
         episodes = reading.records

@@ -42,11 +42,8 @@ class DayColumns:
         return key in self._header.chosen or not row.cells[AT["days"]]
 
     def check(self, report: Report) -> None:
-        """Warn where the headings leave it open what the days are counted from, or to."""
+        """Warn where the headings leave it open what the days are counted to."""
         header = self._header
-        if "diet_start" in self._counted_from and not self._names_the_diet:
-            column = header.describe(header.positions["diet_start"])
-            report.warn(header.row, f"The column {column} was read as the diet's start.")
         at = header.timestamp
         is_settled = (
             self._counted_from or "as_of" in header.chosen or "show" in header.words_above("days")

@@ -74,11 +74,22 @@ class Episode(Result):
 
     def save(self, *, recompute: bool = True, **kwargs: Any) -> None:
         """Raises BadValue for a date that doesn't fit a guest's start."""
-        with changing():
+        with changing() as change:
             has_guests = self.pk is not None
+            if has_guests and not change.summary:
+                change.summary = self._describe_new_date()
             super().save(**kwargs)
             if recompute and has_guests:
                 self.recompute()
+
+    def _describe_new_date(self) -> str:
+        """Name the dates if guests' days will follow, since History would only count the rows."""
+        started = Episode.objects.filter(pk=self.pk, guests__diet_start__isnull=False)
+        stored = started.first()
+        if not stored or stored.show_date == self.show_date:
+            return ""
+        old, new = display_value(stored.show_date), display_value(self.show_date)
+        return f"Changed the show date from {old} to {new}"
 
     def recompute(self) -> None:
         """Count the days of the guests who have a start up to the stored show date."""
@@ -231,6 +242,13 @@ class Guest(Member):
             return weights.as_given(value, "lb")
         return ""
 
+    @classmethod
+    def describe_edit(cls, name: str, old: Any, new: Any) -> str:
+        if name != "starting_weight":
+            return ""
+        words = f"{weights.as_given(old)} → {weights.as_given(new)}"
+        return words if "kg" in words else ""
+
     def describe(self) -> str:
         words = rules.days_and_weight(self.days, self.starting_weight)
         if self.diet_start:
@@ -244,7 +262,7 @@ class Guest(Member):
             days = rules.days_since(self.diet_start, day)
         elif day and self.episode.show_date:
             days = rules.DAYS.check(rules.days_by(day, days, self.episode.show_date))
-        rules.check_show_day_weight(days, self.starting_weight)
+        rules.check_show_day_weight(days, self.starting_weight, self.episode.unit)
         return days
 
     def days_on(self, episode: Episode) -> int | None:
@@ -262,7 +280,8 @@ class Guest(Member):
             raise ValidationError({"note": str(error)}) from error
         # A value that failed its own check is missing or out of range, and has its message.
         if rules.DAYS.allows(self.days) and weights.STARTING_WEIGHT.allows(self.starting_weight):
+            unit = self.episode.unit if hasattr(self, "episode") else None
             try:
-                rules.check_show_day_weight(self.days, self.starting_weight)
+                rules.check_show_day_weight(self.days, self.starting_weight, unit)
             except BadValue as error:
                 raise ValidationError({"starting_weight": str(error)}) from error

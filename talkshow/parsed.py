@@ -22,4 +22,6 @@ class ParsedEpisode:
     rows: list[Row] = field(default_factory=list)
     guests: list[ParsedGuest] = field(default_factory=list)
     unit: str | None = None
-    """Kilograms if all its weights are given in them, and else pounds."""
+    """That of the heading, or else of all its weights, or else of those that name none."""
+    unit_chosen: str | None = None
+    """The unit that a person gave for the file's weights that name none."""

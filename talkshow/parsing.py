@@ -7,8 +7,13 @@ from typing import cast
 from config.formats.headings import heading_words
 from config.formats.layouts import Document, Layout, skip_title
 from config.formats.markers import without_markers
-from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
-from config.formats.problems import MISSING, Report, Row
+from config.formats.numbers import (
+    is_name_and_numbers,
+    query_third_number,
+    read_number,
+    split_fields,
+)
+from config.formats.problems import MISSING, Question, Report, Row, Unreadable
 from config.formats.tables import Header
 from config.formats.text import BadValue, quote, read_name, shorten
 from talkshow import rules, weights
@@ -21,23 +26,41 @@ from talkshow.parsed import ParsedEpisode, ParsedGuest
 _Found = Iterable[tuple[Row, ParsedGuest]]
 
 
+class _UnitNeeded(Exception):
+    """A weight names no unit, and only a person can tell which it is in."""
+
+
 def parse(document: Document, report: Report) -> list[ParsedEpisode]:
     """The job's option `show_date` dates the episodes that the file doesn't.
 
-    Its `unit` is that of weights for which the file names none.
+    Its `unit` is that of weights for which the file names none. Failing that, `stored_unit` is,
+    and if that is None, such a weight raises a question.
     """
-    unit = cast(str, document.job_options.get("unit", "lb"))
-    given = cast(date | None, document.job_options.get("show_date"))
-    if document.header:
-        episodes = _table(document, document.header, unit, given, report)
-    else:
-        episodes = list(_sets(list(without_markers(document.rows, _is_guest, report)), report))
-        for episode in episodes:
-            episode.guests = list(_admitted(_line_guests(episode, unit, report), report))
+    options = document.job_options
+    chosen = cast(str | None, options.get("unit"))
+    unit = chosen or cast(str | None, options.get("stored_unit", "lb"))
+    given = cast(date | None, options.get("show_date"))
+    try:
+        if document.header:
+            episodes = _table(document, document.header, unit, given, report)
+        else:
+            episodes = _lines(document, unit, report)
+    except _UnitNeeded:
+        reason = "The file has weights with no unit, and it goes where weights are in kilograms."
+        report.question = Question("Are the weights in pounds or kilograms?", reason, option="unit")
+        raise Unreadable(f"{reason} Give --unit lb or --unit kg (unit in a script).") from None
     for episode in episodes:
+        episode.unit_chosen = chosen
         episode.show_date = episode.show_date or given
         episode.rows.clear()
     return [episode for episode in episodes if episode.guests]
+
+
+def _lines(document: Document, unit: str | None, report: Report) -> list[ParsedEpisode]:
+    episodes = list(_sets(list(without_markers(document.rows, _is_guest, report)), report))
+    for episode in episodes:
+        episode.guests = list(_admitted(_line_guests(episode, unit, report), report))
+    return episodes
 
 
 def _is_marker(marker: str, row: Row) -> bool:
@@ -76,7 +99,7 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
 
 
 def _table(
-    document: Document, header: Header, unit: str, given: date | None, report: Report
+    document: Document, header: Header, unit: str | None, given: date | None, report: Report
 ) -> list[ParsedEpisode]:
     rows = list(document.rows)
     episodes = group_rows(rows, header, document, report)
@@ -86,17 +109,19 @@ def _table(
     timestamp = header.timestamp
     newest_first = timestamp is not None and is_newest_first(header, timestamp)
     if named := weights.units_named(header.words_above("starting_weight")):
-        unit = named.pop() if len(named) == 1 else ""
+        unit = min(named) if len(named) == 1 else ""
     for episode in episodes:
         found = _table_guests(episode, days, unit, given, report)
         if timestamp is not None:
             found = latest_answers(found, report, newest_first=newest_first)
         episode.guests = list(_admitted(found, report))
+        if named and unit:
+            episode.unit = unit
     return episodes
 
 
 def _table_guests(
-    episode: ParsedEpisode, days: DayColumns, unit: str, given: date | None, report: Report
+    episode: ParsedEpisode, days: DayColumns, unit: str | None, given: date | None, report: Report
 ) -> _Found:
     for row in episode.rows:
         report.count_record(row)
@@ -105,8 +130,8 @@ def _table_guests(
         try:
             name = read_name(name)
             count, start = days.read(row, episode.show_date or given, report)
-            weight = _weight(episode, row.cells[AT["starting_weight"]], _row_unit(row) or unit)
-            rules.check_show_day_weight(count, weight)
+            weight = _weight(episode, row.cells[AT["starting_weight"]], unit, _row_unit(row))
+            rules.check_show_day_weight(count, weight, episode.unit)
             guest = ParsedGuest(name, count, weight, diet_start=start)
         except BadValue as error:
             report.bad_line(row, error, name=name)
@@ -127,7 +152,7 @@ def _row_unit(row: Row) -> str:
     return named.pop()
 
 
-def _line_guests(episode: ParsedEpisode, unit: str, report: Report) -> _Found:
+def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> _Found:
     for row in episode.rows:
         report.count_record(row)
         name = ""
@@ -136,7 +161,7 @@ def _line_guests(episode: ParsedEpisode, unit: str, report: Report) -> _Found:
             guest = ParsedGuest(
                 read_name(name), rules.DAYS.read(days), _weight(episode, weight, unit)
             )
-            rules.check_show_day_weight(guest.days, guest.starting_weight)
+            rules.check_show_day_weight(guest.days, guest.starting_weight, episode.unit)
             yield row, guest
         except BadValue as error:
             report.bad_line(row, error, name=name)
@@ -150,11 +175,12 @@ def _line_fields(row: Row) -> Sequence[str]:
     return fields
 
 
-def _weight(episode: ParsedEpisode, text: str, usual: str) -> float:
+def _weight(episode: ParsedEpisode, text: str, usual: str | None, of_row: str = "") -> float:
     """Read a guest's weight, and give the episode the unit that its weights are in."""
-    pounds, unit = weights.read(text, usual)
-    if episode.unit != "lb":
-        episode.unit = unit
+    if usual is None and not (of_row or read_number(text, weights.STARTING_WEIGHT)[1]):
+        raise _UnitNeeded
+    pounds, unit = weights.read(text, of_row or usual or "")
+    episode.unit = unit if episode.unit in (None, unit) else usual or "lb"
     return pounds
 
 

@@ -46,11 +46,14 @@ def _written(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def check_show_day_weight(days: int, starting_weight: float) -> None:
+def check_show_day_weight(days: int, starting_weight: float, unit: str | None = None) -> None:
     if show_day_weight(days, starting_weight) < 1:
+        unit = unit or "lb"
+        span = counted(days, "day")
         raise BadValue(
-            f"{weights.as_given(starting_weight)} less {days} days leaves under 1 lb on show day. "
-            "The starting weight in pounds must be more than the days."
+            f"{weights.display(starting_weight, unit)} less {span} leaves under "
+            f"{weights.least(0, unit)} on show day. "
+            f"The starting weight must be at least {weights.least(days, unit)} for {span}."
         )
 
 

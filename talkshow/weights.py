@@ -1,5 +1,6 @@
 """Weights are stored in pounds, and are read and shown in pounds or kilograms."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -43,6 +44,11 @@ def display(pounds: float, unit: str) -> str:
     return f"{approximate(pounds, unit)} {unit}"
 
 
+def least(days: int, unit: str) -> str:
+    """Write the lowest starting weight that leaves a pound after these days."""
+    return f"{rounded(math.ceil((days + 1) * _POUND[unit] * 100) / 100)} {unit}"
+
+
 @lru_cache(4096)  # A plan names every guest.
 def as_given(pounds: float, usual: str = "") -> str:
     """Write a weight exactly, in the unit that takes fewer decimals. `usual` goes unnamed."""
@@ -70,7 +76,7 @@ def read(text: str, usual: str) -> tuple[float, str]:
 
     A bare number is in the `usual` unit, and is refused if there is none.
     """
-    number, word = read_number(text, STARTING_WEIGHT)
+    number, word = read_number(text, STARTING_WEIGHT, RANGES["kg"] if usual == "kg" else "")
     unit = units_named([word]).pop() if word else usual
     if not unit:
         raise BadValue(f"The starting weight {quote(text)} could be in either unit. Add lb or kg.")

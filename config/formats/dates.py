@@ -35,6 +35,7 @@ WRITTEN_DATE = (
 """A pattern for what may be a date in running text, whatever its letter case."""
 DAY_AND_MONTH = rf"(?:{_WEEKDAY}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH} {_DAY}|\d\d?月\d\d?日)"
 """The same for one with no year."""
+_YEARLESS = re.compile(rf"{DAY_AND_MONTH}|{_DAY}-{_MONTH}|\d\d?/\d\d?", re.IGNORECASE)
 
 
 def _date(year: str, month: str, day: str) -> date | None:
@@ -110,4 +111,6 @@ class DateColumn:
             )
         if only := day_first or month_first:
             return only
+        if _YEARLESS.fullmatch(text):
+            raise BadValue(f"The date {quote(text)} needs a year. Write it as year-month-day.")
         raise BadValue(f"{quote(text)} is not a date. Write it as year-month-day.")

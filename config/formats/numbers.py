@@ -76,8 +76,11 @@ class Quantity:
         return int(value)
 
 
-def read_number(text: str, quantity: Quantity) -> tuple[Decimal, str]:
-    """Return the number, which may be out of range, and the unit written after it, if any."""
+def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal, str]:
+    """Return the number, which may be out of range, and the unit written after it, if any.
+
+    `span` is the range in words, where it is not in the quantity's own unit.
+    """
     if not text:
         raise BadValue(f"The {quantity.label} is missing.")
     if text.isdecimal() and len(text) < _LONGEST:
@@ -95,10 +98,8 @@ def read_number(text: str, quantity: Quantity) -> tuple[Decimal, str]:
         elif int(thousands) <= quantity.high:
             raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
     if not _PLAIN.fullmatch(digits):
-        raise BadValue(
-            f"{subject} is not a number. "
-            f"Write it in digits, from {quantity.low:,} to {quantity.high:,}."
-        )
+        span = span or f"from {quantity.low:,} to {quantity.high:,}"
+        raise BadValue(f"{subject} is not a number. Write it in digits, {span}.")
     return Decimal(digits.replace(",", ".")), unit
 
 

@@ -37,7 +37,9 @@ class DateMove:
             (guest, before, days, rules.show_day_weight(days, guest.starting_weight))
         )
         try:
-            rules.check_show_day_weight(rules.DAYS.check(days), guest.starting_weight)
+            rules.check_show_day_weight(
+                rules.DAYS.check(days), guest.starting_weight, guest.episode.unit
+            )
         except BadValue as error:
             self.faults.append(_fault(guest, error))
 

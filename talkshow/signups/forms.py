@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from config.formats.limits import MAX_NAME_LENGTH
-from config.formats.text import BadValue, quote, read_name, tidy
+from config.formats.text import BadValue, counted, quote, read_name, tidy
 from talkshow import rules, weights
 from talkshow.forms.weights import WeightField, unit_field, unit_shown
 from talkshow.names import plain_name
@@ -82,8 +82,9 @@ class JoinForm(forms.Form):
             except BadValue:
                 self.add_error(
                     "starting_weight",
-                    "Please check this. The show counts a pound lost each day, so your weight in "
-                    f"pounds must be more than your days on the diet, which come to {days}.",
+                    "Please check this. The show counts a pound lost each day, so your weight "
+                    f"must be at least {weights.least(days, self.initial['unit'])} "
+                    f"for {counted(days, 'day')}.",
                 )
 
 

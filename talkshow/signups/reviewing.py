@@ -77,7 +77,7 @@ def review_answers(episode: Episode) -> list[list[Review]]:
             group[0].shares_name = True
         try:
             days = answer.days_by(episode.show_date)
-            rules.check_show_day_weight(days, answer.starting_weight)
+            rules.check_show_day_weight(days, answer.starting_weight, episode.unit)
             review.days = days
             if len(matches) > 1:
                 raise BadValue(_AMBIGUOUS)

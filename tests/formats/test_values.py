@@ -75,5 +75,5 @@ def test_a_given_order_serves_only_where_the_column_is_silent():
 
 @pytest.mark.parametrize("text", ["5", "Monday", "2027-02-30", "1/2/345", "March 14", "a b c"])
 def test_what_is_no_date(text):
-    with pytest.raises(BadValue, match="is not a date"):
+    with pytest.raises(BadValue, match="needs a year" if text == "March 14" else "is not a date"):
         DateColumn([text]).read(text)

@@ -71,3 +71,32 @@ def test_printing_takes_more_than_a_page(producer):
     producer.post(url + "share/")
     box = Inventory.objects.get()
     assert len(Client().get(box.url("shared", box.share_token) + "?print=1").context["rows"]) == 100
+
+
+APPRAISED = (
+    "Name,Form,CP,HP,IV\nAbra,Normal,400,9,48.9\nEevee,,1500,10,51.1\nMew,,2000,11,80\n"
+    "Onix,,2500,12,97.8\nZubat,,30,13,100"
+)
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("0*", "Abra"),
+        ("1*;2*", "Eevee Mew"),
+        ("3*，abra", "Abra Onix"),
+        ("4*", "Zubat"),
+        ("cp1500–", "Eevee Mew Onix"),
+        ("cp1500 - 2000", "Eevee Mew"),
+        ("cp1500 - 3*", "Onix"),
+    ],
+)
+def test_search_takes_the_games_stars_and_marks(producer, search, found):
+    box = importing.store(read("inventory", APPRAISED))
+    assert names(producer, box, f"?q={search}") == found.split()
+
+
+def test_the_normal_form_is_stored_but_not_listed(producer):
+    box = importing.store(read("inventory", APPRAISED))
+    assert box.pokemon.get(name="Abra").form == "Normal"
+    assert "Normal" not in words(producer.get(box.url()))

@@ -11,7 +11,7 @@ from talkshow.importing.storing import store
 from talkshow.models import Episode, Guest
 from talkshow.signups.models import Answer
 from tests.factories import AnswerFactory, EpisodeFactory
-from tests.helpers import change_details, fields, read, words
+from tests.helpers import change_details, fields, read, refusal, said, words
 
 START, MISTYPED, RIGHT = date(2027, 7, 4), date(2027, 8, 3), date(2027, 8, 30)
 TABLE = "Show date,Name,Days,Diet start,Weight\n{},Una,{},{},250"
@@ -134,3 +134,21 @@ def test_a_typed_start_is_kept_by_an_update(producer, episode):
 def test_a_year_of_two_digits_is_named(producer, episode):
     told = grid(producer, episode, **{"guests-0-diet_start": "0027-07-04"})
     assert "in the year 27. Give all four digits." in words(told)
+
+
+@pytest.mark.parametrize("change", [change_details, grid])
+def test_a_new_date_is_named(producer, episode, change):
+    change(producer, episode, show_date=RIGHT)
+    summary = Change.objects.latest("pk").summary
+    assert summary == "Changed the show date from 3 August 2027 to 30 August 2027"
+
+
+@pytest.mark.parametrize("start", ["4 January", "Jan 4th", "4-Jan", "4/1"])
+def test_a_start_needs_a_year(start):
+    assert "needs a year" in refusal("talkshow", TABLE.format(RIGHT, "", start))
+
+
+@pytest.mark.parametrize("heading", ["Start date", "Or started on"])
+def test_an_ordinary_heading_gets_no_remark(heading):
+    text = TABLE.replace("Diet start", heading).format(RIGHT, "", START)
+    assert not said(read("talkshow", text))

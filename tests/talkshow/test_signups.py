@@ -121,7 +121,7 @@ def test_a_show_with_no_date_asks_for_days(producer, episode, link):
         ({"diet_start": "1980-01-01"}, "no more than 999 days"),
         ({"diet_start": "3/4/2027"}, "choose the first day"),
         ({"starting_weight": "heavy"}, "from 1 to 9,999 lb"),
-        ({"starting_weight": "30"}, "which come to 30"),
+        ({"starting_weight": "30"}, "at least 31 lb for 30 days"),
     ],
 )
 def test_a_bad_value_is_explained_and_kept(link, sent, said):

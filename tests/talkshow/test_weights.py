@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.core.management import call_command
 
 from config.web.history.models import Change
 from talkshow.importing.storing import store
@@ -118,3 +119,52 @@ def test_an_update_brings_the_files_unit_unless_a_person_chose_one(producer):
     change_details(producer, episode, unit="lb")
     producer.post("/talkshow/import/", update | {"text": KILOS.replace("90.1", "91")})
     assert (Episode.objects.get().unit, order(episode)) == ("lb", ["Al", "Bo"])
+
+
+@pytest.mark.parametrize("text", [KILOS, "Episode,Name,Days,Weight\nA,Al,3,90 kg\nB,Bo,3,200"])
+def test_bare_weights_among_kilograms_are_asked_about_once(producer, text):
+    result = imported(text)
+    sent = {"into": result.into_value, "confirm": result.into_value, "text": "Cy 10 88"}
+    page = producer.post("/talkshow/import/", sent | {"mode": "add", "csrfmiddlewaretoken": "x"})
+    assert "Are the weights in pounds or kilograms?" in words(page)
+    assert not Guest.objects.filter(name="Cy").exists()
+    producer.post("/talkshow/import/", sent | {"unit": "kg"})
+    producer.post("/talkshow/import/", sent | {"text": "Di 10 88"})
+    added = Guest.objects.filter(name__in=["Cy", "Di"])
+    assert [round(guest.starting_weight) for guest in added] == [194, 194]
+
+
+def test_a_command_names_the_option_for_the_unit(tmp_path, capsys):
+    file = tmp_path / "guests.txt"
+    file.write_text("Cy 10 88")
+    command = ["running_order", str(file), "--into", imported(KILOS).url()]
+    with pytest.raises(SystemExit):
+        call_command(*command)
+    assert "--unit lb or --unit kg" in capsys.readouterr().err
+    call_command(*command, "--unit", "lb")
+    assert Guest.objects.get(name="Cy").starting_weight == 88
+
+
+def test_the_headings_unit_is_the_episodes():
+    assert imported(KILOS + "\nCy,3,210.4 lb").unit == "kg"
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("200 lb", "starting weight 90.1 kg → 200 lb"),
+        ("10", "at least 14.07 kg for 30 days"),
+        ("abc", "from 0.46 to 4,535 kg"),
+    ],
+)
+def test_the_editor_of_a_kilogram_episode_names_units(producer, typed, told):
+    episode = imported(KILOS)
+    url = episode.url("edit", episode.pk, episode.guests.get(name="Al").pk)
+    sent = fields(producer.get(url)) | {"starting_weight": typed}
+    assert told in words(producer.post(url, sent, follow=True))
+
+
+def test_the_sign_up_form_gives_the_least_weight_in_kilograms(client):
+    url = SignupLink.objects.create(episode=EpisodeFactory(unit="kg")).get_absolute_url()
+    page = client.post(url, {"name": "Al", "days": 31, "starting_weight": "10"})
+    assert "at least 14.52 kg for 31 days" in words(page)

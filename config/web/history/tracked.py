@@ -100,6 +100,11 @@ class Tracked(models.Model):
         """Bring up to date what a result's rows take from it, or raise BadValue."""
 
     @classmethod
+    def describe_edit(cls, name: str, old: object, new: object) -> str:
+        """Return words for a change of value, where describing each side alone won't do."""
+        return ""
+
+    @classmethod
     def describe_value(cls, name: str, value: object) -> str:
         """Return a field's value in words, where the stored value wouldn't say it well."""
         return ""

@@ -97,7 +97,8 @@ def _describe_field(model: type[Tracked], name: str, old: object, new: object) -
     if isinstance(field, TextField) and not field.max_length:
         return describe_text_change(str(old), str(new))
     values = (display_field(model, name, value) for value in (old, new))
-    return f"{field_label(model, name)} {' → '.join(values)}"
+    words = model.describe_edit(name, old, new) or " → ".join(values)
+    return f"{field_label(model, name)} {words}"
 
 
 def field_label(model: type[Tracked], name: str) -> str:
