@@ -131,7 +131,7 @@ class ImportView(_ImportingView, FormView[ImportForm]):
             "revision": question.revision,
             "confirm": confirm_value(plan),
             "stale": "confirm" in form.sent and not form.has_seen(question),
-            "caveats": plan.caveats if plan else reading.caveats,
+            "caveats": [each for each in (plan or reading).caveats if each.kind != ASSUMED],
         }
         if not plan:
             new = {"new": self.job.describe_new(reading), "title": self.job.title_for(reading)}

@@ -160,12 +160,6 @@ class _ShowUpdate:
         return {pk: 0}
 
     def _merge_episode(self, pk: int, row: EpisodeRow) -> None:
-        stored = self.stored[pk].row
-        if (stored.unit, row.unit) == ("kg", "lb"):
-            self.plan.notes.append(
-                f"{quote(str(stored.title))} is in kilograms, but the file has weights in pounds. "
-                "A weight is in pounds unless its heading or its cell says kg."
-            )
         if self.plan.mode == "add":
             return
         given = [name for name, value in row._asdict().items() if value is not None]
