@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, cast
 from django import forms
 from django.core.exceptions import ValidationError
 
-from campus.options import JobOptions
 from campus.parsing import LAYOUT, ParsedFile, layout_for
+from campus.parsing.options import JobOptions
 from campus.rules import PHRASE, read_phrases
 from config.formats.layouts import Layout
 from config.formats.reading import Reading
@@ -56,17 +56,17 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     options_form = ImportOptionsForm
     options_offered = ["phrase"]
     result_name = "Notebook"
-    row_name = "NoteFile"
+    row_name = "Mention"
     many_files = True
 
     def ready(self) -> None:
-        # Importing `indexing` connects its receivers.
-        from campus import exports, importing, indexing, matching, updating  # noqa: F401
+        from campus import exports
+        from campus.importing import storing, updating
 
-        self.store = importing.store
+        self.store = storing.store
         self.export = exports.export
         self.fill_plan = updating.fill_plan
-        self.find_resembled = matching.resembled
+        self.find_resembled = storing.resembled
 
     def layout_for(self, job_options: Mapping[str, object]) -> Layout[ParsedFile]:
         return layout_for(cast(JobOptions, job_options))

@@ -1,41 +1,79 @@
-from dataclasses import replace
+"""A notebook's downloads. Each gives a place's status in the words that its page does."""
 
-from campus.models import Notebook
-from campus.places import Rows
-from campus.rules import EXCERPT_REACH, excerpt
-from config.formats.writers import Export
+from collections.abc import Iterator
+
+from campus.models import MentionQuerySet, Notebook
+from campus.ordering import Site, Sites
+from campus.rules import EXCERPT_REACH, PHRASE, excerpt
+from config.formats.writers import Cell, Export
 
 # A spreadsheet's cell holds 32,767 characters.
 _REACH = 16_000
 
 
-def export(notebook: Notebook, query: str = "") -> Export:
-    sites = notebook.mentions.construction_sites().search(query)
-    records = sites.values_list("place", "comment", "file__name", "line").iterator()
-    pattern = notebook.pattern
-    rows = ((place, excerpt(comment, _REACH, pattern), *at) for place, comment, *at in records)
-    lines = sites.values_list("place", flat=True).iterator()
-    return Export("campus", notebook.title, ["Place", "Comment", "File", "Line"], rows, lines)
+def status_of(site: Site) -> str:
+    """Return the status of a listed place that has been through `with_dates`."""
+    if site["since"]:
+        return "Under construction"
+    return "Finished" if site["finished_on"] else "Not under construction"
 
 
-def export_now(notebook: Notebook, sites: Rows) -> Export:
-    rows = ((site["place"], site["since"], site["last_seen"]) for site in sites.iterator())
-    lines = (str(place) for place, *_ in rows)
-    return Export("campus", notebook.title, ["Place", "Since", "Last seen"], rows, lines)
+def export(notebook: Notebook, sites: MentionQuerySet | None = None) -> Export:
+    """Return the list, or these places of it, with the note that lists each."""
+    listing = notebook.mentions.construction_sites() if sites is None else sites
+
+    def rows() -> Iterator[list[Cell]]:
+        names = {}
+        lines = {}
+        for file in notebook.files.defer("text"):
+            names[file.pk] = file.name
+            lines.update(file.line_numbers())
+        fields = ["pk", "place", "comment", "file", "since", "finished_on"]
+        for site in listing.with_dates().values(*fields).iterator():
+            comment = _comment(notebook, site["comment"], _REACH)
+            source = [names.get(site["file"]), lines.get(site["pk"])]
+            yield [site["place"], comment, *source, status_of(site)]
+
+    headings = ["Place", "Comment", "File", "Line", "Status"]
+    return Export("campus", notebook.title, headings, rows(), _places(listing))
 
 
-def export_shared_list(notebook: Notebook, places: Rows) -> Export:
-    rows = ((row["place"], _as_shown(notebook, row["comment"])) for row in places.iterator())
-    lines = (place for place, _ in rows)
-    return Export("campus", notebook.title, ["Place", "Comment"], rows, lines)
+def export_brief(
+    notebook: Notebook, sites: MentionQuerySet, *, now: bool, latest: bool = False
+) -> Export:
+    """Return these places with their dates if `now`, or else their comments. It names no file."""
+    headings = ["Place", "Since", "Last seen", "Status"] if now else ["Place", "Comment", "Status"]
+    if latest:
+        headings.append("Latest note")
+
+    def rows() -> Iterator[list[Cell]]:
+        for site in for_visitors(sites, latest=latest).iterator():
+            if now:
+                row = [site["place"], site["since"], site["last_seen"], status_of(site)]
+            else:
+                comment = _comment(notebook, site["comment"], EXCERPT_REACH)
+                row = [site["place"], comment, status_of(site)]
+            if latest:
+                row.append(_comment(notebook, site["latest"], EXCERPT_REACH))
+            yield row
+
+    return Export("campus", notebook.title, headings, rows(), _places(sites))
 
 
-def with_latest_notes(notebook: Notebook, places: Export) -> Export:
-    """With a last column, which holds the latest note that lists each row's place."""
-    latest = dict(notebook.mentions.latest_listing().values_list("place", "comment"))
-    rows = ((*row, _as_shown(notebook, latest.get(str(row[0]), ""))) for row in places.rows)
-    return replace(places, headings=[*places.headings, "Latest note"], rows=rows)
+def for_visitors(sites: MentionQuerySet, *, latest: bool) -> Sites:
+    """Return what a share link may show of these places."""
+    fields = ["place", "comment", "since", "last_seen", "finished_on"]
+    if latest:
+        sites = sites.with_latest_listing()
+        fields.append("latest")
+    rows: Sites = sites.with_dates().values(*fields)
+    return rows
 
 
-def _as_shown(notebook: Notebook, comment: str) -> str:
-    return excerpt(comment, EXCERPT_REACH, notebook.pattern)
+def _places(sites: MentionQuerySet) -> Iterator[str]:
+    return sites.values_list("place", flat=True).iterator()
+
+
+def _comment(notebook: Notebook, comment: str, reach: int) -> str:
+    """Return a listing note's comment. One with none is given by its state, so that it imports."""
+    return excerpt(comment, reach, notebook.pattern) or PHRASE

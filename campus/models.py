@@ -1,64 +1,59 @@
-"""A notebook and its files. The models that follow from their notes are in `places.py`."""
+"""A notebook, its notes, and the files that they came from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import F
+from django.db.models import Case, Count, Max, Min, Q, Subquery, Value, When
+from django.db.models.functions import Coalesce, Concat, Left, Length, StrIndex, Substr
+from django.db.models.lookups import LessThanOrEqual
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.http import urlencode
 
-from campus.editing import (
-    Version,
-    caveats_after_editing,
-    corrected_names,
-    describe_redating,
-    describe_sites,
-    keep_dates,
-    read_any_text,
-    read_text,
-)
-from campus.notes import Note, as_csv, difference, pack, unpack
-from campus.parsing import ParsedFile
-from campus.places import new_stamp
-from campus.rules import MAX_PHRASE_LENGTH, MAX_PHRASES, PHRASE, phrase_pattern, read_phrases
+from campus import rules
+from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, says
+from campus.rules import State
 from config.formats.problems import Problem
-from config.formats.reading import Reading
-from config.formats.text import BadValue, counted, printable
-from config.web.fields import SearchField
-from config.web.history.lines import align, split_lines
-from config.web.history.patches import differing_lines
+from config.formats.text import BadValue, counted, fold, printable, quote, readable, shorten, tidy
+from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
 from config.web.models import Member, Result, ResultManager, SearchQuerySet, as_json
 
+_NOTEBOOKS_FOR_HOME = 30
+# A note's text to search is its place, a line break and its comment.
+_LINE_BREAK = StrIndex("search_text", Value("\n"))
 
-class _NotebookQuerySet(SearchQuerySet):
-    def latest_first(self) -> Self:
-        return self.defer("caveats").order_by(F("last_day").desc(nulls_last=True), "-pk")
+
+class Figures(NamedTuple):
+    now: int = 0
+    notes: int = 0
+    places: int = 0
+    listed: int = 0
+    first_day: date | None = None
+    last_day: date | None = None
 
 
 class Notebook(Result):
-    """It keeps its counts, since recounting would read every mention on each visit."""
-
-    entry_count = models.PositiveIntegerField("notes", default=0, editable=False)
-    place_count = models.PositiveIntegerField("places", default=0, editable=False)
-    site_count = models.PositiveIntegerField("places listed", default=0, editable=False)
-
-    first_day = models.DateField(null=True, editable=False)
-    last_day = models.DateField(null=True, editable=False)
-
     extra_phrases = models.TextField(
-        max_length=MAX_PHRASES * (MAX_PHRASE_LENGTH + 2),
+        max_length=rules.MAX_PHRASES * (rules.MAX_PHRASE_LENGTH + 2),
         blank=True,
         default="",
-        help_text=f"One to a line. A note that holds one lists its place, as “{PHRASE}” does.",
+        help_text="One to a line. A note that holds one lists its place, "
+        f"as “{rules.PHRASE}” does.",
     )
+    declined = models.JSONField(default=list, editable=False)
+    """The offers that someone said no to."""
+    renames = models.JSONField(default=dict, editable=False)
+    """For a place's name in files, the name that it has here."""
 
     share_choices = {
         "list": "every place that the notes list",
@@ -67,62 +62,200 @@ class Notebook(Result):
     shows = models.CharField(max_length=4, default="list", editable=False)
     shows_latest = models.BooleanField("show each place's latest note that lists it", default=False)
 
-    objects = ResultManager.from_queryset(_NotebookQuerySet)()
+    objects = ResultManager.from_queryset(SearchQuerySet)()
 
-    @property
-    def phrases(self) -> list[str]:
-        """The extra ones."""
-        return self.extra_phrases.splitlines()
-
-    @property
-    def pattern(self) -> re.Pattern[str]:
-        return phrase_pattern(*self.phrases)
+    def save(self, **kwargs: Any) -> None:
+        with changing() as change:
+            change.lock_app(Notebook)
+            has_new_phrases = self.as_queryset().exclude(extra_phrases=self.extra_phrases).exists()
+            super().save(**kwargs)
+            if has_new_phrases:
+                self.recompute()
 
     def clean(self) -> None:
         try:
-            phrases = read_phrases(filter(str.strip, self.extra_phrases.splitlines()))
+            phrases = rules.read_phrases(filter(str.strip, self.extra_phrases.splitlines()))
         except BadValue as error:
             raise ValidationError({"extra_phrases": str(error)}) from error
         self.extra_phrases = "\n".join(phrases)
 
     @property
-    def span(self) -> str:
-        if not (self.first_day and self.last_day):
-            return "no notes yet"
-        days = sorted({self.first_day, self.last_day})
-        return " to ".join(date_format(day, "j M Y") for day in days)
+    def phrases(self) -> list[str]:
+        """The extra phrases."""
+        return self.extra_phrases.splitlines()
 
-    @classmethod
-    def today(cls) -> dict[str, object]:
-        latest = cls.objects.latest_first().first()
-        if not latest:
-            return {}
-        return {"notebook": latest, "sites": latest.mentions.under_construction_now()}
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return rules.phrase_pattern(*self.phrases)
+
+    def recompute(self) -> None:
+        """Match the notes against the stored phrases, which a generated column can't read."""
+        says_any = Q(pk__in=[])
+        for phrase in self.as_queryset().get().phrases:
+            says_any |= says(phrase)
+        matched = self.mentions.matching().filter(says_extra_phrase=True)
+        matched.exclude(says_any).update(says_extra_phrase=False)
+        self.mentions.filter(says_any, says_extra_phrase=False).update(says_extra_phrase=True)
+
+    def check_contents(self) -> None:
+        if self.mentions.exclude(file=None).exclude(file__in=self.files.all()).exists():
+            raise BadValue("A note's file has been removed.")
 
     def contents(self) -> list[models.QuerySet[Tracked]]:
         return [self.files.all(), self.mentions.all()]
 
+    # What pages say of it.
+
+    @property
+    def version(self) -> str:
+        """A key under which to cache what follows from the notes."""
+        return f"{self.key}:{self.changed_at.timestamp()}"
+
+    @property
+    def figures(self) -> Figures:
+        return self.figures_of([self])[self.pk]
+
+    @staticmethod
+    def figures_of(notebooks: Iterable["Notebook"]) -> dict[int, Figures]:
+        """Return their counts and dates by id. These are cached, since they take every note."""
+        versions = {notebook.pk: notebook.version for notebook in notebooks}
+        cached = cache.get_many(versions.values())
+        figures = {pk: cached.get(version, Figures()) for pk, version in versions.items()}
+        if stale := [pk for pk, version in versions.items() if version not in cached]:
+            notes = Mention.objects.filter(notebook__in=stale)
+            sites = notes.construction_sites().in_progress().order_by()
+            now = dict(sites.values_list("notebook").annotate(Count("pk")))
+            totals = notes.values_list("notebook").annotate(
+                notes=Count("pk"),
+                places=Count("place", distinct=True),
+                listed=Count("place", distinct=True, filter=Q(matches=True)),
+                first_day=Min("on"),
+                last_day=Max("on"),
+            )
+            for pk, *values in totals:
+                figures[pk] = Figures(now.get(pk, 0), *values)
+            cache.set_many({versions[pk]: figures[pk] for pk in stale}, None)
+        return figures
+
+    @property
+    def span(self) -> str:
+        figures = self.figures
+        if not (figures.first_day and figures.last_day):
+            return "no notes yet"
+        days = sorted({figures.first_day, figures.last_day})
+        return " to ".join(date_format(day, "j M Y") for day in days)
+
     def summary(self) -> str:
-        notes, places = counted(self.entry_count, "note"), counted(self.place_count, "place")
-        listed = f"{self.site_count:,}" if self.site_count else "none"
+        figures = self.figures
+        notes, places = counted(figures.notes, "note"), counted(figures.places, "place")
+        listed = f"{figures.listed:,}" if figures.listed else "none"
         return f"{notes} on {places}, {listed} listed"
 
-    def renew_caveats(self, old_name: str, fresh: Iterable[Problem] = ()) -> None:
+    @classmethod
+    def today(cls) -> dict[str, object]:
+        """Return the notebook with the latest notes, of those in which any work goes on."""
+
+        def rank(notebook: Notebook) -> tuple[bool, date, int]:
+            own = figures[notebook.pk]
+            return own.now > 0, own.last_day or date.min, notebook.pk
+
+        recent = cls.objects.defer("caveats").order_by("-changed_at")[:_NOTEBOOKS_FOR_HOME]
+        if not recent:
+            return {}
+        figures = cls.figures_of(recent)
+        latest = max(recent, key=rank)
+        return {"notebook": latest, "sites": latest.mentions.under_construction_now()}
+
+    def offers(self) -> dict[str, list[str]]:
+        """Return the wordings that would list more places as phrases, each with those places."""
+        listed = self.mentions.matching().values("place")
+        unlisted = self.mentions.exclude(place__in=listed).order_by("place")
+        offers: dict[str, dict[str, None]] = {}
+        for place, comment in unlisted.values_list("place", "comment").iterator():
+            wording = rules.could_be_phrase(comment)
+            if wording and wording not in self.declined:
+                offers.setdefault(wording, {})[place] = None
+        commonest_first = sorted(offers, key=lambda wording: (-len(offers[wording]), wording))
+        return {wording: list(offers[wording]) for wording in commonest_first}
+
+    def place_url(self, place: str) -> str:
+        return f"{self.url('place')}?{urlencode({'name': place})}"
+
+    # What people do to a place.
+
+    def finish(self, place: str) -> None:
+        """Add a note that ends the work on a place, if any goes on."""
+        with changing(self):
+            if site := self.mentions.filter(place=place).under_construction_now().first():
+                day = max(timezone.localdate(), site["last_seen"])
+                self.mentions.create(place=place, chosen_state=State.FINISHED, day=day)
+
+    def rule_out(self, place: str) -> None:
+        """Say that the notes which have a place under construction don't mean it."""
+        with changing(self) as change:
+            notes = self.mentions.filter(place=place, state=State.UNDER_CONSTRUCTION)
+            change.watch(notes)
+            notes.update(chosen_state=State.NEITHER)
+
+    def put_back(self, place: str) -> None:
+        """Take back what ended the work on a place. A note with words of its own keeps them."""
+        with changing(self):
+            notes = self.mentions.filter(place=place).latest_first()
+            if not notes.matching().exists():
+                return
+            for note in notes:
+                if note.state == State.UNDER_CONSTRUCTION:
+                    return
+                if note.matches:
+                    note.chosen_state = State.UNDER_CONSTRUCTION
+                    note.save()
+                    return
+                if note.state == State.FINISHED and not (note.comment or note.file_id):
+                    note.delete()
+                elif note.state == State.FINISHED:
+                    note.chosen_state = State.NEITHER
+                    note.save()
+
+    def rename_place(self, place: str, name: str) -> None:
+        """Rename a place in all its notes, and in those that files bring from now on."""
+        with changing(self) as change:
+            notes = self.mentions.filter(place=place)
+            change.watch(notes)
+            text = Concat(
+                Value(fold(name)),
+                Substr("search_text", _LINE_BREAK),
+                output_field=models.TextField(),
+            )
+            notes.update(place=name, search_text=text)
+            renames = {place: name}
+            for written, known in self.renames.items():
+                renames[written] = name if known == place else known
+            self.renames = {
+                written: known for written, known in renames.items() if written != known
+            }
+            self.save(update_fields=["renames"])
+
+    def next_position(self) -> int:
+        """Return the position after every note, and after all that the files may come to hold."""
+        last_file = self.files.aggregate(last=Max("pk"))["last"] or 0
+        position: int = (last_file + 1) * rules.FILE_SPAN - rules.TYPED_SPAN
+        for matches in [True, False]:  # The index has the two kinds apart.
+            notes = self.mentions.filter(matches__in=[matches]).order_by("position")
+            position = max(position, notes.values_list("position", flat=True).last() or 0)
+        return position + 1
+
+    def renew_caveats(self, file_name: str, fresh: Iterable[Problem] = ()) -> None:
         """Put these warnings in place of those on the file that had this name."""
         with changing(self):
             self.refresh_from_db()
-            caveats = [each for each in self.caveats if each["source"] != old_name] + as_json(fresh)
-            if caveats != self.caveats:
-                self.caveats = caveats
-                self.save(update_fields=["caveats"])
-
-
-class _FileQuerySet(SearchQuerySet):
-    def without_contents(self) -> Self:
-        return self.defer("text", "entries")
+            others = [each for each in self.caveats if each["source"] != file_name]
+            self.caveats = others + as_json(fresh)
+            self.save(update_fields=["caveats"])
 
 
 class NoteFile(Member):
+    """The source of some notes. Editing a note leaves its file's text as it is."""
+
     result_field = "notebook"
     identity = ("name",)
 
@@ -133,16 +266,12 @@ class NoteFile(Member):
         "date", default=timezone.localdate, help_text="For notes with no date of their own."
     )
     text = models.TextField()
-    entries = models.TextField(default="", editable=False)
-    """The notes that were read from the text: see `notes.pack`."""
     read_as = models.JSONField(default=dict, editable=False)
     """What was chosen in reading it, so that an edit is read the same way."""
+    lines = models.TextField(default="", editable=False)
+    """`ID:LINE` for each note of the text. They are here so that a new line changes no note."""
 
-    objects = _FileQuerySet.as_manager()
-
-    # What `set_notes` leaves for `save`.
-    _text_read: str | None = None
-    _fresh_caveats: list[Problem] | None = None
+    objects = SearchQuerySet.as_manager()
 
     class Meta:
         verbose_name = "file"
@@ -152,114 +281,187 @@ class NoteFile(Member):
         return self.name
 
     def save(self, **kwargs: Any) -> None:
-        """New text is read, so that the sites follow. A bad line is skipped, with a warning."""
-        fields = kwargs.get("update_fields")
-        saves_text = fields is None or "text" in fields
-        if fields and saves_text:
-            kwargs["update_fields"] = {*fields, "entries", "read_as"}
+        """Save it, and update its notes from new text. A bad line is skipped, with a warning."""
+        from campus.importing.editing import update_from_text
+
+        self.text = printable(self.text)
         with changing() as change:
             change.lock(self.notebook)
-            stored = self._stored()
-            if saves_text and self.text != self._text_read:
-                self._catch_up(stored)
+            old = self.as_queryset().first() or NoteFile(name=self.name, day=self.day)
+            self.lines = old.lines
             super().save(**kwargs)
-            if saves_text:
-                self.carry_marks_from(stored)
-            if self._fresh_caveats is not None or self.name != stored.name:
-                caveats = stored.caveats if self._fresh_caveats is None else self._fresh_caveats
-                renamed = [replace(each, source=self.name) for each in caveats]
-                self.notebook.renew_caveats(stored.name, renamed)
-        self._text_read = None
-        self._fresh_caveats = None
+            new = self.as_queryset().get()  # `update_fields` may have left some values unsaved.
+            if new.day != old.day:
+                notes = new.mentions.filter(added=old.day)
+                change.watch(notes)
+                notes.update(added=new.day)
+            if new.name != old.name:
+                caveats = [each for each in new.notebook.problems if each.source == old.name]
+                new.notebook.renew_caveats(old.name, [replace(c, source=new.name) for c in caveats])
+            if new.text != old.text:
+                update_from_text(change, new, old)
+
+    def save_as_read(self) -> None:
+        """Save it with text whose notes the caller stores."""
+        super().save()
 
     def get_absolute_url(self) -> str:
         return reverse("campus:notebook-file", args=[self.notebook_id, self.pk])
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        with changing():
+        with changing() as change:
             self.notebook.renew_caveats(self.name)
+            change.watch(self.mentions.all())
+            change.summary = change.summary or f"Removed {quote(self.name)}, with {self.tally}"
             return super().delete(*args, **kwargs)
 
-    @property
-    def notes(self) -> list[Note]:
-        return unpack(self.entries)
+    def line_numbers(self) -> dict[int, int]:
+        """Return the line of each note by its id, in the order of the text."""
+        pairs = (pair.split(":") for pair in self.lines.split())
+        return {int(pk): int(line) for pk, line in pairs}
 
-    @property
-    def caveats(self) -> list[Problem]:
-        problems = self.notebook.problems if self.pk else []
-        return [each for each in problems if each.source == self.name]
-
-    def version(self) -> Version:
-        return Version(self.text, self.notes, self.caveats, self.read_as)
-
-    def set_text(self, text: str, dates: Mapping[int, date] | None = None) -> None:
-        """Read edited text for `save()` to store, with new `dates` by line. Raises BadValue."""
-        old = self._stored().version()
-        self._take(read_text(text, old, self._phrases()), old, dates or {})
-
-    def _take(self, reading: Reading[ParsedFile], old: Version, dates: Mapping[int, date]) -> None:
-        (parsed,) = reading.records
-        added = self.as_added(timezone.localdate()) if self.pk else None
-        changed = align(split_lines(old.text), split_lines(parsed.text)).changed
-        fresh = parsed.notes(added, new_stamp())
-        notes = keep_dates(old.notes, fresh, by_hand=True, changed_lines=changed)
-        for line, day in dates.items():
-            added = self.as_added(day)
-            notes = [note._replace(added=added) if note.line == line else note for note in notes]
-        self.read_as = parsed.read_as
-        self.set_notes(parsed.text, notes, caveats_after_editing(old, reading))
-
-    def set_notes(self, text: str, notes: list[Note], caveats: list[Problem] | None = None) -> None:
-        """Take text that has been read already. Without `caveats`, the file keeps its own."""
-        self.text = printable(text)
-        packed = pack(notes)
-        if packed != as_csv(self.entries):  # A new format alone is no change to record.
-            self.entries = packed
-        self._text_read = self.text
-        self._fresh_caveats = caveats
-
-    def carry_marks_from(self, old: "NoteFile") -> None:
-        """A place stays finished when its name is corrected. Other notes may keep the old name."""
-        marks = {mark.place: mark for mark in self.notebook.marks.closing()} if old.entries else {}
-        if marks:
-            change = difference(old.entries, self.entries)
-            for place, name in sorted(corrected_names(change.old, change.new, marks)):
-                marks[place].copy_to(name)
-
-    def as_added(self, day: date) -> date | None:
-        """This day as a note's `added`, which is empty where it is the file's date."""
-        return None if day == self.day else day
-
-    def _catch_up(self, stored: "NoteFile") -> None:
-        if self.text == stored.text:
-            self.entries = stored.entries
-        elif self.text.strip():
-            reading = read_any_text(self.text, stored.read_as, self._phrases())
-            self._take(reading, stored.version(), {})
-        else:
-            self.set_notes(self.text, [], [])
-
-    def _phrases(self) -> list[str]:
-        """The admin reads a new file's text before it gives the file a notebook."""
-        return self.notebook.phrases if self.notebook_id else []
-
-    def _stored(self) -> "NoteFile":
-        return self.as_queryset().first() or NoteFile(read_as=self.read_as)
+    def set_line_numbers(self, numbers: Iterable[tuple[int, int]]) -> None:
+        self.lines = " ".join(f"{pk}:{line}" for pk, line in numbers)
 
     @classmethod
-    def describe_hidden_changes(cls, old: dict[str, object], new: dict[str, object]) -> list[str]:
-        """What the notes alone tell of a change: its sites, and a new date or reading."""
-        before, after = str(old["entries"]), str(new["entries"])
-        if before == after:
-            return []
-        notebook = Notebook._base_manager.only("extra_phrases").get(pk=str(new["notebook_id"]))
-        sites = list(describe_sites(before, after, notebook.pattern))
-        # Notes are given another date one line at a time.
-        if (
-            old["day"] != new["day"]
-            or len(differing_lines(str(old["text"]), str(new["text"])).old) > 1
-        ):
-            return sites
-        if redating := describe_redating(before, after, date.fromisoformat(str(new["day"]))):
-            return [redating, *sites]
-        return ["the same text, read differently", *sites] if old["text"] == new["text"] else sites
+    def describe_value(cls, name: str, value: object) -> str:
+        """Give only the size of the text, since viewers read the history."""
+        return f"of {counted(len(str(value)), 'character')}" if name == "text" else ""
+
+
+class MentionQuerySet(SiteQuerySet):
+    def search_places(self, text: str) -> Self:
+        """Search the names of the places alone."""
+        name = Left("search_text", _LINE_BREAK)
+        return self.alias(name=name).filter(self.holding(text, "name"))
+
+    def search_shown(self, text: str) -> Self:
+        """Search the names, and those comments that a share link shows whole."""
+        shown = Case(
+            When(LessThanOrEqual(Length("comment"), 2 * rules.EXCERPT_REACH), then="search_text"),
+            default=Left("search_text", _LINE_BREAK),
+            output_field=models.TextField(),
+        )
+        return self.alias(shown=shown).filter(self.holding(text, "shown"))
+
+    def with_latest_note(self) -> Self:
+        """Add `latest`, the comment of the latest note on the place that has one."""
+        notes = self.on_same_place().exclude(comment="").latest_first()
+        return self.annotate(latest=Subquery(notes.values("comment")[:1]))
+
+    def with_latest_listing(self) -> Self:
+        """Add the id and the comment of the latest note that lists the place."""
+        notes = self.on_same_place().matching().latest_first()
+        return self.annotate(
+            latest_id=Subquery(notes.values("pk")[:1]),
+            latest=Subquery(notes.values("comment")[:1]),
+        )
+
+
+class Mention(Member):
+    """A note: what someone said of a place on a day."""
+
+    result_field = "notebook"
+    untracked = ("says_extra_phrase",)
+
+    # The indexes below serve look-ups by notebook.
+    notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="mentions", db_index=False)
+    file = models.ForeignKey(
+        NoteFile, models.CASCADE, related_name="mentions", null=True, editable=False
+    )
+    """None for a note that was typed."""
+    position = models.BigIntegerField(editable=False)
+    """Its place in the notebook's reading order: see `rules.FILE_SPAN`."""
+    place = NameField()
+    comment = models.TextField(blank=True, max_length=rules.MAX_COMMENT_LENGTH)
+    day = models.DateField("date", null=True, blank=True)
+    """The date that its file or a person gave it."""
+    added = models.DateField("day added", default=timezone.localdate, editable=False)
+    chosen_state = models.CharField("state", max_length=18, choices=State, null=True, blank=True)  # noqa: DJ001
+    """What a person set. While it is None, the comment's words decide."""
+
+    search_text = SearchField("place", "comment")
+    says_finished = models.BooleanField(default=False, editable=False)
+    says_extra_phrase = models.BooleanField(default=False, editable=False)
+    on = models.GeneratedField(
+        verbose_name="dated",
+        expression=Coalesce("day", "added"),
+        output_field=models.DateField(),
+        db_persist=True,
+    )
+    matches = models.GeneratedField(
+        verbose_name="lists its place",
+        expression=LISTS_ITS_PLACE,
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
+    state = models.GeneratedField(
+        expression=STATE, output_field=models.CharField(max_length=18), db_persist=True
+    )
+
+    objects = MentionQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "note"
+        indexes = [
+            models.Index(name="mention_in_order", fields=["notebook", "matches", "position", "id"]),
+            models.Index(
+                name="mention_by_place", fields=["notebook", "place", "matches", "position"]
+            ),
+            models.Index(
+                name="mention_by_state", fields=["notebook", "place", "state", "on", "position"]
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.place
+
+    def save(self, **kwargs: Any) -> None:
+        if "comment" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {
+                *kwargs["update_fields"],
+                "says_finished",
+                "says_extra_phrase",
+            }
+        with changing() as change:
+            change.lock(self.notebook)
+            phrases = self.notebook.as_queryset().only("extra_phrases").get().phrases
+            self.says_finished = rules.says_finished(self.comment)
+            self.says_extra_phrase = rules.says_any(self.comment, phrases)
+            if self.position is None:
+                self.position = self.notebook.next_position()
+            super().save(**kwargs)
+
+    def get_absolute_url(self) -> str:
+        return self.notebook.place_url(self.place)
+
+    def clean(self) -> None:
+        try:
+            self.comment = readable(tidy(self.comment))
+        except BadValue as error:
+            raise ValidationError({"comment": str(error)}) from error
+        if not (self.comment or self.chosen_state or self.file_id):
+            raise ValidationError(
+                {"comment": "Write a comment, or choose Under construction or Finished."}
+            )
+
+    @cached_property
+    def line(self) -> int | None:
+        """Its line in its file's text, if that has it."""
+        return self.file.line_numbers().get(self.pk) if self.file else None
+
+    def describe(self) -> str:
+        words = f"a note on {quote(self.place)}"
+        if self.comment:
+            words += f": {self.describe_value('comment', self.comment)}"
+        if self.chosen_state:
+            words += f" ({self.chosen_state})"
+        return words
+
+    @classmethod
+    def describe_value(cls, name: str, value: object) -> str:
+        if name == "comment" and value:
+            return f"“{shorten(str(value), 200)}”"
+        if name == "chosen_state":
+            return str(value or "as the comment says")
+        return ""

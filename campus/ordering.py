@@ -1,19 +1,24 @@
-"""The rule: each place whose comment says “under construction”, once, in the order first said.
+"""A notebook's two lists.
 
-A notebook may have extra phrases, such as “施工中”, which count in the same way.
+The specified list has each place whose comment says “under construction”, once, in the order first
+said. Now has those of them whose latest note with a state says that the work goes on.
 """
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import BooleanField, ExpressionWrapper, Min, Q, Value
+from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.db.models.sql.compiler import SQLCompiler
 
-from campus.rules import PHRASE, ascii_lower
+from campus.rules import PHRASE, State, ascii_lower
 from config.web.models import SearchQuerySet
+
+Site = dict[str, Any]
+"""A listed place, as `values()` gives it."""
+Sites = QuerySet[Model, Site]
 
 
 class AsciiLower(Lower):
@@ -29,30 +34,84 @@ def says(phrase: str) -> Q:
     return Q(GreaterThan(StrIndex(AsciiLower("comment"), Value(ascii_lower(phrase))), 0))
 
 
-# The database keeps this for each note, in the column `Mention.matches`.
-LISTS_ITS_PLACE = ExpressionWrapper(
-    says(PHRASE) | Q(says_extra_phrase=True), output_field=BooleanField()
+# The database keeps these two for each note, as `Mention.matches` and `Mention.state`.
+LISTS_ITS_PLACE = Case(
+    When(says(PHRASE), then=True),
+    When(says_extra_phrase=True, then=True),
+    When(chosen_state=State.UNDER_CONSTRUCTION.value, then=True),
+    default=False,
+)
+STATE = Case(
+    When(chosen_state__isnull=False, then=F("chosen_state")),
+    When(says_extra_phrase=True, then=Value(State.UNDER_CONSTRUCTION.value)),
+    When(says_finished=True, then=Value(State.FINISHED.value)),
+    When(says(PHRASE), then=Value(State.UNDER_CONSTRUCTION.value)),
+    default=Value(State.NEITHER.value),
+)
+
+_SAME_PLACE = Q(notebook=OuterRef("notebook"), place=OuterRef("place"))
+_READ_EARLIER = Q(position__lte=OuterRef("position")) & (
+    Q(position__lt=OuterRef("position")) | Q(pk__lt=OuterRef("pk"))
+)
+_READ_LATER = Q(position__gte=OuterRef("position")) & (
+    Q(position__gt=OuterRef("position")) | Q(pk__gt=OuterRef("pk"))
 )
 
 
 class SiteQuerySet(SearchQuerySet):
-    """For `Mention`, whose ids rise in reading order."""
-
-    def match_extra_phrases(self, phrases: Sequence[str]) -> None:
-        """A generated column can't read the notebook's phrases, so this stores their matches."""
-        says_any = Q(*map(says, phrases), _connector=Q.OR) if phrases else Q(pk__in=[])
-        self.filter(says_extra_phrase=True).exclude(says_any).update(says_extra_phrase=False)
-        self.filter(says_any, says_extra_phrase=False).update(says_extra_phrase=True)
+    """The queries over `Mention` that give the lists."""
 
     def matching(self) -> Self:
         # SQLite can seek in an index for IN, but not for a bare boolean.
         return self.filter(matches__in=[True])
 
-    def construction_sites(self, limit: int | None = None) -> Self:
-        """Of these notes, the first that matches for each place, in reading order."""
-        firsts = self.matching().order_by().values("notebook", "place").annotate(first=Min("pk"))
-        if limit:  # Cheaper than a slice of the result, for which every place's id is kept.
-            firsts = firsts.order_by("first")[:limit]
-        # The union keeps annotations but sheds filters, which would draw SQLite to a slower index.
-        every_note: Self = self | self.model.objects.all()
-        return every_note.filter(pk__in=firsts.values("first")).order_by("pk")
+    def latest_first(self) -> Self:
+        return self.order_by("-on", "-position", "-pk")
+
+    def construction_sites(self) -> Self:
+        """Return the first of these notes that lists each place, in reading order."""
+        earlier = self.matching().filter(_SAME_PLACE, _READ_EARLIER)
+        return self.matching().filter(~Exists(earlier)).order_by("position", "pk")
+
+    def under_construction_now(self) -> Sites:
+        """Return each place where work goes on, with its dates, in the same order."""
+        sites: Sites = (
+            self.construction_sites()
+            .in_progress()
+            .with_dates()
+            .values("place", "since", "last_seen")
+        )
+        return sites
+
+    def in_progress(self) -> Self:
+        """Keep the notes on places where work goes on."""
+        return self.filter(Exists(self._open_work()))
+
+    def ended(self) -> Self:
+        """Keep the notes on places where no work goes on."""
+        return self.filter(~Exists(self._open_work()))
+
+    def with_dates(self) -> Self:
+        """Add the dates of the place's open work, which are None without any, and last finish."""
+        work = self._open_work().values("on")
+        finishes = self.on_same_place().filter(state=State.FINISHED).values("on")
+        return self.annotate(
+            since=Subquery(work.order_by("on")[:1]),
+            last_seen=Subquery(work.order_by("-on")[:1]),
+            finished_on=Subquery(finishes.order_by("-on")[:1]),
+        )
+
+    def on_same_place(self) -> Self:
+        """Return a subquery for all the notes on the outer note's place."""
+        notes: Self = self.model.objects.filter(_SAME_PLACE)
+        return notes
+
+    def _open_work(self) -> Self:
+        """Return a subquery for the place's “under construction” notes since its last finish."""
+        notes = self.on_same_place()
+        finishes = notes.filter(state=State.FINISHED)
+        return notes.filter(
+            ~Exists(finishes.filter(on__gt=OuterRef("on"))),
+            ~Exists(finishes.filter(_READ_LATER, on=OuterRef("on"))),
+            state=State.UNDER_CONSTRUCTION,
+        )

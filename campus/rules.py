@@ -1,10 +1,12 @@
-"""The phrases that list a place. The database does the matching: see `ordering.py`."""
+"""What a note's words mean. The database matches the phrases: see `ordering.py`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from config.formats.text import BadValue, quote, readable, tidy
+from django.db.models import TextChoices
+
+from config.formats.text import BadValue, fold, quote, readable, tidy
 
 PHRASE = "under construction"
 """It always counts. A notebook may have extra phrases, which count as well."""
@@ -13,10 +15,53 @@ COMMON_WORDINGS = re.compile(
     "closed for repair|being rebuilt|building works?|construction works?|roadworks"
 )
 """Lineup offers these as extra phrases. They never count unasked."""
+NEAR_MISS = re.compile(r"under[\W_]*(?:constr|contruc|consruc|constuc|costruc)[a-z]*")
+MAX_COMMENT_LENGTH = 100_000
 MAX_PHRASES = 20
 MAX_PHRASE_LENGTH = 100
 # How much of a long comment a page shows, on each side of the phrase.
 EXCERPT_REACH = 150
+
+# Each file has a range of positions, with gaps between its notes so that a new one moves no other.
+FILE_SPAN = 2**36
+TYPED_SPAN = 2**24
+"""The end of a file's range is for the notes that are typed while it is the notebook's last."""
+
+_FINISHED = re.compile(
+    r"(?:(?:(?:the )?(?:construction|works?) )?(?:(?:is|are|has been|now|all) )*"
+    r"(?:finished|completed?|done|re-?opened|open again|(?:no longer|not) under construction)"
+    r"(?: now| today| yesterday)?"
+    r"|(?:工程|施工)?(?:已經?|已经)?(?:完工|竣工|重新開放|重新开放)了?|(?:工程|施工)已?(?:完成|完畢|完毕|結束|结束))"
+    r" ?(?:$|[.,;!(。、—]|[-\u2013] )"
+)
+
+
+class State(TextChoices):
+    UNDER_CONSTRUCTION = "under construction", "Under construction"
+    FINISHED = "finished", "Finished"
+    NEITHER = "neither", "Neither"
+
+
+@lru_cache(4096)
+def says_finished(comment: str) -> bool:
+    """Return whether a comment opens with a clause that surely ends the work.
+
+    It doesn't if the rest says “under construction”, since a part of the place may still be so.
+    """
+    words = fold(comment)
+    clause = _FINISHED.match(words)
+    return clause is not None and PHRASE not in words[clause.end() :]
+
+
+def says_any(comment: str, phrases: Sequence[str]) -> bool:
+    return any(ascii_lower(phrase) in ascii_lower(comment) for phrase in phrases)
+
+
+def could_be_phrase(comment: str) -> str:
+    """Return the words in a comment that may mean “under construction”, or an empty string."""
+    written = ascii_lower(comment)
+    found = NEAR_MISS.search(written) or COMMON_WORDINGS.search(written)
+    return found[0][:MAX_PHRASE_LENGTH] if found else ""
 
 
 def ascii_lower(text: str) -> str:

@@ -2,7 +2,7 @@ import factory
 from django.contrib.auth.models import Group, User
 from factory.django import DjangoModelFactory, Password
 
-from campus import importing
+from campus.importing.storing import store
 from campus.parsing import LAYOUT
 from config.formats.reading import Upload, read
 from inventory.models import Inventory, Pokemon
@@ -70,4 +70,4 @@ class PokemonFactory(DjangoModelFactory):
 
 def make_notebook(text, name="Walk"):
     """A notebook is only ever made by an import."""
-    return importing.store(read([Upload("notes.txt", text.encode())], LAYOUT), name)
+    return store(read([Upload("notes.txt", text.encode())], LAYOUT), name)

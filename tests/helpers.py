@@ -119,7 +119,7 @@ def records():
         rows = model._base_manager.order_by("pk").values()
         found[model] = [
             row
-            | {"changed_at": 0, "entries": 0, "deleted_at": bool(row.get("deleted_at"))}
+            | {"changed_at": 0, "deleted_at": bool(row.get("deleted_at"))}
             | {"change_id": 0}  # An answer names the change that last decided it.
             for row in rows
         ]

@@ -51,6 +51,7 @@ def filler():
             "pokemon": pokemon.pk,
             "file": file.pk,
             "notefile": file.pk,
+            "mention": file.mentions.earliest("pk").pk,
             "token": link.token,
             "id": user.pk,
             "object_id": getattr(model and model._base_manager.order_by("pk").first(), "pk", 1),

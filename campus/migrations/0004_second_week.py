@@ -2,8 +2,11 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import campus.places
 import config.web.fields
+
+
+def _new_stamp() -> int:
+    return int(django.utils.timezone.now().timestamp() * 1_000_000)
 
 
 class Migration(migrations.Migration):
@@ -78,7 +81,7 @@ class Migration(migrations.Migration):
                     "day",
                     models.DateField(default=django.utils.timezone.localdate, verbose_name="date"),
                 ),
-                ("stamp", models.BigIntegerField(default=campus.places.new_stamp, editable=False)),
+                ("stamp", models.BigIntegerField(default=_new_stamp, editable=False)),
                 (
                     "notebook",
                     models.ForeignKey(

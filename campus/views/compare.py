@@ -2,35 +2,31 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.views.generic import DetailView
 
-from campus.forms.compare import CompareForm
-from campus.models import Notebook
-from campus.places import MentionQuerySet
-from campus.sites import closed_marks
+from campus.forms import CompareForm
+from campus.models import MentionQuerySet, Notebook
 from config.web.views.base import PAGE_SIZE, JobView
 
 
-def _closed(notebook: Notebook) -> Q:
-    return Q(place__in=[mark.place for mark in closed_marks(notebook)])
+def _names_it(notes: MentionQuerySet) -> Exists:
+    return Exists(notes.filter(place=OuterRef("place")))
 
 
 def _groups(earlier: Notebook, later: Notebook) -> dict[str, MentionQuerySet]:
-    was_listed = earlier.mentions.matching().name_same_place()
-    is_listed = later.mentions.matching().name_same_place()
-    was_closed, is_closed = _closed(earlier), _closed(later)
-    has_hint = Exists(later.flags.standing().on_sites().filter(place=OuterRef("place")))
+    was_listed = _names_it(earlier.mentions.matching())
+    was_closed = _names_it(earlier.mentions.matching().ended())
     listed = later.mentions.construction_sites()
-    current = listed.exclude(is_closed).annotate(has_hint=has_hint)
-    gone = earlier.mentions.construction_sites().exclude(is_listed)
+    current = listed.in_progress()
+    gone = earlier.mentions.construction_sites().exclude(_names_it(later.mentions.matching()))
     groups = {
         "Newly listed": current.exclude(was_listed),
         "Still listed": current.filter(was_listed).exclude(was_closed),
-        "No longer listed": gone.annotate(has_notes=later.mentions.name_same_place()),
+        "No longer listed": gone.annotate(has_notes=_names_it(later.mentions.all())),
     }
     if_any = {
-        "Finished, or listed by mistake": listed.filter(is_closed),
+        "Finished, or listed by mistake": listed.ended(),
         "Finished in the earlier, listed in the later": current.filter(was_closed),
     }
     return groups | {heading: places for heading, places in if_any.items() if places.exists()}

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, Min
 from django.forms import ModelForm
 from django.http import HttpResponse
 from django.views.generic import CreateView
 
-from campus.models import Notebook
-from campus.places import Mention, Row
+from campus.models import Mention, Notebook
+from campus.ordering import Site
 from config.formats.text import quote, tidy
 from config.web.history.recording import changing
 from config.web.views.base import EditView
@@ -22,21 +22,22 @@ class NotebookListView(ResultListView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         found = _find_places(self.query) if tidy(self.query) else []
-        return super().get_context_data(
+        context = super().get_context_data(
             places=found[:_PLACES_SHOWN], more_places=len(found) > _PLACES_SHOWN, **kwargs
         )
+        Notebook.figures_of(context["page"])  # All at once, for the cache.
+        return context
 
 
-def _find_places(query: str) -> list[Row]:
-    """One more than are shown, the latest notebook's first."""
-    # A place's first note stands for it, and an index finds those without reading the others.
-    firsts = Mention.objects.filter(notebook__in=Notebook.objects.all(), ordinal=1)
-    latest_first = (F("notebook__last_day").desc(nulls_last=True), "-notebook_id", "place")
-    named = firsts.search_places(query).order_by(*latest_first)
-    shown = Mention.objects.filter(pk__in=named.values("pk")[: _PLACES_SHOWN + 1])
-    same = Mention.objects.filter(notebook=OuterRef("notebook"), place=OuterRef("place"))
-    rows = shown.annotate(listed=Exists(same.matching()), now=Exists(same.still_standing()))
-    fields = ["place", "notebook_id", "notebook__title", "listed", "now"]
+def _find_places(query: str) -> list[Site]:
+    """Return one more than are shown, from the notebook that changed last onwards."""
+    latest_first = ["-notebook__changed_at", "place"]
+    notes = Mention.objects.all()
+    named = notes.filter(notebook__in=Notebook.objects.all()).search_places(query)
+    places = named.values("notebook", "place").annotate(note=Min("pk")).order_by(*latest_first)
+    shown = notes.filter(pk__in=[place["note"] for place in places[: _PLACES_SHOWN + 1]])
+    rows = shown.with_dates().annotate(listed=Exists(notes.on_same_place().matching()))
+    fields = ["place", "notebook_id", "notebook__title", "listed", "since", "finished_on"]
     return list(rows.order_by(*latest_first).values(*fields))
 
 

@@ -1,5 +1,8 @@
 """A notebook's extra phrases: typed, or taken up from an offer."""
 
+from itertools import islice
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.forms import ModelForm, Textarea, modelform_factory
 from django.http import HttpRequest, HttpResponse
@@ -7,12 +10,13 @@ from django.utils.text import get_text_list
 from django.views.generic import UpdateView
 
 from campus.models import Notebook
-from campus.places import DECLINED_PHRASE, Mark
 from campus.views.base import NotebookEditView
 from config.formats.text import printable, quote
 from config.web.forms import GuardedForm
 from config.web.history.recording import changing
 from config.web.views.base import EditView
+
+_OFFERS_SHOWN = 10
 
 
 class PhrasesView(EditView, UpdateView[Notebook, ModelForm[Notebook]]):
@@ -21,6 +25,10 @@ class PhrasesView(EditView, UpdateView[Notebook, ModelForm[Notebook]]):
         Notebook, GuardedForm, ["extra_phrases"], widgets={"extra_phrases": Textarea({"rows": 6})}
     )
     template_name = "campus/phrases.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        offers = list(islice(self.object.offers().items(), _OFFERS_SHOWN))
+        return super().get_context_data(offers=offers, **kwargs)
 
     def form_valid(self, form: ModelForm[Notebook]) -> HttpResponse:
         with changing() as change:
@@ -53,6 +61,7 @@ class DeclinePhraseView(NotebookEditView):
         with changing(notebook) as change:
             change.summary = f"Declined {quote(phrase)} as a phrase"
             change.unchanged_message = f"{quote(phrase)} is no longer on offer."
-            if notebook.flags.standing().offers().filter(subject=phrase).exists():
-                notebook.marks.create(place=phrase, kind=Mark.Kind.DISMISSED, cause=DECLINED_PHRASE)
+            if phrase in notebook.offers():
+                notebook.declined.append(phrase)
+                notebook.save(update_fields=["declined"])
         return self.back()

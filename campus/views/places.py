@@ -1,145 +1,108 @@
-"""One place: its notes, what people decide about it, and its name."""
+"""One place: its notes, its status and its name."""
 
-from contextlib import suppress
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
-from django.views.generic import DetailView
+from django.views.generic import DetailView, FormView
 
-from campus.forms.places import MarkForm, PlaceForm, RenamePlaceForm
+from campus.forms import RenamePlaceForm
 from campus.models import Notebook
-from campus.places import Mark, new_stamp, place_url
-from campus.sites import closed_marks, notes_on
-from campus.views.base import NotebookEditView, NotebookFormView
-from config.formats.text import quote
-from config.web.history.recording import Draft, changing
+from campus.ordering import Sites
+from campus.views.base import NotebookEditView
+from config.formats.text import printable, quote
+from config.web.history.recording import changing
 from config.web.views.base import JobView
 
-_LATEST_SHOWN = 6
 
-
-def _named_place(request: HttpRequest) -> str:
-    return request.GET.get("name", "").replace("\0", "")
+def notes_on(notebook: Notebook, place: str) -> Sites:
+    """Return what pages show of a place's notes, the oldest first."""
+    notes = notebook.mentions.filter(place=place).latest_first().reverse()
+    rows: Sites = notes.values("pk", "on", "comment", "state", "chosen_state", "file", "file__name")
+    return rows
 
 
 class PlaceView(JobView, DetailView[Notebook]):
-    """Every note on one place."""
-
     model = Notebook
+    context_object_name = "result"
     template_name = "campus/place.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        notebook, place = self.object, _named_place(self.request)
+        notebook = self.object
+        name = self.request.GET.get("name", "").replace("\0", "")
+        sites = notebook.mentions.filter(place=name).construction_sites().with_dates()
         return super().get_context_data(
-            place=place,
-            page=self.paginate(notes_on(notebook, place)),
-            listed=notebook.mentions.filter(place=place).matching().exists(),
-            mark=next(iter(closed_marks(notebook, [place])), None),
+            name=name,
+            page=self.paginate(notes_on(notebook, name)),
+            site=sites.values("pk", "place", "since", "finished_on").first(),
+            other_names=[written for written, known in notebook.renames.items() if known == name],
             here=self.request.path,
             **kwargs,
         )
 
 
-class LatestNotesView(JobView, DetailView[Notebook]):
-    """What a place's line opens to: see places.js."""
-
-    model = Notebook
-    template_name = "campus/latest_notes.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        notes = notes_on(self.object, _named_place(self.request))
-        latest = list(notes.reverse()[:_LATEST_SHOWN])[::-1]
-        return super().get_context_data(notes=latest, count=notes.count(), **kwargs)
-
-
-class _DecideView(NotebookEditView):
-    """A button that decides something about one place."""
-
-    form_class = PlaceForm
-
+class MarkView(NotebookEditView):
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        notebook = self.notebook
-        form = self.form_class(request.POST)
-        if form.is_valid():
-            with changing(notebook) as change:
-                place = form.cleaned_data["place"]
-                change.unchanged_message = f"{quote(place)} is no longer in the notes as it was."
-                self.decide(notebook, place, form.cleaned_data, change)
+        place = printable(request.POST.get("place", ""))
+        with changing(self.notebook) as change:
+            change.unchanged_message = f"{quote(place)} is not under construction now."
+            if request.POST.get("kind") == "no site":
+                change.summary = f"Marked {quote(place)} as not under construction"
+                self.notebook.rule_out(place)
+            elif request.POST.get("kind", "finished") == "finished":
+                change.summary = f"Marked {quote(place)} as finished"
+                self.notebook.finish(place)
+            else:
+                change.unchanged_message = "The kind must be “finished” or “no site”."
         return self.back()
 
-    def decide(self, notebook: Notebook, place: str, sent: dict[str, str], change: Draft) -> None:
-        raise NotImplementedError
+
+class UnmarkView(NotebookEditView):
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        place = printable(request.POST.get("place", ""))
+        with changing(self.notebook) as change:
+            change.summary = f"Put {quote(place)} back under construction"
+            change.unchanged_message = f"{quote(place)} has no finish to take back."
+            self.notebook.put_back(place)
+        return self.back()
 
 
-class MarkView(_DecideView):
-    form_class = MarkForm
-
-    def decide(self, notebook: Notebook, place: str, sent: dict[str, str], change: Draft) -> None:
-        if not notebook.mentions.filter(place=place).matching().exists():
-            return
-        mark = notebook.marks.closing().filter(place=place).first()
-        mark = mark or Mark(notebook=notebook, place=place)
-        if not closed_marks(notebook, [place]):  # It is in Now, so the mark counts from now.
-            mark.day = timezone.localdate()
-            mark.stamp = new_stamp()
-        mark.kind = sent["kind"]
-        mark.save()
-        change.summary = f"Recorded {mark.describe()}"
-        change.unchanged_message = f"{quote(place)} is recorded so already."
-
-
-class UnmarkView(_DecideView):
-    def decide(self, notebook: Notebook, place: str, sent: dict[str, str], change: Draft) -> None:
-        change.summary = f"Put {quote(place)} back under construction"
-        change.unchanged_message = f"{quote(place)} is under construction already."
-        if mark := notebook.marks.closing().filter(place=place).first():
-            mark.delete()
-
-
-class DismissFlagView(_DecideView):
-    def decide(self, notebook: Notebook, place: str, sent: dict[str, str], change: Draft) -> None:
-        if notebook.flags.filter(place=place, cause=sent["cause"]).exists():
-            change.summary = f"Left {quote(place)} as it is"
-            change.unchanged_message = "That question is decided already."
-            notebook.marks.get_or_create(place=place, kind=Mark.Kind.DISMISSED, cause=sent["cause"])
-
-
-class RenamePlaceView(NotebookFormView[RenamePlaceForm]):
+class RenamePlaceView(NotebookEditView, FormView[RenamePlaceForm]):
     action = "change_all"
     form_class = RenamePlaceForm
     template_name = "campus/rename_place.html"
-    _checked: RenamePlaceForm | None = None
 
     def get_form_kwargs(self) -> dict[str, Any]:
+        if self.request.method == "POST":
+            self.notebook.lock()
         place = self.request.GET.get("place", "")
         initial = {"place": place, "name": place}
         return super().get_form_kwargs() | {"notebook": self.notebook, "initial": initial}
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """Checking the form reads whole files, so do it before other writers are made to wait."""
-        if request.method == "POST" and self.has_permission():
-            with suppress(Http404):
-                self._checked = self.get_form()
-                self._checked.full_clean()
-        return super().dispatch(request, *args, **kwargs)
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        with changing(self.notebook) as change:
-            form = self._checked
-            if form is None or form.as_of != self.notebook.changed_at:
-                form = self.get_form()
-            if not form.is_valid():
-                return self.form_invalid(form)
-            place, name = form.cleaned_data["place"], form.cleaned_data["name"]
-            joins = form.joins_another()
-            # A hint's button sends no `joining`, since it has asked this very question.
-            if joins and request.POST.get("joining", name) != name:
-                return self.form_invalid(form)
+    def form_valid(self, form: RenamePlaceForm) -> HttpResponse:
+        place, name = form.cleaned_data["place"], form.cleaned_data["name"]
+        joins = form.joins_another()
+        if joins and self.request.POST.get("joining", name) != name:  # A script sends none.
+            return self.form_invalid(form)
+        with changing() as change:
             change.unchanged_message = f"{quote(place)} has that name already."
-            if name != place:
-                form.save()
             change.summary = f"Renamed {quote(place)} to {quote(name)}"
-            change.summary += ", making the two one place" if joins else ""
-        return redirect(self.get_redirect_url() or place_url(self.notebook.pk, name))
+            if joins:
+                change.summary += ", making the two one place"
+            if name != place:
+                self.notebook.rename_place(place, name)
+        return redirect(self.get_redirect_url() or self.notebook.place_url(name))
+
+
+class ForgetNameView(NotebookEditView):
+    """Lets a name that was renamed be a place of its own again, in the files to come."""
+
+    action = "change_all"
+
+    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+        name = printable(request.POST.get("name", ""))
+        with changing(self.notebook) as change:
+            change.summary = f"Stopped renaming {quote(name)}"
+            self.notebook.renames.pop(name, None)
+            self.notebook.save(update_fields=["renames"])
+        return self.back()

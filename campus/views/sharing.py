@@ -1,18 +1,16 @@
 """A notebook's share link: choosing what it shows, and what its visitors then see."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import segno
 from django.db.models import Q
 from django.forms import ModelForm
-from django.utils.safestring import mark_safe
+from django.utils.safestring import SafeString, mark_safe
 
-from campus.exports import export_now, export_shared_list, with_latest_notes
-from campus.forms.sharing import ShareNotebookForm
-from campus.models import Notebook
-from campus.places import Rows
-from campus.sites import closed_marks
+from campus.exports import export_brief, for_visitors
+from campus.forms import ShareNotebookForm
+from campus.models import MentionQuerySet, Notebook
 from config.formats.text import quote
 from config.formats.writers import Export
 from config.web.models import Result
@@ -22,23 +20,15 @@ from config.web.views.results import ResultView
 _PREVIEWED = 5
 
 
-def _places(notebook: Notebook, found: Q, *, now: bool) -> Rows:
-    notes = notebook.mentions.all()
-    if now:
-        return notes.filter(found).under_construction_now()
-    return notes.construction_sites().filter(found).values("place", "comment")
+def _sites(notebook: Notebook, *, now: bool) -> MentionQuerySet:
+    sites = notebook.mentions.construction_sites()
+    return sites.in_progress() if now else sites
 
 
-def _annotate(notebook: Notebook, rows: Iterable[Any], *, now: bool, latest: bool) -> None:
-    """Add to each row what visitors see beside it: its latest note, and whether it is closed."""
-    places = {row["place"]: row for row in rows}
-    if latest:
-        notes = notebook.mentions.filter(place__in=places).latest_listing()
-        for place, comment in notes.values_list("place", "comment"):
-            places[place]["latest"] = comment
-    if not now:
-        for mark in closed_marks(notebook, places):
-            places[mark.place]["closed"] = mark.kind
+@lru_cache
+def _qr_code(link: str) -> SafeString:
+    code = segno.make_qr(link, error="m")
+    return mark_safe(code.svg_inline(omitsize=True, title="QR code of the link"))
 
 
 class ShareNotebookView(ShareView):
@@ -51,9 +41,8 @@ class ShareNotebookView(ShareView):
         previews = []
         for shows in Notebook.share_choices:
             now = shows == "now"
-            places = _places(self.object, Q(), now=now)
-            rows = list(places[:_PREVIEWED])
-            _annotate(self.object, rows, now=now, latest=True)
+            places = _sites(self.object, now=now)
+            rows = list(for_visitors(places, latest=True)[:_PREVIEWED])
             previews.append({"now": now, "rows": rows, "more": places.count() - len(rows)})
         return super().get_context_data(previews=previews, **kwargs)
 
@@ -82,35 +71,34 @@ class SharedNotebookView(ResultView[Notebook]):
     def shows_now(self) -> bool:
         return self.object.shows == "now"
 
-    def _places(self) -> Rows:
-        return _places(self.object, self._found(), now=self.shows_now)
-
-    def _found(self) -> Q:
+    def _found(self) -> MentionQuerySet:
+        sites = _sites(self.object, now=self.shows_now)
         if not self.query:
-            return Q()
-        notes = self.object.mentions.all()
+            return sites
+        notes = self.object.mentions.matching()
         if self.shows_now:
-            shown = notes.matching().search_places(self.query)
+            found = Q(pk__in=notes.search_places(self.query))
         else:
-            shown = notes.construction_sites().search_shown(self.query)
-        found = Q(place__in=shown.values("place"))
+            found = Q(pk__in=notes.search_shown(self.query))
         if self.object.shows_latest:
-            latest = notes.latest_listing().search_shown(self.query)
-            found |= Q(place__in=latest.values("place"))
-        return found
+            latest = sites.with_latest_listing().filter(
+                latest_id__in=notes.search_shown(self.query)
+            )
+            found |= Q(pk__in=latest.values("pk"))
+        return sites.filter(found)
 
     def get_export(self) -> Export:
         notebook = self.object
-        export = (export_now if self.shows_now else export_shared_list)(notebook, self._places())
-        return with_latest_notes(notebook, export) if notebook.shows_latest else export
+        return export_brief(
+            notebook, self._found(), now=self.shows_now, latest=notebook.shows_latest
+        )
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         notebook = self.object
-        count = None if self.shows_now or self.query else notebook.site_count
-        page = self.paginate(self._places(), count, self.printable_size)
-        _annotate(notebook, page, now=self.shows_now, latest=notebook.shows_latest)
+        count = notebook.figures.now if self.shows_now else notebook.figures.listed
+        rows = for_visitors(self._found(), latest=notebook.shows_latest)
+        page = self.paginate(rows, None if self.query else count, self.printable_size)
         link = share_link(self.request, notebook)
-        code = segno.make_qr(link, error="m").svg_inline(omitsize=True, title="QR code of the link")
         return super().get_context_data(
-            page=page, now=self.shows_now, link=link, qr_code=mark_safe(code), **kwargs
+            page=page, now=self.shows_now, link=link, qr_code=_qr_code(link), **kwargs
         )

@@ -51,6 +51,4 @@ def _edits(plan: Plan) -> dict[str, object]:
     body: dict[str, object] = {}
     if plan.keep_edits:
         body |= {"kept": plan.kept[:ROWS_SHOWN], "conflicts": [*map(asdict, plan.conflicts)]}
-    if any(plan.lines.values()):
-        body["lines"] = {group: lines[:ROWS_SHOWN] for group, lines in plan.lines.items()}
     return body

@@ -80,10 +80,6 @@ class ResultCommand(BaseCommand):
     app_label: ClassVar[str]
     requires_system_checks = []
 
-    def remarks(self, result: Any) -> Iterable[Problem]:
-        """Warnings that only the stored records can give."""
-        return []
-
     def add_arguments(self, parser: CommandParser) -> None:
         job = importing_job(self.app_label)
         parser.add_argument(
@@ -185,7 +181,7 @@ class ResultCommand(BaseCommand):
                 case Done(reading=reading, result=result, plan=plan) as done:
                     if plan:
                         self._describe(plan)
-                    self._say_all([*done.caveats, *reading.warnings, *self.remarks(result)])
+                    self._say_all([*done.caveats, *reading.warnings])
                     if storing:
                         self.say(f"Saved as {settings.PUBLIC_URL}{result.get_absolute_url()}")
                     self.emit(WRITERS[options["format"]].write(job.export(result)))
@@ -216,10 +212,10 @@ class ResultCommand(BaseCommand):
 
     def _describe(self, plan: Plan, listing: Iterable[str] = ()) -> None:
         self._say_all([f"{quote(plan.result.title)}: {plan}", *plan.notes])
-        if plan.also and not listing:
+        if plan.also:
             self.say(f"Also {plan.also}.")
         for group in listing:
-            self._say_all(f"{group.title()}: {row}" for row in plan.rows[group] + plan.lines[group])
+            self._say_all(f"{group.title()}: {row}" for row in plan.rows[group])
         self._say_all(f"Kept: {row}" for row in plan.kept)
         self._say_all(f"Held back: {row}" for row in plan.held[:ROWS_SHOWN])
         for conflict in plan.conflicts:

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from config.web.history.diffs import Steps, snapshot, tracked_fields
+from config.web.history.diffs import Steps
 from config.web.history.models import Change, LastReading
 from config.web.history.tracked import Tracked
-from config.web.history.undo import CannotUndo, earlier_values
 from config.web.models import Result
 
 
@@ -27,26 +26,6 @@ def who_changed(
                 for value in wanted.intersection((row.pk, name) for name in diff.altered(row)):
                     found.setdefault(value, change)
     return found
-
-
-def edits_to(result: Result, record: Tracked, name: str) -> Iterator[tuple[Change, object, object]]:
-    """People's edits to one value, the latest first, each with the value before and after it."""
-    at = list(tracked_fields(type(record))).index(name)
-    after = snapshot(record.as_queryset()).get(record.pk)
-    for change in _newest_first(result):
-        if not (change.steps and after):
-            return
-        for diff in Steps.unpack(change.steps).diffs:
-            for row in diff.rows if diff.model is type(record) else []:
-                if row.pk != record.pk:
-                    continue
-                try:
-                    before = earlier_values(row, after)
-                except CannotUndo:
-                    return
-                if after and not _is_import(change):
-                    yield change, before[at] if before else None, after[at]
-                after = before
 
 
 def _newest_first(result: Result) -> Iterator[Change]:

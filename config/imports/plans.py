@@ -1,10 +1,10 @@
 """What a file would change in a stored result, worked out before anything is written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 from typing_extensions import TypeVar
 
@@ -23,6 +23,8 @@ REMOVE = "remove"
 """The id of the question whether to remove most of a result's rows."""
 ROWS_SHOWN = 2000
 MAX_QUESTIONS = 1000
+_MOST_ASKED = 3
+"""A new episode or file is put beside at most this many stored ones."""
 _USUAL = ["new", "gone", "changed", "same"]
 _LABELS = {"same": "the same", "conflicts": "changed by both", "held": "held back"}
 
@@ -142,10 +144,6 @@ class Plan(Generic[_Result, _Record]):
     held: list[str] = field(default_factory=list)
     """What stays because a line was skipped, or because the file is only a part."""
     conflicts: list[Conflict] = field(default_factory=list)
-    lines: dict[str, list[str]] = field(
-        default_factory=lambda: {"gone": [], "new": [], "changed": []}
-    )
-    """What is gone, new and changed within the rows. It is shown with them, but not counted."""
     lost: list[str] = field(default_factory=list)
     """People's changes that it takes back."""
     notes: list[str] = field(default_factory=list)
@@ -282,6 +280,30 @@ class Plan(Generic[_Result, _Record]):
             }[self.mode]
             if self.also:
                 change.summary += f"; {self.also}"
+
+
+def pair_by_rank(
+    plan: Plan[Any, Any],
+    model: type[Tracked],
+    alike: Mapping[int, Mapping[int, tuple[int, ...]]],
+    describe_stored: Callable[[int], str],
+    describe_in_file: Callable[[int], str],
+) -> dict[int, int]:
+    """Ask which stored episode or file each new one is, and return the position for each id.
+
+    For each position in the file, `alike` ranks the ids of those that it could be.
+    """
+    asked = []
+    for at, ranks in sorted(alike.items()):
+        for pk in sorted(ranks, key=lambda pk: (ranks[pk], pk), reverse=True)[:_MOST_ASKED]:
+            question = plan.ask_if_same(model, pk, describe_stored(pk), describe_in_file(at))
+            asked.append((question, pk, [at]))
+    pairs = pair_by_answers(asked)
+    # An open question counts as a yes for now, so that those about its rows are asked too.
+    for question, pk, (at,) in asked:
+        if question.answer is None and pk not in pairs and at not in pairs.values():
+            pairs[pk] = at
+    return pairs
 
 
 def _left_out(caveats: list[Problem]) -> list[str]:

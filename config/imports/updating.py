@@ -44,6 +44,8 @@ class Update(Generic[Record]):
         self.kind = kind
         self.last = last
         self.stored = stored
+        self.pairs: dict[int, Record] = {}
+        """The file's row for each id that `compare` paired."""
         self.changed: dict[int, Record] = {}
         self.new: list[Record] = []
         self.gone: list[int] = []
@@ -71,7 +73,8 @@ class Update(Generic[Record]):
         if self.plan.mode == "update":
             pairing.pair(given)
 
-        for pk, row in pairing.pairs.items():
+        self.pairs = pairing.pairs
+        for pk, row in self.pairs.items():
             if pk in self.stored:
                 if self.merge(pk, row, given):
                     self.plan.same.append(self.kind.describe(self.stored[pk]))

@@ -170,9 +170,9 @@ def _question_context(form: ImportForm, question: Question) -> dict[str, object]
 def _diff(plan: Plan) -> list[dict[str, object]]:
     """The plan's rows in groups, with removals first. Those are never folded."""
     groups = [
-        ("gone", "−", "to remove", plan.gone + plan.lines["gone"]),
-        ("new", "+", "to add", plan.new + plan.lines["new"]),
-        ("changed", "~", "to change", plan.changed + plan.lines["changed"]),
+        ("gone", "−", "to remove", plan.gone),
+        ("new", "+", "to add", plan.new),
+        ("changed", "~", "to change", plan.changed),
         ("kept", "✎", "kept as someone left it in Lineup", plan.kept),
         ("held", "…", "held back", plan.held),
         ("same", "=", "the same", plan.same),

@@ -11,9 +11,10 @@ from django.forms.renderers import DjangoTemplates
 from django.http import Http404, HttpRequest
 
 from config.formats.text import quote
-from config.web.history.wording import describe_text_change, display_value
+from config.web.history.wording import display_value
 from config.web.models import Editable
 
+_LINES_NAMED = 5
 _DELETED = (
     "Someone else deleted or moved this while you were editing. "
     "What you typed is still here. Send it again to add it anew."
@@ -146,8 +147,10 @@ class GuardedForm(forms.ModelForm[Any]):
 
     def _conflict(self, name: str, theirs: str, mine: object) -> str:
         if "\n" in theirs:
-            differs = describe_text_change(theirs, self.fields[name].to_python(mine) or "")
-            return f"Someone else changed this too. Saving again changes their text: {differs}."
+            typed = set(str(mine).splitlines())
+            lost = [quote(line) for line in theirs.splitlines() if line not in typed]
+            dropping = f", which drops {', '.join(lost[:_LINES_NAMED])}" if lost else ""
+            return f"Someone else changed this too. Saving again replaces their text{dropping}."
         return self.conflict.format(
             theirs=self._in_words(name, theirs), mine=self._in_words(name, mine)
         )

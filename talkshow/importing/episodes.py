@@ -7,13 +7,11 @@ from typing import Any
 
 from config.formats.text import shorten
 from config.imports.matching import holding_most, pair_twins
-from config.imports.plans import Plan, pair_by_answers
+from config.imports.plans import Plan, pair_by_rank
 from talkshow.importing.rows import EPISODES, EpisodeRow, Version
 from talkshow.models import Episode
 
 _MADE_UP_TITLE = re.compile(r".*, set \d+")
-_MOST_ASKED = 3
-"""A new episode is put beside at most this many stored ones."""
 
 
 class EpisodePairing:
@@ -104,26 +102,20 @@ class EpisodePairing:
                 self.pairs[pk] = at
 
     def _pair_by_asking(self, plan: Plan[Any, Any]) -> None:
-        alike: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        alike: defaultdict[int, dict[int, tuple[int, ...]]] = defaultdict(dict)
         for known in [self.last, self.stored]:
             olds, news = self._unpaired(known)
             for pk, at, shared in holding_most(_names(olds), _names(news)):
-                alike[at][pk] = shared
-        asked = []
-        for at, shares in sorted(alike.items()):
-            ranked = [(pk in self.in_last_file, shared, pk) for pk, shared in shares.items()]
-            for *_, pk in sorted(ranked, reverse=True)[:_MOST_ASKED]:
-                stored = describe(self.stored.get(pk) or self.last[pk])
-                if pk not in self.stored:
-                    stored += ", removed"
-                asked.append(
-                    (plan.ask_if_same(Episode, pk, stored, describe(self.in_file[at])), pk, [at])
-                )
-        self.pairs |= pair_by_answers(asked)
-        # An open question counts as a yes for now, so that those about its guests are asked too.
-        for question, pk, (at,) in asked:
-            if question.answer is None and pk not in self.pairs and at not in self.pairs.values():
-                self.pairs[pk] = at
+                alike[at][pk] = (pk in self.in_last_file, shared)
+
+        def describe_stored(pk: int) -> str:
+            if pk in self.stored:
+                return describe(self.stored[pk])
+            return f"{describe(self.last[pk])}, removed"
+
+        self.pairs |= pair_by_rank(
+            plan, Episode, alike, describe_stored, lambda at: describe(self.in_file[at])
+        )
 
 
 def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:

@@ -10,6 +10,7 @@ from contextlib import closing
 from datetime import datetime
 from functools import partial
 from http.client import HTTPConnection
+from itertools import count
 from multiprocessing import Event, Process
 from statistics import median, quantiles
 
@@ -87,7 +88,7 @@ class Served:
 
     def growth(self):
         for job, views in VIEWS.items():
-            expect = 'class="position"' if job == "inventory" else "<mark>"
+            expect = 'class="position"' if job == "inventory" else 'class="status"'
             for name, query in views.items():
                 times = medians(*(self.fetcher(job, n, query, expect) for n in SIZES), rounds=100)
                 within(f"Page, {job}, {name}, 100,000 against 10,000", *times)
@@ -123,11 +124,31 @@ class Served:
         within("Import 100,000, campus against inventory", *medians(*uploads, rounds=3))
         work = "First page of 100,000, campus against inventory"
         within(work, *medians(*(self.fetcher(job, 100_000) for job in jobs), rounds=100))
+        self.changing_a_note()
         for phrase in ["repainted", "施工中"]:
             self.owner.post(self.paths["campus", 100_000] + "phrases/add/", phrase=phrase)
         campus = self.fetcher("campus", 100_000, expect="<mark>repainted")
         times = medians(campus, self.fetcher("inventory", 100_000), rounds=100)
         within(f"{work}, with two extra phrases", *times)
+
+    def changing_a_note(self):
+        self.upload("campus", 100, samples.notes_text(100))
+
+        def changer(size):
+            path, turns = self.paths["campus", size], count()
+            note = re.search(r'id="show-(\d+)"', self.owner.get(path).text)[1]
+            # It leads on to a page that reads no notes, so that the change alone is timed.
+            sent = {"place": "Hall", "next": "/accounts/tokens/"}
+
+            def change():
+                comment = f"under construction, week {next(turns)}"
+                answer = self.owner.post(f"{path}notes/{note}/", comment=comment, **sent)
+                assert answer.path == sent["next"]
+
+            return change
+
+        times = medians(changer(100_000), changer(100), rounds=20)
+        within("Changing a note, among 100,000 against 100", *times)
 
     def against_datasette(self):
         database, port = self.site.folder / "peer.db", free_port()

@@ -57,8 +57,8 @@ def test_back_shows_current_lists_and_a_working_import_page(page):
 
 def test_nothing_private_shows_after_signing_out(page):
     open_new(page, "campus", "Gym: under construction")
-    page.locator(".places summary").click()
-    press(page, "Pasted text, line 1")
+    press(page, "Gym")
+    press(page, "Pasted text")
     expect(page.get_by_text("Gym:")).to_be_visible()
     press(page, "Sign out")
     page.wait_for_url("/accounts/login/")
@@ -91,13 +91,15 @@ def test_back_to_the_admin_never_undoes_what_was_done_since(page, site):
 
 def test_back_returns_to_the_same_place_in_a_list(page):
     open_new(page, "campus", "\n".join(f"Hall {n}x: under construction" for n in range(1, 90)))
-    page.locator("#row-60 summary").click()
-    press(page, "Pasted text, line 60")
-    expect(page.locator("#line-60")).to_be_in_viewport()
+    page.locator("#row-60 a").click()
+    press(page, "Pasted text")
+    expect(page.locator("#sought")).to_be_in_viewport()
     back(page)
-    expect(page.locator("#row-60 .notes")).to_be_visible()  # A cached page hides, and loads again.
+    expect(
+        page.locator("#row-60 + tr .notes")
+    ).to_be_visible()  # A cached page hides, and loads again.
     settle(page)
-    expect(page.locator("#row-60 .notes")).to_be_in_viewport()
+    expect(page.locator("#row-60 + tr .notes")).to_be_in_viewport()
 
 
 def test_back_after_adding_a_note_leaves_no_choice_to_ask_about(page):
@@ -108,6 +110,6 @@ def test_back_after_adding_a_note_leaves_no_choice_to_ask_about(page):
     press(page, "Add the note")
     back(page)
     expect(page.locator(".toast")).to_have_count(0)
-    expect(page.locator("ol.places .name")).to_have_text(["Gym", "Pool"])
+    expect(page.locator(".places [scope=row] a")).to_have_text(["Gym", "Pool"])
     press(page, "Add a note")
     expect(page.get_by_role("radio", name="Under construction")).not_to_be_checked()

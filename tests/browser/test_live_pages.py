@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import click, fill, named, open_new, poll, press
 
-SITES = "Gym: under construction\nLab: under construction\nPool: under construction"
 SEASON = "Episode,Show date,Name,Days,Weight\nPilot,2027-03-01,Al,30,210\nLater,2027-04-02,Bo,1,99"
 COUNT_FETCHES = """() => {
     window.fetches = 0;
@@ -137,9 +136,8 @@ def test_the_focus_stays_with_its_twin_when_a_colleague_changes_the_list(page, s
     [
         ("inventory", "Mew 1 9\nMew 1 9\nMew 1 9", "", "Heal"),
         ("talkshow", "Al 1 300\nBo 1 290\nCy 1 280", "", "Withdraw"),
-        ("campus", SITES, "now/", "Finished:"),
     ],
-    ids=["inventory", "talkshow", "campus"],
+    ids=["inventory", "talkshow"],
 )
 def test_the_focus_follows_its_row_and_never_passes_to_another_rows_button(
     page, owners_page, job, text, path, action

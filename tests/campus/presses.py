@@ -29,23 +29,14 @@ def unmark(client, notebook, place):
     client.post(notebook.url("unmark"), {"place": place})
 
 
-def dismiss(client, notebook, place, cause):
-    client.post(notebook.url("dismiss-flag"), {"place": place, "cause": cause})
-
-
-def line_url(notebook, number):
-    return notebook.url("edit-line", notebook.pk, notebook.files.first().pk, number)
-
-
-def edit(client, notebook, number=None, **typed):
-    url = notebook.url("edit", notebook.pk, notebook.files.first().pk)
-    if number:
-        url = line_url(notebook, number)
+def edit(client, notebook, **typed):
+    url = notebook.url("edit-file", notebook.pk, notebook.files.first().pk)
     return client.post(url, fields(client.get(url)) | typed)
 
 
-def remove_file(client, notebook):
-    client.post(notebook.url("remove", notebook.pk, notebook.files.first().pk))
+def correct(client, note, **typed):
+    url = note.notebook.url("edit", note.notebook.pk, note.pk)
+    return client.post(url, fields(client.get(url)) | typed)
 
 
 def send(client, notebook, text, name="notes.txt", mode="update", **more):

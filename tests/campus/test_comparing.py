@@ -17,17 +17,11 @@ def test_comparing(producer):
 
 
 def test_comparing_goes_from_the_earlier_to_the_later_whichever_is_open(producer, notebook):
-    later = make_notebook("2026-04-01 Zoo: not under construction", "April")
+    later = make_notebook("2026-04-01 Zoo: under construction", "April")
     page = producer.get(notebook.url("compare"), {"earlier": later.pk})
-    assert "Newly listed (1) Zoo Check this" in words(page)
+    assert "Newly listed (1) Zoo" in words(page)
     make_notebook("2026-05-01 A: b")
     assert fields(producer.get(later.url("compare")))["earlier"] == str(notebook.pk)
-
-
-def test_comparing_flags_no_site_that_is_marked(producer, notebook):
-    later = make_notebook("2026-04-01 Zoo: not under construction", "April")
-    mark(producer, later, "Zoo", "no site")
-    assert "Check this" not in words(producer.get(notebook.url("compare"), {"earlier": later.pk}))
 
 
 def test_a_new_note_leaves_an_old_notebook_the_earlier_until_they_are_swapped(producer):

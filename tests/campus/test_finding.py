@@ -13,8 +13,8 @@ def test_a_search_finds_places_in_every_notebook_but_the_trash(producer):
     producer.post(make_notebook("Café: open", "Trashed").url("delete"), follow=True)
     page = producer.get("/campus/", {"q": "cafe"})
     assert (
-        "Places Café Listed, but not under construction now · Feb Old Cafe & Co Not listed · Feb "
-        "Café Under construction now · January"
+        "Places Café Finished · Feb Old Cafe & Co Not listed · Feb "
+        "Café Under construction · January"
     ) in words(page)
     assert len(page.context["places"]) == 3
     assert f'href="{february.url("place")}?name=Old%20Cafe%20%26%20Co"' in page.text

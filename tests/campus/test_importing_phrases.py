@@ -10,7 +10,7 @@ from config.formats.reading import Upload
 from config.web.history.models import Change
 from config.web.history.undo import undo
 from config.web.jobs import get_job
-from tests.campus.presses import edit, note, send, text
+from tests.campus.presses import edit, send, text
 from tests.factories import make_notebook
 from tests.helpers import fields, said, upload, words
 
@@ -54,9 +54,7 @@ def test_they_join_a_notebooks_own_though_the_file_is_the_same(producer):
     send(producer, notebook, NOTES, phrase="施工中")
     sent = {"into": notebook.pk, "update": "on", "phrase": ["renovation", "施工中"]}
     plan = words(producer.post(URL, sent | {"file": upload(NOTES, "notes.txt")}))
-    assert "The extra phrase “renovation”" in plan
-    assert "Gym joins" in plan
-    assert "Inn joins" not in plan
+    assert "added the phrase “renovation”" in plan
 
     send(producer, notebook, NOTES + "Pool: renovation", phrase="renovation")
     assert text(producer, notebook) == ["Gym", "Lab", "Inn", "Pool"]
@@ -88,6 +86,3 @@ def test_later_files_and_edits_are_checked_for_the_stored_ones(producer):
     error = "This says “施工中” of no place"
     assert error in words(producer.post(URL, {"file": upload(lost), "into": notebook.pk}))
     assert error in words(edit(producer, notebook, text=lost))
-    note(producer, notebook, "Pool", "open, Lake 施工中")
-    notebook.refresh_from_db()
-    assert "“施工中” follows a comma" in notebook.problems[-1].cause

@@ -1,83 +1,166 @@
-"""What is under construction now, and what people decide about sites and flags."""
+"""What is under construction now follows from the notes."""
+
+from datetime import date
 
 import pytest
 from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
 
-from config.web.history.models import Change
-from tests.campus.presses import (
-    NOTES,
-    dismiss,
-    edit,
-    mark,
-    note,
-    now,
-    send,
-    text,
-    unmark,
-)
+from campus.rules import says_finished
+from tests.campus.presses import correct, mark, note, now, text, unmark
 from tests.factories import make_notebook
-from tests.helpers import words
+from tests.helpers import download, read, said, upload, words
+
+STATES = {"under construction": True, "reopened": False, "quiet": None}
 
 
-def test_now_has_the_first_and_latest_dates_and_what_is_finished(producer, notebook):
-    mark(producer, notebook, "Pool", "finished")
-    response = producer.get(notebook.url("now"))
-    assert "Gym since 1 Mar 2026, last noted 8 Mar 2026" in words(response)
-    assert "No longer under construction Pool Finished" in words(response)
-    assert response.context["page"].paginator.count == 1
-    assert "Pool Finished" not in words(producer.get(notebook.url("now"), {"q": "gym"}))
+def since(notebook):
+    return {site["place"]: site["since"] for site in notebook.mentions.under_construction_now()}
 
 
-@pytest.mark.parametrize("kind", ["finished", "no site"])
-def test_a_marked_site_leaves_now_until_a_later_note_says_the_phrase(producer, notebook, kind):
-    note(producer, notebook, "Gym", "under construction today")
-    mark(producer, notebook, "Gym", kind)
-    note(producer, notebook, "Gym", "lovely")
-    edit(producer, notebook, text="Gym: closed\n" + NOTES.replace("roof", "wall"))
-    assert (now(producer, notebook), text(producer, notebook)) == (["Pool"], ["Gym", "Pool"])
-    note(producer, notebook, "Gym", "was under construction", day="2026-02-01")
-    assert now(producer, notebook) == ["Pool"]
-    note(producer, notebook, "Gym", "under construction again")
-    assert sorted(now(producer, notebook)) == ["Gym", "Pool"]
-    site = notebook.mentions.under_construction_now().get(place="Gym")
-    assert site["since"] == timezone.localdate()
-
-
-def test_a_dismissed_flag_stays_dismissed_through_an_update(producer, notebook):
-    flag = notebook.flags.get(place="Pool")
-    dismiss(producer, notebook, "Pool", flag.cause)
-    send(producer, notebook, "Zoo: open\n" + NOTES)
-    page = words(producer.get(notebook.url()))
-    assert ("5 notes" in page, "the opposite" in page, "Notes on Lab" in page) == (
-        True,
-        False,
-        True,
+@given(
+    st.lists(
+        st.tuples(st.integers(1, 3), st.sampled_from("AB"), st.sampled_from(list(STATES))),
+        min_size=1,
+        max_size=8,
     )
+)
+def test_the_latest_note_with_a_state_decides(db, notes):
+    notebook = make_notebook("".join("2026-03-0{} {}: {}\n".format(*each) for each in notes))
+    expected = {}
+    for day, place, comment in sorted(notes, key=lambda each: each[0]):
+        if STATES[comment]:
+            expected.setdefault(place, date(2026, 3, day))
+        elif STATES[comment] is False:
+            expected.pop(place, None)
+    assert since(notebook) == expected
 
 
-def test_mending_notes_and_dates_neither_reopens_a_site_nor_keeps_it_shut(producer):
-    notebook = make_notebook("Gym: under constructon\nGym: rof under construction")
-    mark(producer, notebook, "Gym", "finished")
-    edit(producer, notebook, text="A: b\nGym: under construction\nGym: roof under construction")
-    edit(producer, notebook, day="2062-12-25")
-    assert now(producer, notebook) == []
-    note(producer, notebook, "Gym", "under construction again")
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "Finished",
+        "reopened, new roof",
+        "no longer under construction",
+        "已完工，可通行",
+        "all done!",
+    ],
+)
+def test_words_that_surely_end_the_work(comment):
+    assert says_finished(comment)
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "open",
+        "nearly finished",
+        "finished by May",
+        "finished?",
+        "未完工",
+        "完工日期未定",
+        "reopened, east wing still under construction",
+    ],
+)
+def test_words_that_do_not(comment):
+    assert not says_finished(comment)
+
+
+def test_a_finish_goes_with_its_note(producer):
+    notebook = make_notebook("2026-03-01 A: under construction, B: under construction")
+    note(producer, notebook, "A", "", state="finished")
+    finish = notebook.mentions.get(file=None)
+    assert now(producer, notebook) == ["B"]
+    correct(producer, finish, place="B")
+    assert now(producer, notebook) == ["A"]
+    correct(producer, finish, day="2026-02-01")
+    assert now(producer, notebook) == ["A", "B"]
+    correct(producer, finish, day="2026-03-02")
+    producer.post(notebook.url("remove", notebook.pk, finish.pk))
+    assert now(producer, notebook) == text(producer, notebook) == ["A", "B"]
+
+
+def test_a_rename_leaves_later_work_in_now_and_can_be_searched(producer):
+    notebook = make_notebook("2020-12-01 Library: under construction\n2020-11-10 Libary: finished")
+    producer.post(notebook.url("rename-place"), {"place": "Libary", "name": "Library"})
+    assert since(notebook) == {"Library": date(2020, 12, 1)}
+    assert notebook.mentions.search("library").search("finished").count() == 1
+
+
+def test_finished_adds_a_note_and_put_back_removes_it(producer):
+    notebook = make_notebook(
+        "2020-03-01 Gym: under construction\n2020-04-01 Gym: finished\n"
+        "2020-12-01 Gym: under construction"
+    )
+    for _ in range(2):
+        mark(producer, notebook, "Gym", "finished")
+    assert (since(notebook), notebook.mentions.count()) == ({}, 4)
+    unmark(producer, notebook, "Gym")
+    assert (since(notebook), notebook.mentions.count()) == ({"Gym": date(2020, 12, 1)}, 3)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    ["Gym: under construction\nGym: reopened, new roof", "Gym: no longer under construction"],
+)
+def test_put_back_keeps_a_notes_words(producer, notes):
+    notebook = make_notebook(notes)
+    before = list(notebook.mentions.order_by("pk").values_list("comment"))
+    unmark(producer, notebook, "Gym")
     assert now(producer, notebook) == ["Gym"]
+    assert list(notebook.mentions.order_by("pk").values_list("comment")) == before
 
 
-def test_a_flag_in_now_goes_when_the_work_begins_again(producer):
-    notebook = make_notebook("Gym: under construction\nGym: finished")
-    page = words(producer.get(notebook.url("now")))
-    assert "A later note calls it finished. Is it under construction? Yes No" in page
-    note(producer, notebook, "Gym", "under construction again")
-    assert "calls it finished" not in words(producer.get(notebook.url("now")))
+def test_the_page_the_link_and_their_downloads_give_one_status(producer, client):
+    notebook = make_notebook("2020-03-01 Gym: under construction\n2020-04-01 Gym: 已完工")
+    producer.post(notebook.url("share"))
+    notebook.refresh_from_db()
+    link = notebook.url("shared", notebook.share_token)
+    assert "Gym Finished 1 Apr 2020 已完工" in words(producer.get(notebook.url()))
+    assert "Gym Finished" in words(client.get(link))
+    for page in [notebook.url(), link]:
+        assert download(producer, f"{page}export.csv").endswith(b",Finished\r\n")
 
 
-def test_undo_never_leaves_a_site_marked_twice(producer, notebook):
-    mark(producer, notebook, "Gym", "finished")
-    unmark(producer, notebook, "Gym")
-    put_back = Change.objects.last()
-    mark(producer, notebook, "Gym", "no site")
-    producer.post(notebook.url("undo"), {"change": put_back.pk})
-    unmark(producer, notebook, "Gym")
-    assert now(producer, notebook) == ["Gym", "Pool"]
+def test_nothing_is_written_into_a_comment(producer, notebook):
+    note(producer, notebook, "宿舍", "屋頂漏水", state="under construction")
+    assert notebook.mentions.get(place="宿舍").comment == "屋頂漏水"
+    assert now(producer, notebook) == ["Gym", "宿舍"]
+
+
+def test_home_shows_a_notebook_where_work_goes_on(producer, notebook):
+    make_notebook("Lake: calm")
+    assert "1 under construction now" in words(producer.get("/"))
+
+
+@pytest.mark.parametrize("ending", ["csv", "json"])
+def test_the_download_of_now_imports(producer, notebook, ending):
+    data = download(producer, f"{notebook.url('now')}export.{ending}")
+    page = producer.post("/campus/import/", {"file": upload(data, f"now.{ending}")}).url
+    assert download(producer, f"{page}export.txt") == b"Gym\n"
+
+
+def test_a_stamp_with_a_zone_is_dated_in_the_sites_own(settings):
+    settings.TIME_ZONE = "Asia/Taipei"
+    table = "Timestamp,Place,Comment\n2020/12/01 7:15:00 AM GMT+8,Gym,open"
+    assert read("campus", table).records[0].entries[0].day == date(2020, 12, 1)
+
+
+@pytest.mark.parametrize(
+    ("notes", "remark"),
+    [
+        ("Gym: never under construction", "seems to say the opposite"),
+        ("Gym: under-construction", "nearly says"),
+        ("Gym: thunder constructions", "inside other words"),
+        ("Gym: under construction, GYM: under construction", "so is “Gym”"),
+    ],
+)
+def test_doubtful_wording_is_a_remark_of_the_import(notes, remark):
+    assert remark in said(read("campus", notes))
+
+
+def test_a_note_cannot_be_empty_or_in_the_future(producer, notebook):
+    assert "Write a comment" in words(note(producer, notebook, "Gym", ""))
+    next_year = f"{timezone.localdate().year + 1}-06-01"
+    assert "in the future" in words(note(producer, notebook, "Gym", "open", day=next_year))

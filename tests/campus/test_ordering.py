@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campus.places import Mention
+from campus.models import Mention
 from tests.factories import make_notebook
 
 places = st.sampled_from(["Gym", "gym", "GYM", "Lab", "L ab", "(Lab)", "under construction"])

@@ -34,7 +34,7 @@ def test_everything_follows_the_phrases_and_their_undo(producer, client, noteboo
     producer.post(notebook.url("share"))
     set_phrases(producer, notebook, "施工中\r\n\r\n renovation \r\namp")
     notebook.refresh_from_db()
-    assert notebook.site_count == 3
+    assert notebook.figures.listed == 3
     shared = notebook.url("shared", notebook.share_token)
     for page in [notebook.url(), notebook.url("now"), shared]:
         assert producer.get(f"{page}export.txt").getvalue().decode() == "圖書館\nGym\nLab\n"
@@ -43,7 +43,7 @@ def test_everything_follows_the_phrases_and_their_undo(producer, client, noteboo
     assert "Set the extra phrases to “施工中”" in words(producer.get(notebook.url("history")))
     producer.post(notebook.url("undo"))
     notebook.refresh_from_db()
-    assert (listed(notebook), notebook.site_count) == (["Lab", "圖書館"], 2)
+    assert (listed(notebook), notebook.figures.listed) == (["Lab", "圖書館"], 2)
 
 
 def test_a_later_note_is_matched_too(producer, notebook):
@@ -82,19 +82,12 @@ def test_the_limits_are_named(producer, notebook, text, message):
 @pytest.mark.parametrize(("answer", "places"), [("add", ["A", "B"]), ("decline", [])])
 def test_a_wording_is_offered_until_it_is_answered(producer, wording, answer, places):
     notebook = make_notebook(f"A: {wording.upper()}\nB: roof {wording}\nC: fine")
-    question = f"Notes on A and 1 more say “{wording}”."
-    assert question in words(producer.get(notebook.url()))
+    question = f"“{wording}” would list A and 1 more"
+    assert question in words(producer.get(notebook.url("phrases")))
     assert listed(notebook) == []
     producer.post(notebook.url(f"{answer}-phrase"), {"phrase": wording})
-    assert question not in words(producer.get(notebook.url()))
+    assert question not in words(producer.get(notebook.url("phrases")))
     assert listed(notebook) == places
-
-
-@pytest.mark.parametrize("later", ["renovation finished", "no longer renovation", "已完工"])
-def test_work_under_an_extra_phrase_can_be_called_finished(producer, later):
-    notebook = make_notebook(f"A: renovation\nA: {later}")
-    set_phrases(producer, notebook, "renovation")
-    assert notebook.flags.get().kind == "finished"
 
 
 @pytest.mark.parametrize(
@@ -107,9 +100,3 @@ def test_work_under_an_extra_phrase_can_be_called_finished(producer, later):
 def test_a_wording_that_may_become_a_phrase_is_not_misread_in_silence(db, text, warning):
     (caveat,) = make_notebook(text).problems
     assert warning in caveat.cause
-
-
-def test_finishing_a_place_that_is_not_listed_says_so(producer, notebook):
-    sent = {"place": "lab", "state": "finished"}
-    page = producer.post(notebook.url("note"), sent, follow=True)
-    assert "no note lists a place of exactly that name" in words(page)

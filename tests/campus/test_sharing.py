@@ -30,8 +30,8 @@ def share(client, notebook, **chosen):
 def test_a_link_says_which_list_it_shows_and_downloads_nothing_more(producer, notebook):
     mark(producer, notebook, "Pool", "no site")
     for shows, said, row in [
-        ("list", "Every place that", "Gym,roof under construction"),
-        ("now", "Under construction now", "Gym,2026-03-01,2026-03-08"),
+        ("list", "Every place that", "Gym,roof under construction,Under construction"),
+        ("now", "Under construction now", "Gym,2026-03-01,2026-03-08,Under construction"),
     ]:
         producer.post(notebook.url("share"), {"shows": shows})
         link = notebook.url("shared", Notebook.objects.get().share_token)
@@ -52,8 +52,16 @@ def test_a_link_to_now_searches_no_comment(producer):
 @pytest.mark.parametrize(
     ("shows", "csv", "found"),
     [
-        ("now", "Gym,2026-03-01,2026-03-08,east door under construction", ["east"]),
-        ("list", "Gym,hall under construction,east door under construction", ["hall", "east"]),
+        (
+            "now",
+            "Gym,2026-03-01,2026-03-08,Under construction,east door under construction",
+            ["east"],
+        ),
+        (
+            "list",
+            "Gym,hall under construction,Under construction,east door under construction",
+            ["hall", "east"],
+        ),
     ],
 )
 def test_the_latest_note_is_shown_downloaded_and_searched(producer, client, shows, csv, found):
@@ -108,7 +116,7 @@ def test_the_shared_list_says_which_places_are_finished(producer, client, notebo
     mark(producer, notebook, "Pool", "no site")
     page = words(client.get(share(producer, notebook)))
     assert "Gym Finished roof" in page
-    assert "Pool Not under construction no longer" in page
+    assert "Pool Finished no longer" in page
 
 
 def test_the_sharer_sees_and_changes_the_title(producer, client):

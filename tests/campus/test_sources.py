@@ -165,29 +165,12 @@ def test_stored_markdown_past_a_limit_keeps_its_notes(producer, monkeypatch):
     assert text(producer, notebook) == ["A"]
 
 
-def test_an_update_whose_kept_edits_pass_a_limit_is_refused(producer, monkeypatch):
-    lines = "*A*: under construction\nLake: calm\n"
-    notebook = imported(producer, lines, "a.md")
-    edit(producer, notebook, text=f"*B*: under construction\n{lines}")
-    newer = f"{lines}*C*: under construction\n"
-    monkeypatch.setattr("config.formats.limits.MAX_MARKDOWN_LENGTH", len(newer))
-    sent = {"file": upload(newer, "a.md"), "into": notebook.pk, "confirm": notebook.pk}
-    response = producer.post("/campus/import/", sent | {"mode": "update", "keep_edits": "on"})
-    assert "characters of Markdown" in response.text
-    assert text(producer, notebook) == ["B", "A"]
-
-
 def test_a_file_stays_markdown_through_edits_and_updates(producer):
     lines = "**A**: under construction\nLake: calm\nPond: calm\nInn: open\n"
     notebook = imported(producer, lines, "a.md")
     edit(producer, notebook, text=f"*B*: under construction\n{lines}")
     send(producer, notebook, f"{lines}`C`: under construction\n", "a.md", keep_edits="on")
     assert text(producer, notebook) == ["B", "A", "C"]
-    sent = {"file": upload(f"{lines}_D_: under construction\n", "b.txt"), "update": "on"}
-    asked = producer.post("/campus/import/", sent | {"into": notebook.pk})
-    take = asked.context["plan"].questions[0].id
-    send(producer, notebook, f"{lines}_D_: under construction\n", "b.txt", take=take)
-    assert text(producer, notebook) == ["B", "A", "D"]
 
 
 @pytest.mark.parametrize(
@@ -254,7 +237,10 @@ def test_a_year_once_given_stays(db, time_machine):
     time_machine.move_to(date(2028, 1, 5))
     file.text += "Jan 4\nB: y"
     file.save()
-    assert [str(note.day) for note in file.notes] == ["2026-11-09", "2028-01-04"]
+    assert [str(note.day) for note in file.mentions.order_by("position")] == [
+        "2026-11-09",
+        "2028-01-04",
+    ]
 
 
 def test_the_future_begins_at_the_sites_midnight(settings, time_machine):

@@ -1,189 +1,120 @@
-"""A newer copy of notes keeps people's edits, finds its file, and says what it changes."""
-
-from datetime import date
-from random import Random
+"""Newer files and edited text change a notebook note by note."""
 
 import pytest
+import time_machine
+from hypothesis import given
+from hypothesis import strategies as st
 
-from campus.models import Notebook
-from config.formats.reading import Upload
-from config.web.history.models import Change, LastReading
-from config.web.history.undo import undo
-from config.web.jobs import get_job
-from tests import helpers
-from tests.campus.presses import edit, send, text
-from tests.campus.test_merging import altered, some_lines
+from campus.importing.positions import fill_gaps, in_order
+from campus.rules import FILE_SPAN
+from config.web.history.diffs import Steps
+from config.web.history.models import Change
+from tests.campus.presses import correct, edit, note, send, text
 from tests.factories import make_notebook
-from tests.helpers import upload, words
+from tests.helpers import plan_for, read, records, toast, words
 
-WALK = "Scince: under construction\nLake: calm\nGym: under construction\nPool: shut\n"
-MENDED = WALK.replace("Scince", "Science")
-MORE = "Inn: under construction\n"
+HALLS = "".join(f"Hall{n}: under construction\n" for n in range(50))
 
 
-def plan_for(notebook, newer, name="notes.txt", mode="update", skip=False, **choices):
-    job = get_job("campus")
-    reading = job.read([Upload(name, newer.encode())], skip_bad_lines=skip)
-    return helpers.plan_for(Notebook.objects.get(pk=notebook.pk), reading, mode, **choices)
+def said(notebook):
+    notes = notebook.mentions.order_by("position", "pk")
+    return [f"{each.place}: {each.comment}" for each in notes]
 
 
-def update(notebook, newer, name="notes.txt", keep_edits=True, **choices):
-    plan = plan_for(notebook, newer, name, keep_edits=keep_edits, **choices)
-    plan.carry_out()
-    return plan
+def notes_in_last_change():
+    diffs = Steps.unpack(Change.objects.latest("pk").steps).diffs
+    return sum(len(diff.rows) for diff in diffs if diff.model.__name__ == "Mention")
 
 
-def by_hand(notebook, **values):
-    file = notebook.files.first()
-    vars(file).update(values)
+def test_a_note_near_the_top_changes_no_other(producer):
+    notebook = make_notebook(HALLS)
+    send(producer, notebook, HALLS.replace("Hall1:", "Zoo: under construction\nHall1:"))
+    assert "1 new, 0 gone, 0 changed, 50 the same" in Change.objects.latest("pk").summary
+    assert notes_in_last_change() == 1
+    assert text(producer, notebook)[:3] == ["Hall0", "Zoo", "Hall1"]
+    assert notebook.mentions.get(place="Hall49").line == 51
+
+
+def test_a_files_new_notes_come_before_those_typed_since(producer):
+    notebook = make_notebook("A: under construction")
+    note(producer, notebook, "C", "under construction")
+    send(producer, notebook, "A: under construction\nB: under construction")
+    send(producer, notebook, "D: under construction", "other.txt")
+    assert text(producer, notebook) == list("ABCD")
+
+
+def test_a_rename_is_remembered_until_it_is_undone(producer):
+    notes = "Libary: under construction\nGym: open\n"
+    notebook = make_notebook(notes)
+    producer.post(notebook.url("rename-place"), {"place": "Libary", "name": "Library"})
+    send(producer, notebook, notes + "Libary: noisy")
+    assert said(notebook) == ["Library: under construction", "Gym: open", "Library: noisy"]
+    for _ in range(2):
+        producer.post(notebook.url("undo"))
+    send(producer, notebook, notes + "Libary: noisy")
+    assert said(notebook) == ["Libary: under construction", "Gym: open", "Libary: noisy"]
+
+
+def test_a_reworded_note_that_carries_work_is_asked_about(producer):
+    notebook = make_notebook("A: shut\nB: open\nC: calm")
+    correct(producer, notebook.mentions.get(place="A"), chosen_state="under construction")
+    reading = read("campus", "A: closed\nB: open\nC: calm")
+    reading.records[0] = reading.records[0]._replace(name="notes.txt")
+    (question,) = plan_for(notebook, reading).open_questions
+    assert (question.stored, question.in_file) == ("A: shut (under construction)", "A: closed")
+
+
+def test_edited_text_keeps_what_was_done_to_its_other_notes(producer):
+    with time_machine.travel("2020-05-05 12:00"):
+        notebook = make_notebook("A: x\nBe: x\nC: x\nD: x")
+    correct(producer, notebook.mentions.get(place="A"), comment="mine")
+    notebook.mentions.get(place="C").delete()
+    edit(producer, notebook, text="A: x\nBee: x\nC: x\nD: x\nE: y")
+    assert said(notebook) == ["A: mine", "Bee: x", "D: x", "E: y"]
+    assert notebook.mentions.get(place="Bee").on.year == 2020
+    edit(producer, notebook, text="E: y\nA: later\nBee: x")
+    assert said(notebook) == ["E: y", "A: later", "Bee: x"]
+
+
+def test_an_order_given_by_hand_outlasts_the_same_file(producer):
+    notebook = make_notebook("A: x\nB: x\nC: x")
+    edit(producer, notebook, text="C: x\nA: x\nB: x")
+    send(producer, notebook, "A: x\nB: x\nC: x")
+    assert said(notebook) == ["C: x", "A: x", "B: x"]
+
+
+def test_a_bad_line_is_refused_by_the_form_and_skipped_by_save(producer, notebook):
+    bad = "Gym: open\nLake under construction"
+    assert "Line 2: This says" in words(edit(producer, notebook, text=bad))
+    file = notebook.files.get()
+    file.text = bad
     file.save()
+    notebook.refresh_from_db()
+    assert (said(notebook), notebook.lacks_records) == (["Gym: open"], True)
 
 
-def files(notebook):
-    return dict(notebook.files.values_list("name", "text"))
+def test_removing_a_file_can_be_undone_and_keeps_it_out_of_updates(producer, notebook):
+    before, file = records(), notebook.files.get()
+    producer.post(file.get_absolute_url() + "remove/")
+    send(producer, notebook, file.text)
+    assert said(notebook) == []
+    producer.post(notebook.url("undo"))
+    assert records() == before
 
 
-@pytest.fixture
-def mended(db):
-    by_hand(notebook := make_notebook(WALK), text=MENDED)
-    return notebook
+def test_a_note_cannot_come_back_without_its_file(producer, notebook):
+    notebook.mentions.get(place="Lab").delete()
+    removal = Change.objects.latest("pk")
+    notebook.files.get().delete()
+    answer = producer.post(notebook.url("undo"), {"change": removal.pk})
+    assert "Nothing was undone" in toast(producer, answer)
 
 
-def test_edits_stay_in_every_later_update(mended):
-    by_hand(mended, text=(mine := MENDED.replace("Lake: calm\n", "") + "Zoo: mine\n"))
-    for more in [MORE, MORE + "Bar: open\n"]:
-        plan = update(mended, WALK + more)
-        assert (files(mended), len(plan.kept)) == ({"notes.txt": mine + more}, 3)
-    assert [site.place for site in mended.mentions.construction_sites()] == [
-        "Science",
-        "Gym",
-        "Inn",
-    ]
-
-
-@pytest.mark.parametrize("mode", ["update", "replace"])
-def test_otherwise_the_file_wins_and_the_plan_says_what_that_takes_back(mended, mode):
-    (lost,) = update(mended, WALK + MORE, keep_edits=False, mode=mode).lost
-    assert "“Science: under construction”: changed in Lineup" in lost
-    assert files(mended) == {"notes.txt": WALK + MORE}
-
-
-def test_a_conflict_names_who_changed_that_line_and_can_be_taken(producer):
-    edit(producer, notebook := make_notebook(WALK), 2, line="Lake: icy")
-    author = Change.objects.latest("pk").by_and_when
-    by_hand(notebook, text=MENDED.replace("calm", "icy"))
-    newer = WALK.replace("calm", "rough")
-    (both,) = plan_for(notebook, newer, keep_edits=True).conflicts
-    assert (both.stored, both.in_file, both.changed) == ("“Lake: icy”", "“Lake: rough”", author)
-    send(producer, notebook, newer, keep_edits="on", take=both.id)
-    assert files(notebook) == {"notes.txt": MENDED.replace("calm", "rough")}
-
-
-def test_a_renamed_file_keeps_its_name(mended):
-    by_hand(mended, name="Monday")
-    for more in [MORE, MORE + "Bar: open\n"]:
-        update(mended, WALK + more)
-        assert files(mended) == {"Monday": MENDED + more}
-
-
-def test_a_removed_file_stays_removed_unless_the_file_is_to_win(mended):
-    mended.files.get().delete()
-    for _ in range(2):
-        assert update(mended, WALK + MORE).kept == ["notes.txt: removed in Lineup"]
-        assert files(mended) == {}
-    assert update(mended, WALK, keep_edits=False).lost == ["notes.txt: removed in Lineup"]
-    assert files(mended) == {"notes.txt": WALK}
-
-
-def test_a_file_that_was_added_later_keeps_its_edits_too(db):
-    update(notebook := make_notebook("Zoo: calm"), WALK, "more.txt", mode="add")
-    notebook.files.first().delete()
-    by_hand(notebook, text=MENDED)
-    update(notebook, WALK.replace("Pool: shut\n", ""), "more.txt")
-    assert files(notebook) == {"more.txt": MENDED.replace("Pool: shut\n", "")}
-
-
-def test_a_kept_line_that_a_new_header_reads_differently_is_warned_of(db):
-    notebook = make_notebook("Place,Comment\nGym,open")
-    by_hand(notebook, text="Place,Comment\nGym,open\nZoo,calm")
-    (caveat,) = update(notebook, "Comment,Place\nopen,Gym").caveats
-    assert "no longer names “Zoo”" in caveat.cause
-
-
-@pytest.mark.parametrize("keep_edits", [True, False])
-def test_a_skipped_line_removes_nothing_until_it_is_mended(producer, keep_edits):
-    notebook = make_notebook(WALK)
-    for _ in range(2):
-        update(notebook, WALK.replace("Gym:", "Gym") + MORE, skip=True, keep_edits=keep_edits)
-        assert text(producer, notebook) == ["Scince", "Gym", "Inn"]
-        assert [each.line for each in Notebook.objects.get().problems] == [4]
-    update(notebook, MORE, keep_edits=keep_edits)
-    assert files(notebook) == {"notes.txt": MORE}
-
-
-def test_a_numbered_copy_is_the_same_file_only_if_most_lines_are(db):
-    update(notebook := make_notebook(WALK), MENDED, "notes (1).txt")
-    update(notebook, "Lake: calm\n" + MORE, "notes (2).txt")
-    assert files(notebook) == {"notes.txt": MENDED, "notes (2).txt": "Lake: calm\n" + MORE}
-
-
-def test_under_another_name_the_page_asks(producer, mended):
-    sent = {"file": upload(WALK + MORE, "v2.txt"), "into": mended.pk, "mode": "update"}
-    page = producer.post("/campus/import/", sent)
-    assert "In Lineup notes.txt In the file v2.txt" in words(page)
-    (offer,) = page.context["plan"].questions
-    send(producer, mended, WALK + MORE, "v2.txt", take=offer.id, keep_edits="on")
-    assert files(mended) == {"notes.txt": MENDED + MORE}
-    assert not plan_for(mended, WALK + MORE, "v2.txt", keep_edits=True).changes_anything
-
-
-def test_a_note_that_is_only_corrected_keeps_its_day(db):
-    notebook = make_notebook("Libary: under construction\nCafe: undr construction\nGym: open")
-    by_hand(notebook, day=date(2020, 3, 1))
-    update(notebook, "Library: under construction\nCafe: under construction\nGym: shut for good")
-    kept = notebook.mentions.dated().filter(on=date(2020, 3, 1))
-    assert sorted(kept.values_list("place", flat=True)) == ["Cafe", "Library"]
-
-
-def test_plan_and_history_show_the_lines_and_the_places(db):
-    plan = update(notebook := make_notebook(WALK), MENDED.replace("Lake: calm\n", "") + MORE)
-    changed = "line 1: “Scince: under construction” → “Science: under construction”"
-    removed = "removed “Lake: calm” at line 2"
-    added = "added “Inn: under construction” at line 4"
-    assert plan.lines == {
-        "gone": ["Scince leaves the list", f"notes.txt: {removed}"],
-        "new": ["Science joins the list", "Inn joins the list", f"notes.txt: {added}"],
-        "changed": [f"notes.txt: {changed}"],
-    }
-    assert (plan.counts["new"], plan.counts["gone"], plan.counts["changed"]) == (0, 0, 1)
-    (detail,) = Change.objects.to(notebook.key).latest("pk").details
-    for part in [changed, removed, added, "no longer lists “Scince”", "lists “Science”, “Inn”"]:
-        assert part in detail
-
-
-def test_a_new_notebook_is_described_by_its_files_and_notes():
-    job = get_job("campus")
-    reading = job.read([Upload("notes.txt", WALK.encode())])
-    assert job.describe_new(reading) == "notebook with 1 file and 4 notes"
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_an_update_settles_and_one_undo_takes_it_all_back(db, seed):
-    def state(notebook):
-        notes = notebook.mentions.order_by("pk").values_list("line", "place", "comment", "added")
-        return files(notebook), list(notes)
-
-    random = Random(seed)
-    lines = some_lines(random, 15)
-    newer = "\n".join([*altered(random, lines, "file"), MORE])
-    untouched, plain, edited = (make_notebook("\n".join(lines)) for _ in range(3))
-    update(untouched, newer)
-    update(plain, newer, keep_edits=False)
-    assert state(untouched) == state(plain)
-
-    by_hand(edited, text="\n".join(altered(random, lines, "me")))
-    before, last = state(edited), LastReading.of([edited.key])[edited.key].unpack()
-    update(edited, newer)
-    assert not update(edited, newer).changes_anything
-    undo(Change.objects.to(edited.key).latest("pk"))
-    assert (state(edited), LastReading.of([edited.key])[edited.key].unpack()) == (before, last)
+@pytest.mark.parametrize("base", [FILE_SPAN, FILE_SPAN + 5000, 2 * FILE_SPAN - 2**24 - 9])
+@given(st.lists(st.none() | st.integers(1, 8), max_size=12))
+def test_positions_rise_within_the_files_range_however_crowded(base, offsets):
+    positions = [offset and base + offset for offset in offsets]
+    staying = in_order(positions)
+    filled = list(fill_gaps(1, [p if at in staying else None for at, p in enumerate(positions)]))
+    assert filled == sorted(set(filled))
+    assert [position // FILE_SPAN for position in filled] == [1] * len(offsets)

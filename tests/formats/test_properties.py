@@ -3,12 +3,6 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import campus.exports
-import campus.importing
-import inventory.exports
-import inventory.importing
-import talkshow.exports
-import talkshow.importing
 from config.formats.problems import Refused
 from config.formats.reading import Upload
 from config.formats.reading import read as read_with
@@ -18,14 +12,13 @@ from config.web.jobs import get_job
 from tests.helpers import read
 from tests.samples import workbook
 
-APPS = {"talkshow": talkshow, "inventory": inventory, "campus": campus}
-every_job = pytest.mark.parametrize("job", APPS)
+every_job = pytest.mark.parametrize("job", ["talkshow", "inventory", "campus"])
 
 
 def exported(job, data, ending):
     with transaction.atomic():
-        result = APPS[job].importing.store(read(job, data, skip=True), "Same")
-        written = b"".join(WRITERS[ending].write(APPS[job].exports.export(result)))
+        result = get_job(job).store(read(job, data, skip=True), "Same")
+        written = b"".join(WRITERS[ending].write(get_job(job).export(result)))
         transaction.set_rollback(True)
     return written
 

@@ -25,7 +25,7 @@ def visible(found):
     found[episodes] = [row for row in found[episodes] if row["id"] not in trashed]
     guests = apps.get_model("talkshow.Guest")
     found[guests] = [row for row in found[guests] if row["episode_id"] not in trashed]
-    return {model: rows for model, rows in found.items() if model._meta.app_label != "campus"}
+    return found
 
 
 @pytest.mark.parametrize("name", CASES)

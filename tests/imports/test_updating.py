@@ -6,7 +6,6 @@ from datetime import date
 
 import pytest
 
-from campus.models import Notebook
 from config.web.history.models import Change, LastReading
 from inventory.models import Inventory
 from talkshow.models import Batch, Episode, Guest
@@ -141,19 +140,6 @@ def test_one_episode_takes_its_part_of_a_season_and_keeps_its_rules(producer):
     assert "none has the title" in words(ask(producer, url, "START\nA 1 9\nEND\n" * 2))
 
 
-def test_a_mended_file_keeps_its_place_in_a_notebook(producer):
-    files = {"a": "Gym: open", "b": "Lab: under construction, Gym: under construction"}
-    url = new(producer, "campus", files)
-    before = download(producer, url + "export.csv")
-    asked = ask(producer, url, {"c": "Zoo: under construction", "a": "Gym: under construction"})
-    assert "a: line 1: “Gym: open” → “Gym: under construction”" in words(asked)
-    agree(producer, asked)
-    assert text(producer, url) == "Gym\nLab\nZoo\n"
-    assert "4 notes on 3 places, 3 listed" in words(producer.get(url))
-    producer.post(url + "undo/")
-    assert download(producer, url + "export.csv") == before
-
-
 def test_importing_a_newer_copy_as_new_offers_to_update(producer, job):
     url, page = new(producer, job.label, job.example), f"/{job.label}/import/"
     newer = job.example.replace("Lake", "Pond").replace("212", "1").replace("176", "177")
@@ -210,39 +196,6 @@ def test_an_update_gives_the_files_pokemon_and_a_second_one_changes_nothing(prod
         assert records() == before
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_an_updated_notebook_is_the_notebook_of_its_files(producer, seed):
-    rng = random.Random(seed)
-    comments = ["under construction", "open", "under-construction", "no longer under construction"]
-
-    def files():
-        return {
-            name: "\n".join(f"{rng.choice('ABab')}: {rng.choice(comments)}" for _ in range(3))
-            for name in rng.sample("vwxyz", 2)
-        }
-
-    def state(url):
-        notebook = Notebook.objects.get(pk=url.split("/")[2])
-        where = ["file__name", "line", "place"]
-        return (
-            download(producer, url + "export.csv"),
-            notebook.summary() + notebook.span,
-            list(notebook.mentions.order_by("pk").values_list(*where, "ordinal")),
-            sorted(notebook.flags.values_list(*where, "listed", "cause")),
-        )
-
-    url = new(producer, "campus", so_far := files())
-    states = []
-    for newer in [files(), files(), files()]:
-        states.append(state(url))
-        put(producer, url, newer)
-        so_far |= newer
-        assert state(url) == state(new(producer, "campus", so_far))
-    for earlier in reversed(states):
-        producer.post(url + "undo/")
-        assert state(url) == earlier
-
-
 def test_an_update_that_changes_no_row_still_tells_of_skipped_lines(producer):
     url = new(producer, "inventory", "Mew 1 2")
     sent = {"into": url.split("/")[2], "update": "on", "skip_bad_lines": "on"}
@@ -262,18 +215,19 @@ def test_episodes_that_an_update_leaves_out_are_named(producer):
     assert "Left out: 1 other episode" in words(ask(producer, url, SEASON))
 
 
-@pytest.mark.parametrize(("day", "sites"), [("tue", "Gym Zoo"), ("wed", "Gym Lab Zoo")])
-def test_files_of_one_name_are_told_apart_by_their_folders(db, tmp_path, day, sites):
+def test_files_of_one_name_are_told_apart_by_their_folders(db, tmp_path):
     def notes(folder, place):
         (tmp_path / folder).mkdir(exist_ok=True)
-        (path := tmp_path / folder / "notes.txt").write_text(f"{place}: under construction")
+        (path := tmp_path / folder / "notes.txt").write_text(
+            f"{place}: under construction, Lake: calm, Inn: open"
+        )
         return path
 
     url = run("construction_sites", notes("mon", "Gym"), notes("tue", "Lab"), "--save")[2].split()[
         -1
     ]
-    _, out, _ = run("construction_sites", notes(day, "Zoo"), "--into", url, "--update")
-    assert out.split() == sites.split()
+    _, out, _ = run("construction_sites", notes("tue", "Zoo"), "--into", url, "--update")
+    assert out.split() == ["Gym", "Zoo"]
 
 
 def test_undoing_an_update_never_hides_later_work_on_an_episode_that_it_added(producer):

@@ -5,22 +5,21 @@
 
 import io
 import json
+import re
 
 import openpyxl
 from django.apps import apps
 
 _RESULT = ["id", "title", "read_as", "caveats", "share_token", "deleted_at"]
-# What people put in. Notes have no id here, since reading their file again renumbers them.
+# What people put in. Releases store notes differently, so `notes` and `lists` stand for those.
 _FIELDS = {
     "talkshow.Batch": _RESULT,
     "talkshow.Episode": [*_RESULT, "show_date", "batch"],
     "talkshow.Guest": ["id", "episode", "name", "days", "starting_weight", "withdrawn", "note"],
     "inventory.Inventory": _RESULT,
     "inventory.Pokemon": ["id", "inventory", "name", "current_hp", "max_hp", "cp", "form"],
-    "campus.Notebook": [*_RESULT, "shows", "entry_count", "place_count", "site_count"],
+    "campus.Notebook": [*_RESULT, "shows"],
     "campus.NoteFile": ["id", "notebook", "name", "day", "text"],
-    "campus.Mention": ["file", "line", "place", "comment", "day", "added", "ordinal"],
-    "campus.Mark": ["id", "notebook", "place", "kind", "cause", "day"],
 }
 
 
@@ -40,6 +39,12 @@ def records():
     return found
 
 
+def notes():
+    """What the files' notes say, and on which line. Hand-typed ones have no file."""
+    rows = apps.get_model("campus.Mention").objects.exclude(file=None)
+    return sorted([note.file_id, note.line, note.place, note.comment] for note in rows)
+
+
 def downloads(client, path, endings=("txt", "csv", "json", "xlsx")):
     """A result's downloads by their ending, or the status that each was refused with."""
     found = {}
@@ -53,6 +58,16 @@ def downloads(client, path, endings=("txt", "csv", "json", "xlsx")):
         else:
             found[ending] = response.getvalue().decode()
     return found
+
+
+def without_status(files):
+    """Downloads as they were before a notebook's had the column Status."""
+    status = "(?:Status|Under construction|Finished|Not under construction)"
+    column = re.compile(rf""", "status": "{status}"|, '{status}'|,{status}(?=[,\r])""")
+    return {
+        ending: column.sub("", text) if isinstance(text, str) else text
+        for ending, text in files.items()
+    }
 
 
 def listed(client, path):

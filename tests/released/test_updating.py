@@ -94,7 +94,7 @@ def test_with_no_history_every_value_counts_as_someones_work(sign_in):
     assert sorted(listed(producer, "/inventory/1/")) == sorted([*before, "Lugia 9 9"])
     update(producer, "talkshow", 1, "Oak 9 190\nAsh 1 150")
     assert guests(1) == {"Elm": (30, 200), "Oak": (5, 190), "Fir": (15, 200), "Ash": (1, 150)}
-    update(producer, "campus", 1, "Zoo: under construction", "upload.csv")
+    update(producer, "campus", 1, "Zoo: under construction")
     assert sorted(listed(producer, "/campus/1/")) == ["Gym", "Zoo", "圖書館"]
 
 

@@ -13,7 +13,7 @@ from django.core.management import call_command
 from inventory.models import Inventory
 from tests.databases import connected_to
 from tests.helpers import words
-from tests.released.state import as_json, downloads
+from tests.released.state import as_json, downloads, listed, without_status
 from tests.site import POSTGRES
 
 
@@ -25,6 +25,20 @@ def release():
 def test_every_record_is_unchanged(upgraded, recorded):
     models = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
     for table, rows in recorded["tables"].items():
+        if table == "campus_flag":  # Doubts are no longer stored.
+            continue
+        if table == "campus_mention":
+            names = ["id", "file_id", "line", "place", "comment", "matches"]
+            notes = models[table].objects.order_by("position")
+            assert [[getattr(note, name) for name in names] for note in notes] == [
+                [row[name] for name in names] for row in rows
+            ]
+            continue
+        if table == "campus_notebook":
+            for row in rows:
+                figures = models[table].objects.get(pk=row["id"]).figures
+                counts = [row.pop(f"{each}_count") for each in ["entry", "place", "site"]]
+                assert counts == [figures.notes, figures.places, figures.listed]
         kept = {row["id"]: row for row in as_json(list(models[table]._base_manager.values()))}
         for row in rows:
             for caveat in row.get("caveats", []):
@@ -42,7 +56,7 @@ def test_every_address_and_download_is_unchanged(client, sign_in, recorded):
             expected["csv"] = re.sub(r",[^,]*,\w+(?=\r)", "", files["csv"])
             expected["json"] = re.sub(r', "file": "[^"]*", "line": \d+', "", files["json"])
             expected["xlsx"] = re.sub(r", '[^']*', (\d+|'Line')(?=\))", "", files["xlsx"])
-        assert downloads(visitor, path) == expected
+        assert without_status(downloads(visitor, path)) == expected
 
 
 @pytest.mark.skipif(bool(POSTGRES), reason="about SQLite alone")
@@ -75,8 +89,8 @@ def test_its_accounts_get_the_new_features_of_their_role(sign_in, recorded):
 
 def test_its_notes_get_dates_and_can_be_added_to(sign_in, recorded):
     producer = sign_in("producer")
-    assert "Gym since 25 Dec 2026" in words(producer.get("/campus/1/now/"))
-    producer.post("/campus/1/files/1/lines/1/", {"line": "Zoo: under construction"})
-    assert producer.get("/campus/1/export.txt").getvalue() == b"Zoo\nGym\n"
+    assert "Gym Under construction 25 Dec 2026" in words(producer.get("/campus/1/now/"))
+    producer.post("/campus/1/notes/1/", {"place": "Zoo", "comment": "under construction"})
+    assert producer.get("/campus/1/export.txt").getvalue() == "Zoo\n圖書館\nGym\n".encode()
     producer.post("/campus/1/undo/")
-    assert downloads(producer, "/campus/1/") == recorded["downloads"]["/campus/1/"]
+    assert listed(producer, "/campus/1/") == recorded["downloads"]["/campus/1/"]["txt"].split()

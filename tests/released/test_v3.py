@@ -20,12 +20,15 @@ def test_its_chat_keeps_its_phrase_its_renamed_place_and_its_marks(sign_in):
     producer.post("/campus/5/note/", {"place": "宿舍", "comment": "施工中"})
     everything = ["Museum", "體育館", "Boathouse", "Kiosk", "Clinic", "宿舍"]
     assert listed(producer, "/campus/5/") == everything
-    assert listed(producer, "/campus/5/now/") == ["Museum", "體育館", "Boathouse", "宿舍"]
+    assert listed(producer, "/campus/5/now/") == [
+        "體育館",
+        "Boathouse",
+        "宿舍",
+    ]  # A note calls Museum finished.
 
 
-def test_its_open_hints_are_still_shown_and_a_declined_phrase_is_not_offered(sign_in):
-    page = sign_in("producer").get("/campus/5/").text
-    assert "“Museum” is listed, but later called finished" in page
+def test_a_declined_phrase_is_not_offered(sign_in):
+    page = sign_in("producer").get("/campus/5/phrases/").text
     assert 'name="phrase" value="under repair"' in page
     assert 'name="phrase" value="renovation"' not in page
 

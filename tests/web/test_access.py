@@ -23,10 +23,10 @@ PUBLIC += r"|talkshow/join/.*"
 OWN_ACCOUNT = r"|accounts/(password/|tokens/.*)"
 READING = (
     r"(?!trash)\w+/(import/template.csv|(batch/)?list.json)?"
-    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|now/(export.<str:format>)?|sheet/|signup/|compare/|place/(notes/)?|files/(<int:file>/(download/)?)?)?"
+    r"|\w+/(batch/)?<int:pk>/(export.<str:format>|history/|now/(export.<str:format>)?|sheet/|signup/|compare/|place/|files/)?"
 )
 POST_ONLY = (
-    r"/(restore|(un)?mark|dismiss(-flag)?|revoke|withdraw|bring-back|remove|faint)/"
+    r"/(restore|(un)?mark|dismiss|forget|revoke|withdraw|bring-back|remove|faint)/"
     r"|<int:pokemon>/heal/|admin/logout/|episode/paste/"
     r"|/phrases/.|/signup/(open|close|accept-all|<int:answer>/accept)/"
 )
@@ -93,8 +93,8 @@ def test_an_account_with_no_role_reads_nothing(client, fill):
 
 def test_a_producer_edits_everything_but_accounts_and_erases_nothing(fill, producer):
     closed = (
-        r"accounts/invite/.*|admin/(auth|axes)/.*|admin/(campus/(mention|flag)|talkshow/batch)/add/"
-        r"|admin/campus/(mention|flag)/.*/delete/|.*/delete-for-good/"
+        r"accounts/invite/.*|admin/(auth|axes)/.*|admin/talkshow/batch/add/"
+        r"|.*/delete-for-good/"
     )
     for (route, _), got in walk(
         producer, fill, ["get"], f"{PUBLIC}|{ALIASES}|.*axes.*history/"
@@ -230,7 +230,7 @@ def test_an_editor_of_one_app_only_reads_another_in_the_admin(client, fill, job)
     for route in routes():
         if re.fullmatch(rf"admin/{job.label}/\w+/(.*/change/)?", route):
             page = client.get(fill(route))
-            assert page.status_code == 200, route
+            assert page.status_code == (403 if "notefile" in route else 200), route
             assert not re.search(f'{secret}|name="_save"|name="action"', page.text), route
         if re.fullmatch(rf"admin/{job.label}/.*/(add|change|delete)/", route):
             assert outcome(client, "post", fill(route)) == "refused", route

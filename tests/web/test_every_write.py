@@ -5,7 +5,6 @@ import re
 import pytest
 from django.db import transaction
 
-from campus.places import Flag, Mention
 from config.web.history.models import Change
 from config.web.jobs import all_jobs
 from tests.factories import EpisodeFactory, UserFactory
@@ -23,7 +22,7 @@ WRITES = {
     r"\w+/(batch/)?<int:pk>/(delete|undo|restore|dismiss)/": [{}],
     r"\w+/(batch/)?<int:pk>/(share|revoke)/": [{}],
     r".*/(withdraw|bring-back)/.*": [{}],
-    r".*/<int:(guest|pokemon|notefile)>/(remove|heal|faint)/": [{}],
+    r".*/<int:(guest|pokemon|notefile|mention)>/(remove|heal|faint)/": [{}],
     r"inventory/.*/pokemon/": [POKEMON],
     r"inventory/.*/pokemon/<int:pokemon>/": [POKEMON],
     r"inventory/<int:pk>/heal/": [{"all": ""}],
@@ -41,8 +40,10 @@ WRITES = {
     r"campus/.*/place/rename/": [{"place": "Gym", "name": "Zed"}],
     r"campus/new/": [{"title": "Zed"}],
     r"campus/.*/unmark/": [{"place": "Gym"}],
-    r"campus/.*/dismiss-flag/": [{"place": "Bookshop", "cause": "FLAG"}],
-    r"campus/.*/lines/.*": [{"line": "Zed: open"}],
+    r"campus/.*/place/forget/": [{"name": "Gym"}],
+    r"campus/.*/notes/<int:mention>/": [{"comment": "Zed"}],
+    r"admin/campus/mention/add/": [{"notebook": "NOTEBOOK", "place": "Zed", "comment": "open"}],
+    r"admin/campus/mention/.*/change/": [{"comment": "Zed"}],
     r"campus/.*/edit/": [{"text": "Zed: open"}],
     r"admin/campus/notefile/add/": [{"notebook": "NOTEBOOK", "name": "Zed", "text": "Zed: open"}],
     r"admin/\w+/(episode|inventory|notebook)/add/": [{"title": "Zed"}],
@@ -51,13 +52,13 @@ WRITES = {
     r"admin/\w+/(batch|inventory|notebook)/.*/change/": [{"title": "Zed"}],
     r"admin/\w+/episode/.*/change/": [{"guests-0-days": 9, "guests-1-DELETE": "on"}],
     r"admin/\w+/(guest|pokemon|notefile)/.*/change/": [{"name": "Zed"}],
-    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile)/.*/delete/": [{}],
-    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile)/": [SELECTED],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile|mention)/.*/delete/": [{}],
+    r"admin/\w+/(batch|episode|guest|inventory|pokemon|notebook|notefile|mention)/": [SELECTED],
 }
 # Accounts, and the admin's pages that answer a POST as they would a GET.
 NOT_RECORDS = (
     r"accounts/.*|admin/(auth|axes)/.*|admin/(|log\w+/|password.*|jsi18n/|r/.*|.*\(\?P.*)"
-    r"|admin/.*(history/|<path:object_id>/)|admin/campus/(mention|flag)/"
+    r"|admin/.*(history/|<path:object_id>/)"
     r"|.*/delete-for-good/"  # It erases the history too.
     r"|admin/talkshow/episode/paste/"  # It only reads what it is sent.
     r"|talkshow/join/.*|.*/signup/(open|close|.*/decline)/"  # Kept out of the history.
@@ -83,7 +84,6 @@ def test_every_write_is_one_entry_by_its_user_and_can_be_undone(client, fill, ar
     ids = {
         "EPISODE": fill("talkshow/<int:pk>"),
         "NOTEBOOK": fill("campus/<int:pk>"),
-        "FLAG": Flag.objects.get(place="Bookshop").cause,
         "OTHER": EpisodeFactory().pk,
         "INVENTORY": fill("inventory/<int:pk>"),
     }
@@ -116,6 +116,8 @@ def check_write(client, url, typed):
         client.post(url.replace("bring-back", "withdraw"))
     if url.endswith("/unmark/"):
         client.post(url.replace("unmark", "mark"), typed | {"kind": "finished"})
+    if url.endswith("/forget/"):
+        client.post(url.replace("forget", "rename"), {"place": "Gym", "name": "Zed"})
     if url.endswith("/faint/"):
         client.post(url.replace("faint", "heal"))
     if url.endswith("/dismiss/"):
@@ -142,12 +144,6 @@ def check_write(client, url, typed):
     assert change.who.startswith("user"), url
     client.post(change.undo_url, {"change": change.pk, "revive": "on"})
     for model, rows in records().items():
-        if model in (Mention, Flag):  # They follow from the files, under new ids.
-            rows, before[model] = (
-                [row | {"id": 0} for row in each] for each in (rows, before[model])
-            )
-        if model is Flag:  # Nor does their order count.
-            rows, before[model] = (sorted(each, key=str) for each in (rows, before[model]))
         # Undoing a new result leaves it in the trash.
         assert rows[: len(before[model])] == before[model], url
         assert all(row["deleted_at"] or "title" not in row for row in rows[len(before[model]) :])

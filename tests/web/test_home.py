@@ -24,7 +24,7 @@ def test_it_shows_todays_work(producer):
     page = words(producer.get("/"))
     for said in ["HeavyNext LightNext", "2 need healing", "1 under construction now Lab"]:
         assert said in page
-    assert "Latest changes Walk · Recorded “Gym” as finished" in page
+    assert "Latest changes Walk · Marked “Gym” as finished" in page
 
 
 def test_the_number_to_heal_counts_every_inventory_outside_the_trash(producer):

@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.validators import MinLengthValidator
 
+from config.imports.jobs import ImportingJob
 from config.web.fields import NameField
-from config.web.jobs import JobConfig
 from talkshow.models import Episode
 from tests.factories import (
     GuestFactory,
@@ -57,13 +57,13 @@ def test_acting_on_a_row_that_has_gone_says_so(producer):
 
 
 def test_an_inventory_deleted_while_a_file_is_read_keeps_the_file(producer, monkeypatch):
-    box, read = InventoryFactory(), JobConfig.read
+    box, read = InventoryFactory(), ImportingJob.read
 
     def delete_and_read(*args, **kwargs):
         producer.post(box.url("delete"))
         return read(*args, **kwargs)
 
-    monkeypatch.setattr(JobConfig, "read", delete_and_read)
+    monkeypatch.setattr(ImportingJob, "read", delete_and_read)
     sent = {"file": upload("Mew 1 2"), "into": box.pk, "replace": "on", "confirm": box.pk}
     told = producer.post("/inventory/import/", sent)
     assert ("has just deleted" in words(told), "kept" in fields(told)) == (True, True)
@@ -129,17 +129,6 @@ def test_a_note_typed_for_a_notebook_in_the_trash_is_saved_with_its_restoring(pr
     assert (told.status_code, "What you typed is kept" in words(told)) == (404, True)
     assert producer.post(url, fields(told) | {"_restore": ""}).url == notebook.url()
     assert notebook.mentions.construction_sites().get().place == "Lab"
-
-
-def test_an_edit_lands_on_the_one_of_two_identical_lines_that_was_opened(producer):
-    notebook = make_notebook("Gym: shut\nLab: open\nGym: shut")
-    file = notebook.files.get()
-    url = f"{file.get_absolute_url()}lines/3/"
-    sent = fields(producer.get(url)) | {"line": "Gym: finished"}
-    file.text = "Zoo: open\n" + file.text
-    file.save()
-    producer.post(url, sent)
-    assert notebook.files.get().text == "Zoo: open\nGym: shut\nLab: open\nGym: finished"
 
 
 def test_going_back_to_an_undo_leads_to_the_history(producer, result):

@@ -7,8 +7,6 @@ import pytest
 TWINS = {
     "inventory": "Mew 1 9\nMew 1 9\nMew 9 9\nMew 9 9",
     "talkshow": "Al 1 300\nBo 1 300",
-    "campus": "Lab: under-construction\nHall: under constructoin\n"
-    "Gym: under construction\nGYM: under construction",
 }
 
 

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campus.places import Mention
+from campus.models import Mention
 from inventory.models import Pokemon
 from tests import samples
 from tests.helpers import fields, upload, words
@@ -30,9 +30,9 @@ def queries(client, url):
         ("talkshow", "", 9),
         ("inventory", "", 7),
         ("inventory", "?q=unown&status=hurt&page=2", 8),
-        ("campus", "", 12),
-        ("campus", "?q=hall", 14),
-        ("campus", "now/", 13),
+        ("campus", "", 6),
+        ("campus", "?q=hall", 9),
+        ("campus", "now/", 7),
     ],
 )
 def test_a_page_takes_a_fixed_number_of_queries(producer, job, query, count, size):
@@ -64,7 +64,6 @@ def test_no_list_has_a_query_per_row(producer, job):
         ("inventory", "", "inventory_pokemon"),
         ("inventory", "?status=full&page=3", "inventory_pokemon"),
         ("inventory", "?q=eevee", "inventory_pokemon"),
-        ("campus", "?page=2", "campus_mention"),
     ],
 )
 def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
@@ -77,8 +76,15 @@ def test_pages_seek_in_an_index_and_never_sort(producer, job, query, table):
     for sql in sent:
         with connection.cursor() as cursor:
             plan = str(cursor.execute(f"EXPLAIN QUERY PLAN {sql}").fetchall())
-        assert re.search(r"INDEX (pokemon_\w+|mention_\w+) \(", plan)
+        assert re.search(r"INDEX pokemon_\w+ \(", plan)
         assert not re.search("TEMP B-TREE|SCAN", plan)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="about SQLite alone")
+def test_a_notebooks_lists_seek_in_an_index_and_never_sort(db):
+    notes = Mention.objects.filter(notebook=1)
+    for sites in [notes.construction_sites(), notes.under_construction_now()]:
+        assert not re.search("TEMP B-TREE|SCAN", sites.explain())
 
 
 @pytest.mark.parametrize(

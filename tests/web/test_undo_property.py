@@ -7,9 +7,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from campus.exports import export_now
-from campus.models import Notebook, NoteFile
-from campus.places import Mention
+from campus.models import Mention, Notebook, NoteFile
 from config.web.history.models import Change
 from config.web.jobs import all_jobs
 from inventory.models import Inventory, Pokemon
@@ -126,14 +124,14 @@ class Colleague:
         note = {"place": self.rng.choice(NAMES), "comment": self.rng.choice(COMMENTS)}
         self.client.post(self.pick(Notebook).url("note"), note)
 
-    def do_edit_line_or_remove_file(self):
+    def do_edit_or_remove_file(self):
         file = self.pick(NoteFile)
         url = file.get_absolute_url()
         if self.rng.random() < 0.3 and NoteFile.objects.count() > 1:
             self.client.post(url + "remove/")
         else:
-            line = self.some("{}: {}", COMMENTS).replace("\n", ", ")
-            self.send(url + "lines/1/", line=line, noted=date(2026, 3, self.rng.randint(1, 9)))
+            text = self.some("{}: {}", COMMENTS)
+            self.send(url + "edit/", text=text, day=date(2026, 3, self.rng.randint(1, 9)))
 
     def do_mark(self):
         mention = self.pick(Mention)
@@ -161,7 +159,7 @@ def exports():
             found[result.key] = result.title, list(job.export(result).rows)
     for notebook in Notebook.objects.all():
         sites = notebook.mentions.under_construction_now()
-        found[notebook.key, "now"] = list(export_now(notebook, sites).rows)
+        found[notebook.key, "now"] = list(sites)
     return found
 
 

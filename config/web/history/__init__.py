@@ -1,8 +1,6 @@
 """Who changed what, and taking it back. Each module imports only earlier ones:
 
 tracked      what the history asks of a model
-patches      the lines in which two texts differ
-lines        which line of a newer text each older one is
 diffs        rows before and after a change, and how they are stored
 wording      a change in plain words
 models       the stored history, and receipts

@@ -11,21 +11,20 @@ from django.db import models
 from django.db.models.functions import Cast
 
 from config.web.bulk import in_batches
-from config.web.history.patches import Patch
 from config.web.history.tracked import NOT_IN_TRASH, Tracked, key_of, model_of
 
 Values = Sequence[object]
 """A row's values, in the order of `tracked_fields`, as JSON can hold them."""
-_LONG_TEXT = 500
 
 
 @cache
 def tracked_fields(model: type[Tracked]) -> "dict[str, models.Field[object, object]]":
-    """By column name, all but those that the database or the clock fills in."""
+    """By column name, all but those that the database, the clock or `recompute` fills in."""
     return {
         each.attname: each
         for each in model._meta.concrete_fields
         if not (each.primary_key or each.generated or getattr(each, "auto_now", False))
+        and each.name not in model.untracked
     }
 
 
@@ -137,7 +136,7 @@ class Steps:
 
     def pack(self) -> bytes:
         diffs = [
-            [diff.model._meta.label_lower, list(tracked_fields(diff.model)), _with_patches(diff)]
+            [diff.model._meta.label_lower, list(tracked_fields(diff.model)), diff.rows]
             for diff in self.diffs
         ]
         return zlib.compress(json.dumps({"made": self.made, "diffs": diffs}).encode(), 1)
@@ -154,44 +153,15 @@ def _action_to_undo(diff: Diff, row: RowChange) -> str:
     return "delete" if row.before is None or "deleted_at" in diff.altered(row) else "change"
 
 
-def _text_columns(model: type[Tracked]) -> list[int]:
-    fields = tracked_fields(model).values()
-    return [at for at, field in enumerate(fields) if type(field) is models.TextField]
-
-
-def _with_patches(diff: Diff) -> list[RowChange]:
-    """So that a change to a long text costs only the lines that changed."""
-    if not (columns := _text_columns(diff.model)):
-        return diff.rows
-    return [_patched(row, columns) for row in diff.rows]
-
-
-def _patched(row: RowChange, columns: list[int]) -> RowChange:
-    if row.after is None:
-        return row
-    before, after = list(row.before or ()), list(row.after)
-    for at in columns:
-        if isinstance(text := after[at], str) and len(text) > _LONG_TEXT:
-            after[at] = Patch.between(text, text)
-            if before:
-                before[at] = Patch.between(text, str(before[at]))
-    return RowChange(row.pk, before or None, after)
-
-
 def _unpack_diff(label: str, names: list[str], rows: list[RowChange]) -> Diff:
     """A later migration may have added fields, which take their defaults."""
     model = model_of(label)
     defaults = {name: field.get_default() for name, field in tracked_fields(model).items()}
-    text_columns = _text_columns(model)
 
     def unpack(values: Values | None) -> Values | None:
         if values is None:
             return None
         stored = dict(zip(names, values, strict=True))
-        today = [stored.get(name, default) for name, default in defaults.items()]
-        for at in text_columns:
-            if isinstance(patch := today[at], list):
-                today[at] = Patch(patch[0], patch[1], patch[2], tuple(patch[3]))
-        return tuple(today)
+        return tuple(stored.get(name, default) for name, default in defaults.items())
 
     return Diff(model, [RowChange(pk, unpack(before), unpack(after)) for pk, before, after in rows])

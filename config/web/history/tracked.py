@@ -24,6 +24,8 @@ class Tracked(models.Model):
     """For a result that can be part of another, the foreign key to that one."""
     identity: ClassVar[tuple[str, ...]] = ()
     """The fields by which two in one result or parent are the same thing. Undo never makes two."""
+    untracked: ClassVar[tuple[str, ...]] = ()
+    """For a row, the fields that follow from its result, whose `recompute` fills them in."""
 
     class Meta:
         abstract = True
@@ -108,11 +110,6 @@ class Tracked(models.Model):
     def describe_value(cls, name: str, value: object) -> str:
         """Return a field's value in words, where the stored value wouldn't say it well."""
         return ""
-
-    @classmethod
-    def describe_hidden_changes(cls, old: dict[str, object], new: dict[str, object]) -> list[str]:
-        """What changed in fields that no form shows."""
-        return []
 
 
 def count_of(model: type[models.Model], number: int) -> str:

@@ -13,7 +13,6 @@ from config.web.bulk import delete_rows, in_batches, insert_rows
 from config.web.history.conflicts import Footprint
 from config.web.history.diffs import Diff, RowChange, Steps, Values, snapshot_by_pk, tracked_fields
 from config.web.history.models import KEPT_FOR, Change, Entry
-from config.web.history.patches import Patch
 from config.web.history.recording import Draft, changing
 from config.web.history.tracked import key_of, model_of, results_by_key
 from config.web.history.trash import move_to_trash
@@ -167,7 +166,7 @@ def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
     now = timezone.now()  # One time for all, by which parts come back with their parent.
     for diff in steps.diffs:
         current = snapshot_by_pk(diff.model, [row.pk for row in diff.rows])
-        earlier = {row.pk: earlier_values(row, current.get(row.pk)) for row in diff.rows}
+        earlier = {row.pk: _earlier_values(row, current.get(row.pk)) for row in diff.rows}
         draft.note_before(diff.model, {pk: current.get(pk) for pk in earlier})
         if diff.model.result_field:
             # Out and in again under their ids, which order ties: two may be swapping a name.
@@ -188,7 +187,7 @@ def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
             result.check_contents()
 
 
-def earlier_values(row: RowChange, current: Values | None) -> Values | None:
+def _earlier_values(row: RowChange, current: Values | None) -> Values | None:
     """The row without this change. A write that bypassed the history shows up here."""
     if current == row.after:
         return row.before
@@ -199,8 +198,8 @@ def earlier_values(row: RowChange, current: Values | None) -> Values | None:
         old = row.before[at] if row.before else None
         if row.before and old == new:
             values.append(now)
-        elif new.fits(str(now)) if isinstance(new, Patch) else new == now:
-            values.append(old.apply(str(now)) if isinstance(old, Patch) else old)
+        elif new == now:
+            values.append(old)
         else:
             raise _blocked_by(None)
     return values if row.before else None

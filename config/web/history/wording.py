@@ -5,19 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from django.db.models import TextField
 from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst, get_text_list
 
-from config.formats.text import shorten
 from config.web.history.diffs import Diff, RowChange, tracked_fields
-from config.web.history.lines import Alignment, align, split_lines
-from config.web.history.patches import Patch, count_in_common
 from config.web.history.tracked import Tracked, count_of
 
 _MAX_LINES = 250  # Enough for any list that is typed by hand.
-_MAX_TEXT_LINES = 20
-_LINE_SHOWN = 200
 
 
 def display_value(value: object) -> str:
@@ -78,12 +72,12 @@ def _line(diff: Diff, row: RowChange) -> str:
         record = model(**diff.named(row.before or row.after or ()))
         return f"{capfirst(_verb(row))} {record.describe()}"
     old, new = diff.named(row.before), diff.named(row.after)
-    if any(isinstance(value, Patch) for value in row.after):
-        return f"Changed {model(**old).label}"
     changes = [
         _describe_field(model, name, old[name], new[name]) for name in _visible_changes(diff, row)
     ]
-    words = ", ".join(changes + model.describe_hidden_changes(old, new))
+    if not changes:
+        return f"Changed {model(**old).label}"
+    words = ", ".join(changes)
     return f"{model(**old).label}: {words}" if model.result_field else capfirst(words)
 
 
@@ -93,9 +87,6 @@ def _visible_changes(diff: Diff, row: RowChange) -> list[str]:
 
 
 def _describe_field(model: type[Tracked], name: str, old: object, new: object) -> str:
-    field = tracked_fields(model)[name]
-    if isinstance(field, TextField) and not field.max_length:
-        return describe_text_change(str(old), str(new))
     values = (display_field(model, name, value) for value in (old, new))
     words = model.describe_edit(name, old, new) or " → ".join(values)
     return f"{field_label(model, name)} {words}"
@@ -112,44 +103,3 @@ def display_field(model: type[Tracked], name: str, value: object) -> str:
         related = model.related_model(field.name)._base_manager.filter(pk=str(value))
         return display_value(related.first())
     return model.describe_value(name, value) or display_value(field.to_python(value))
-
-
-def describe_text_change(old: str, new: str) -> str:
-    before, after = split_lines(old), split_lines(new)
-    groups = describe_lines(before, after, align(before, after, by_position=True))
-    lines = [line for group in groups.values() for line in group]
-    if (rest := len(lines) - _MAX_TEXT_LINES) > 0:
-        lines[_MAX_TEXT_LINES:] = [f"and {rest:,} more"]
-    return "; ".join(lines) or "only blank lines changed"
-
-
-def describe_lines(
-    old: Sequence[str], new: Sequence[str], found: Alignment
-) -> dict[str, list[str]]:
-    """The lines that are gone, changed and new. Blank ones aren't worth a mention."""
-    changed = [
-        f"line {to + 1:,}: {describe_line_change(old[at], new[to])}"
-        for at, to in sorted(found.changed.items())
-    ]
-    changed += [
-        f"moved {quote_line(new[to])} to line {to + 1:,}" for to in found.moved.values() if new[to]
-    ]
-    return {
-        "gone": [
-            f"removed {quote_line(old[at])} at line {at + 1:,}" for at in found.removed if old[at]
-        ],
-        "changed": changed,
-        "new": [f"added {quote_line(new[at])} at line {at + 1:,}" for at in found.added if new[at]],
-    }
-
-
-def describe_line_change(old: str, new: str) -> str:
-    return f"{quote_line(old, unlike=new)} → {quote_line(new, unlike=old)}"
-
-
-def quote_line(line: str, unlike: str = "") -> str:
-    """A long one is shown from just before where it is `unlike` another."""
-    if max(len(line), len(unlike)) > _LINE_SHOWN:
-        start = count_in_common(line, unlike) - _LINE_SHOWN // 4
-        line = f"…{line[start:]}" if start > 0 else line
-    return f"“{shorten(line, _LINE_SHOWN)}”"

@@ -11,7 +11,7 @@ from django.views.generic import UpdateView
 
 from config.web.forms import refuse_unknown_fields, revision_of
 from config.web.history.recording import Draft, changing
-from config.web.models import Editable
+from config.web.models import Editable, Member
 from config.web.views.base import EditView
 
 _Row = TypeVar("_Row", bound=Editable)
@@ -21,14 +21,20 @@ class _RowView(EditView):
     """For routes with the result's `pk` and, named after its model, a row's id."""
 
     action = "change_row"
+    other_model: type[Member] | None = None
+    """The row's model, where that isn't the job's own."""
+
+    @property
+    def row_model(self) -> type[Member]:
+        return self.other_model or self.job.row_model
 
     @property
     def gone(self) -> str:
-        return f"That {self.job.row_model._meta.verbose_name} has been removed, or moved."
+        return f"That {self.row_model._meta.verbose_name} has been removed, or moved."
 
     @property
     def row_id(self) -> int | None:
-        row_id: int | None = self.kwargs.get(self.job.row_model._meta.model_name)
+        row_id: int | None = self.kwargs.get(self.row_model._meta.model_name)
         return row_id
 
     def get_object(self, queryset: object = None) -> Any:
@@ -36,7 +42,7 @@ class _RowView(EditView):
         self.result = get_object_or_404(self.model, pk=self.kwargs["pk"])
         if self.request.method == "POST":
             self.result.lock()
-        model = self.job.row_model
+        model = self.row_model
         in_result = {model.result_field: self.result}
         stored = model._default_manager.filter(pk=self.row_id, **in_result).first()
         row = stored or model(**in_result)
@@ -101,6 +107,7 @@ class RemoveRowView(_RowView):
     """An editor's Remove button sends the `revision` of the row that the editor showed."""
 
     action = "delete_row"
+    editor_route = "edit"
 
     def post(self, request: HttpRequest, **kwargs: int) -> HttpResponse:
         row = self.get_object()
@@ -116,5 +123,5 @@ class RemoveRowView(_RowView):
             )
         # An editor's fields go on to it with the request, so that it shows the typing again.
         from_editor = any(name.startswith("initial-") for name in request.POST)
-        editor = self.result.url("edit", self.result.pk, row.pk) + self.place
+        editor = self.result.url(self.editor_route, self.result.pk, row.pk) + self.place
         return redirect(editor, preserve_request=from_editor)

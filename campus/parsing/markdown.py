@@ -29,7 +29,7 @@ class TableRow(Row):
 
 def markdown_rows(document: Document, columns: Sequence[Column], report: Report) -> Iterator[Row]:
     # Only here, so that other files don't wait for the library.
-    from campus.markdown_parser import MarkdownParser
+    from campus.parsing.markdown_parser import MarkdownParser
 
     report.count_markdown(document.text)
     parser = MarkdownParser(report)

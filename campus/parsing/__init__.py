@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple, cast
 
-from campus.chats import Message, chat_rows, is_chat
-from campus.dating import DATE_HEADING, WHEN, lacks_year, read_days
-from campus.markdown import Heading, TableRow, markdown_rows
-from campus.notes import Note
-from campus.options import JobOptions, pattern_of, with_options
-from campus.rules import COMMON_WORDINGS, ascii_lower
+from campus.parsing.chats import Message, chat_rows, is_chat
+from campus.parsing.dating import DATE_HEADING, WHEN, lacks_year, read_days
+from campus.parsing.doubts import warn_of_wording
+from campus.parsing.markdown import Heading, TableRow, markdown_rows
+from campus.parsing.options import JobOptions, pattern_of, with_options
+from campus.rules import COMMON_WORDINGS, MAX_COMMENT_LENGTH, ascii_lower
 from config.formats.choices import ReadOptions, choices_made
 from config.formats.dates import date_readings
 from config.formats.layouts import Document, Layout
@@ -18,8 +18,6 @@ from config.formats.markers import MARKER, MARKER_DROPPED
 from config.formats.problems import Report, Row
 from config.formats.tables import Column
 from config.formats.text import BadValue, quote, read_name, readable
-
-_MAX_COMMENT_LENGTH = 100_000
 
 # Not the colon of `https://`, nor one between an hour or minutes and two more digits of a time.
 _COLON = re.compile(
@@ -47,9 +45,6 @@ class ParsedFile(NamedTuple):
     """What was chosen in reading it."""
     phrases: Sequence[str] = ()
     """The extra ones that came with it, for its notebook."""
-
-    def notes(self, added: date | None = None, stamp: int = 0) -> list[Note]:
-        return [Note(*entry, added, stamp) for entry in self.entries]
 
 
 def parse(document: Document, report: Report) -> list[ParsedFile]:
@@ -84,6 +79,7 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
         if line in days:
             entries[at] = entries[at]._replace(day=days[line])
 
+    warn_of_wording(entries, pattern, report)
     kept: JobOptions = {"markdown": True} if is_markdown else {}
     if yearless := {dates[line]: str(day) for line, day in days.items() if lacks_year(dates[line])}:
         kept["yearless"] = yearless
@@ -147,9 +143,9 @@ def _without_when(line: str) -> tuple[str, str]:
 
 
 def _comment(text: str) -> str:
-    if len(text) > _MAX_COMMENT_LENGTH:
+    if len(text) > MAX_COMMENT_LENGTH:
         raise BadValue(
-            f"This comment is over the limit of {_MAX_COMMENT_LENGTH:,} characters. Shorten it."
+            f"This comment is over the limit of {MAX_COMMENT_LENGTH:,} characters. Shorten it."
         )
     return readable(text)
 
@@ -254,7 +250,7 @@ def layout_for(options: JobOptions) -> Layout[ParsedFile]:
                 aside=True,
             ),
         ],
-        exports=["place, comment, file, line"],
+        exports=["place, comment, file, line", "place, comment, status", "place, since, last seen"],
         could_head=lambda cell: not cell[:1].isdecimal() and not pattern.search(cell),
         parse=parse,
         is_record=_is_note,

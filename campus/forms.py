@@ -1,0 +1,186 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import F, Min
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from campus.importing.editing import check_text
+from campus.models import Mention, Notebook, NoteFile
+from campus.rules import State
+from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
+from config.formats.text import BadValue, counted, quote, read_name, tidy
+from config.web.forms import GuardedForm
+from config.web.share_form import ShareForm
+
+_BY_ITS_WORDS = "As the comment says"
+
+
+class _DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+class _TextField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        kwargs["strip"] = False
+        super().__init__(**kwargs)
+
+    def to_python(self, value: object) -> str:
+        """Browsers send their own line ends."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class _DatedForm(GuardedForm):
+    def clean_day(self) -> date | None:
+        """Refuse a new date in the future, whose note would outrank every real one."""
+        day: date | None = self.cleaned_data["day"]
+        today = timezone.localdate()
+        if day and day > today and day != self.initial.get("day"):
+            advice = "Check the year." if day.year > today.year else "Check the date."
+            raise ValidationError(
+                f"That is in the future: today is {date_format(today, 'j F Y')}. {advice}"
+            )
+        return day
+
+
+class NoteForm(_DatedForm):
+    class Meta:
+        model = Mention
+        fields = ["place", "comment", "chosen_state", "day"]
+        field_classes = {"day": _DayField}
+        widgets = {
+            "place": forms.TextInput({"list": "places"}),
+            "comment": forms.TextInput({"autocapitalize": "none"}),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if state := self.fields.get("chosen_state"):
+            state.choices = [("", _BY_ITS_WORDS), *State.choices]  # type: ignore[attr-defined]
+        if day := self.fields.get("day"):
+            day.help_text = f"If empty, {date_format(self.instance.added, 'j F Y')}."
+
+
+class NewNoteForm(NoteForm):
+    state = forms.ChoiceField(
+        label="How things stand",
+        choices=[*State.choices[:2], ("note", _BY_ITS_WORDS)],
+        required=False,
+        widget=forms.RadioSelect({"required": True}),  # In the browser alone: scripts send none.
+    )
+
+    class Meta(NoteForm.Meta):
+        fields = ["place", "comment", "day"]
+
+    def clean(self) -> dict[str, Any] | None:
+        if self.cleaned_data.get("state") in State.values:
+            self.instance.chosen_state = self.cleaned_data["state"]
+        return super().clean()
+
+
+class FileForm(_DatedForm):
+    class Meta:
+        model = NoteFile
+        fields = ["name", "day", "text"]
+        field_classes = {"day": _DayField, "text": _TextField}
+        widgets = {"name": forms.TextInput, "text": forms.Textarea({"rows": 16})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if len(self.instance.text) > MEGABYTE and "text" in self.fields:
+            self.fields["text"] = _TextField(
+                disabled=True,
+                required=False,
+                widget=forms.TextInput,
+                help_text="Too long to edit whole. Edit its notes, or update from a file.",
+            )
+            self.initial["text"] = ""
+
+    def clean(self) -> dict[str, Any] | None:
+        data = super().clean() or {}
+        if self.errors:
+            return data
+        file = self.instance
+        notebook = data.get("notebook") or file.notebook
+        if data["name"] != file.name and notebook.files.filter(name=data["name"]).exists():
+            raise ValidationError({"name": "Another file in this notebook has that name."})
+        if "text" not in self.changed_data:
+            return data | {"text": file.text}
+        try:
+            check_text(data["text"], file, notebook)
+        except BadValue as error:
+            raise ValidationError({"text": str(error)}) from error
+        return data
+
+
+class RenamePlaceForm(forms.Form):
+    place = forms.CharField(widget=forms.HiddenInput)
+    name = forms.CharField(
+        label="New name",
+        max_length=MAX_NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+
+    def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._notes = notebook.mentions
+
+    def clean_name(self) -> str:
+        try:
+            return read_name(tidy(self.cleaned_data["name"]))
+        except BadValue as error:
+            raise ValidationError(str(error)) from error
+
+    def clean(self) -> None:
+        place = self.cleaned_data.get("place", "")
+        if not self._notes.filter(place=place).exists():
+            raise ValidationError(f"No note names {quote(place)} now. It may have been renamed.")
+
+    def joins_another(self) -> bool:
+        """Return whether the new name is another place's already."""
+        if not self.is_valid():
+            return False
+        others = self._notes.exclude(place=self.cleaned_data["place"])
+        return others.filter(place=self.cleaned_data["name"]).exists()
+
+
+class ShareNotebookForm(ShareForm):
+    class Meta:
+        model = Notebook
+        fields = ["title", "shows_latest"]
+
+    def clean(self) -> None:
+        super().clean()
+        if self.data.get("shows") in Notebook.share_choices:
+            self.instance.shows = self.data["shows"]
+
+
+class _NotebookChoice(forms.ModelChoiceField[Notebook]):
+    def label_from_instance(self, obj: Notebook) -> str:
+        notes, places = counted(obj.figures.notes, "note"), counted(obj.figures.listed, "place")
+        return f"{obj.title} ({obj.span}; {notes}, {places} listed)"
+
+
+class CompareForm(forms.Form):
+    earlier = _NotebookChoice(Notebook.objects.none(), label="Compare with", empty_label=None)
+    swap = forms.BooleanField(required=False)
+
+    def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # By the first note, which stays where it is when someone adds to an old notebook.
+        begun = Notebook.objects.defer("caveats").alias(first_day=Min("mentions__on"))
+        latest_first = begun.order_by(F("first_day").desc(nulls_first=True), "-pk")
+        self.notebook = notebook
+        self.others = latest_first.exclude(pk=notebook.pk)
+        self.fields["earlier"].queryset = self.others  # type: ignore[attr-defined]
+        self._pks = pks = list(latest_first.values_list("pk", flat=True))
+        at = pks.index(notebook.pk)
+        is_earliest = at == len(pks) - 1
+        self.fields["earlier"].initial = pks[at - 1] if is_earliest else pks[at + 1]
+
+    def later_and_earlier(self) -> list[Notebook]:
+        both = [self.notebook, self.cleaned_data["earlier"]]
+        swap = self.cleaned_data["swap"]
+        return sorted(both, key=lambda each: self._pks.index(each.pk), reverse=swap)

@@ -1,0 +1,1 @@
+"""Notes from files: `storing` makes a notebook, `updating` and `editing` change one."""

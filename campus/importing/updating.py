@@ -1,0 +1,164 @@
+"""Newer files, against a notebook that is already there.
+
+Files are paired first. Then the notes of all the pairs are compared at once.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import date
+from typing import cast
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from campus.importing.files import Version, pair_files
+from campus.importing.revising import Revision, ids_by_row
+from campus.importing.rows import NOTES, LastFiles, NoteRow, Notes, note_rows
+from campus.importing.storing import add_file
+from campus.models import Mention, Notebook, NoteFile
+from campus.parsing import ParsedFile
+from campus.parsing.options import JobOptions, with_options
+from campus.rules import read_phrases
+from config.formats.text import free_name, quote
+from config.imports.plans import Plan
+from config.imports.readings import LastRows
+from config.imports.updating import Update, load_rows
+from config.web.history.recording import Draft
+
+
+def fill_plan(plan: Plan[Notebook, ParsedFile]) -> None:
+    update = _NotebookUpdate(plan)
+    update.compare_files()
+    update.compare_notes()
+    update.describe_the_rest()
+    plan.write = update.write
+
+
+class _NotebookUpdate:
+    """`fill_plan` calls the steps in order, and each leaves its findings here for the next."""
+
+    notes: Update[NoteRow]
+
+    def __init__(self, plan: Plan[Notebook, ParsedFile]) -> None:
+        self.plan = plan
+        self.notebook = notebook = plan.result
+        self.phrases = read_phrases([*notebook.phrases, *plan.reading.records[0].phrases])
+        self.last = LastFiles.load(notebook)
+        self.files = notebook.files.defer("text", "lines").in_bulk()
+        self.stored = {} if plan.mode == "add" else load_rows(notebook.mentions.all(), NoteRow)
+        self.revisions: list[Revision] = []
+        self.new_files: list[ParsedFile] = []
+        self.names: dict[str, str] = {}
+        """For each file that is taken, the name that it has in the notebook."""
+
+    def compare_files(self) -> None:
+        plan = self.plan
+        pks = {at: pk for pk, at in self._pair().items()} if plan.mode == "update" else {}
+        taken = set() if plan.mode == "replace" else {file.name for file in self.files.values()}
+        for at, parsed in enumerate(plan.reading.records):
+            pk = pks.get(at)
+            if pk in self.files:
+                file = self.files[pk]
+                self.revisions.append(Revision(self.notebook, file, _with_years(parsed, file)))
+                self.names[parsed.name] = file.name
+                continue
+            if pk:
+                words = f"{self.last.names[pk]}: removed in Lineup"
+                if plan.keep_edits:
+                    plan.kept.append(words)
+                    continue
+                plan.lost.append(words)
+                del self.last.names[pk]
+            self.new_files.append(parsed)
+            self.names[parsed.name] = free_name(parsed.name, taken)
+            taken.add(self.names[parsed.name])
+        plan.spared = taken - set(self.names.values())
+
+    def _pair(self) -> dict[int, int]:
+        notes: dict[int | None, list[NoteRow]] = {}
+        for row in self.stored.values():
+            notes.setdefault(row.file_id, []).append(row)
+        stored = {pk: Version(file.name, notes.get(pk, [])) for pk, file in self.files.items()}
+        last = {}
+        for pk, name in self.last.names.items():
+            last[pk] = Version(name, self.last.notes[pk].in_last_file())
+        read = []
+        for parsed in self.plan.reading.records:
+            read.append(Version(parsed.name, note_rows(parsed, None, self.notebook.renames)))
+        return pair_files(self.plan, last, stored, read)
+
+    def compare_notes(self) -> None:
+        plan, stored = self.plan, self.stored
+        compared = set(self.files)
+        if plan.mode != "replace":
+            compared = {revision.file.pk for revision in self.revisions}
+            stored = {pk: row for pk, row in stored.items() if row.file_id in compared}
+        last: LastRows[NoteRow] = LastRows()
+        for pk in sorted(compared & self.last.names.keys()):
+            last.extend(self.last.notes[pk])
+
+        self.notes = Update(plan, Notes(last.in_last_file()), last, stored)
+        rows = [row for revision in self.revisions for row in revision.rows]
+        self.notes.compare(rows, result_size=len(self.stored))
+        ids = ids_by_row(self.notes)
+        for revision in self.revisions:
+            self._list_moves(revision.arrange(self.notes, ids))
+        for parsed in self.new_files:
+            plan.new += map(NOTES.describe, note_rows(parsed, None, self.notebook.renames))
+
+    def _list_moves(self, pks: list[int]) -> None:
+        moved = [NOTES.describe(self.stored[pk]) for pk in pks if pk not in self.notes.changed]
+        if moved:
+            self.plan.changed += [f"{words} → elsewhere in its file" for words in moved]
+            self.plan.same = list((Counter(self.plan.same) - Counter(moved)).elements())
+
+    def describe_the_rest(self) -> None:
+        plan, renames = self.plan, self.notebook.renames
+        if added := [quote(each) for each in self.phrases if each not in self.notebook.phrases]:
+            plan.also = f"added the phrase{pluralize(added)} {get_text_list(added, 'and')}"
+        places = {entry.place for parsed in plan.reading.records for entry in parsed.entries}
+        for place in sorted(places & renames.keys()):
+            plan.notes.append(f"{quote(place)} is read as {quote(renames[place])}, its name here.")
+        caveats = []
+        for each in plan.reading.caveats:
+            if each.source in self.names:
+                caveats.append(replace(each, source=self.names[each.source]))
+        plan.reading = replace(plan.reading, caveats=caveats)
+
+    def write(self, change: Draft) -> None:
+        notebook, last = self.notebook, self.last
+        if self.plan.also:
+            notebook.extra_phrases = "\n".join(self.phrases)
+            notebook.save(update_fields=["extra_phrases"])
+        change.delete(Mention, self.notes.gone)
+        if self.plan.mode == "replace":
+            change.delete(NoteFile, self.files)
+            last = LastFiles()
+
+        remembered = self.notes.next.split(lambda pk, row: row.file_id)
+        for revision in self.revisions:
+            revision.write(change, self.notes, timezone.localdate())
+            notes = remembered.get(revision.file.pk, LastRows())
+            in_order = {slot.pk: slot.row for slot in revision.slots}
+            notes.rows = in_order | notes.rows
+            last.names[revision.file.pk] = revision.parsed.name
+            last.notes[revision.file.pk] = notes
+        for parsed in self.new_files:
+            add_file(change, notebook, parsed, self.names[parsed.name], last)
+        last.store(change, notebook)
+
+
+def _with_years(parsed: ParsedFile, file: NoteFile) -> ParsedFile:
+    """Return the newer copy, in which a date with no year has the day that it was first given."""
+    old = cast(JobOptions, file.read_as.get("job_options", {})).get("yearless", {})
+    new = cast(JobOptions, parsed.read_as.get("job_options", {})).get("yearless", {})
+    settled = {written: old.get(written, day) for written, day in new.items()}
+    if settled == new:
+        return parsed
+    days: dict[date | None, date] = {}
+    for written, day in new.items():
+        days[date.fromisoformat(day)] = date.fromisoformat(settled[written])
+    entries = [entry._replace(day=days.get(entry.day, entry.day)) for entry in parsed.entries]
+    read_as = with_options(parsed.read_as, {"yearless": settled})
+    return parsed._replace(entries=entries, read_as=read_as)
