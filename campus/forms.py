@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 
 from campus.importing.editing import check_text
 from campus.models import Mention, Notebook, NoteFile
-from campus.rules import State
+from campus.ordering import State
 from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
 from config.formats.text import BadValue, counted, quote, read_name, tidy
 from config.web.forms import GuardedForm
@@ -51,7 +51,7 @@ class NoteForm(_DatedForm):
         fields = ["place", "comment", "chosen_state", "day"]
         field_classes = {"day": _DayField}
         widgets = {
-            "place": forms.TextInput({"list": "places"}),
+            "place": forms.TextInput({"list": "places", "autofocus": True}),
             "comment": forms.TextInput({"autocapitalize": "none"}),
         }
 

@@ -19,8 +19,7 @@ from django.utils.formats import date_format
 from django.utils.http import urlencode
 
 from campus import rules
-from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, says
-from campus.rules import State
+from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, State, says
 from config.formats.problems import Problem
 from config.formats.text import BadValue, counted, fold, printable, quote, readable, shorten, tidy
 from config.web.fields import NameField, SearchField

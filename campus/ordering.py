@@ -8,17 +8,37 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Case, Exists, F, Model, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import (
+    Case,
+    Exists,
+    F,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextChoices,
+    Value,
+    When,
+)
 from django.db.models.functions import Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.db.models.sql.compiler import SQLCompiler
 
-from campus.rules import PHRASE, State, ascii_lower
+from campus.rules import PHRASE, ascii_lower
 from config.web.models import SearchQuerySet
 
 Site = dict[str, Any]
 """A listed place, as `values()` gives it."""
 Sites = QuerySet[Model, Site]
+
+
+class State(TextChoices):
+    """What a note says of the work on its place."""
+
+    UNDER_CONSTRUCTION = "under construction", "Under construction"
+    FINISHED = "finished", "Finished"
+    NEITHER = "neither", "Neither"
 
 
 class AsciiLower(Lower):

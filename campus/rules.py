@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from django.db.models import TextChoices
-
 from config.formats.text import BadValue, fold, quote, readable, tidy
 
 PHRASE = "under construction"
@@ -34,12 +32,6 @@ _FINISHED = re.compile(
     r"|(?:工程|施工)?(?:已經?|已经)?(?:完工|竣工|重新開放|重新开放)了?|(?:工程|施工)已?(?:完成|完畢|完毕|結束|结束))"
     r" ?(?:$|[.,;!(。、—]|[-\u2013] )"
 )
-
-
-class State(TextChoices):
-    UNDER_CONSTRUCTION = "under construction", "Under construction"
-    FINISHED = "finished", "Finished"
-    NEITHER = "neither", "Neither"
 
 
 @lru_cache(4096)

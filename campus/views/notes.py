@@ -7,7 +7,7 @@ from django.views.generic import FormView
 
 from campus.forms import NewNoteForm, NoteForm
 from campus.models import Mention
-from campus.rules import State
+from campus.ordering import State
 from campus.views.base import NotebookEditView
 from config.web.views.rows import RemoveRowView, RowFormView
 

@@ -7,8 +7,9 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 
+from campus.models import Mention
 from tests.helpers import upload
-from tests.released.activity import MONDAY, NEW_BOX, SEASON, TABLE
+from tests.released.activity import CHAT, MONDAY, NEW_BOX, SEASON, TABLE
 from tests.released.state import listed, records
 
 WITH_HISTORY = pytest.mark.parametrize("release", ["v2", "v3"], indirect=True)
@@ -84,6 +85,20 @@ def test_a_notebook_that_was_typed_keeps_its_notes(sign_in):
     producer = sign_in("producer")
     update(producer, "campus", 4, "Lift: under construction")
     assert listed(producer, "/campus/4/") == ["Stairs", "Lift"]
+
+
+@pytest.mark.parametrize("release", ["v3"], indirect=True)
+@pytest.mark.parametrize("steps", ["steps", "NULL"], ids=["with steps", "expired"])
+def test_the_same_files_bring_back_no_note_that_was_edited(not_upgraded, client, steps):
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE web_change SET steps = {steps}")
+    call_command("migrate", verbosity=0)
+    client.force_login(User.objects.get(username="producer"))
+    before = set(Mention.objects.values_list())
+    update(client, "campus", 5, CHAT, "chat.txt")
+    sent = {"file": upload(MONDAY, "monday.txt"), "into": 1, "confirm": 1, "update": "on"}
+    assert client.post("/campus/import/", sent | {"skip_bad_lines": "on"}).status_code == 302
+    assert set(Mention.objects.values_list()) == before
 
 
 @pytest.mark.parametrize("release", ["v1"], indirect=True)
