@@ -8,7 +8,7 @@ from typing import cast
 from config.formats.dates import DateColumn
 from config.formats.headings import column_names
 from config.formats.layouts import Document
-from config.formats.problems import Question, Report, Row, Unreadable
+from config.formats.problems import Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, quote
 from talkshow import rules
@@ -51,19 +51,15 @@ class DayColumns:
         if at is None or is_settled:
             return
         column, name = header.describe(at), column_names(header.headings, at + 1)[at]
-        report.caveat(
+        report.ask(
             header.row,
-            "The days were read as counted up to the show. If guests gave their days so far, "
-            f"choose {column} as the date that the days are as of (as_of={name}).",
-        )
-        report.question = Question(
-            "Are the days as of when each guest answered?",
-            f"The column {column} says when each answer was sent. The running order needs "
-            "the days on the diet up to the show.",
-            columns={
+            f"Are the days as of when each guest answered, which {column} gives?",
+            "column",
+            {
                 f"as_of={name}": "Yes, add the days until the show",
                 "as_of=": "No, they count up to the show",
             },
+            [at],
         )
 
     def settle_show_dates(self, episodes: Sequence[ParsedEpisode], report: Report) -> None:
@@ -78,7 +74,8 @@ class DayColumns:
                 continue
             episode.show_date = only or by_title.get(episode.title) or given
             if not episode.show_date:
-                raise self._ask_for_show_date(episode, report)
+                self._ask_for_show_date(episode, report)
+                return
             if given and given != episode.show_date:
                 report.warn_once(
                     self._header.row,
@@ -88,16 +85,11 @@ class DayColumns:
     def _needs_date(self, episode: ParsedEpisode) -> bool:
         return any(self._uses(key, row) for key in self._counted_from for row in episode.rows)
 
-    def _ask_for_show_date(self, episode: ParsedEpisode, report: Report) -> Unreadable:
+    def _ask_for_show_date(self, episode: ParsedEpisode, report: Report) -> None:
         column = self._header.describe(self._header.positions[self._counted_from[0]])
         show = quote(episode.title) if episode.title else "the show"
         reason = f"Days are counted from {column} up to {show}, and the file has no date for that."
-        report.question = Question(f"When is {show}?", reason, option="show_date")
-        return Unreadable(
-            f"{reason} Add a “Show date” column, or give --show-date (show_date in a script).",
-            self._header.row.line or 1,
-            self._header.row.text,
-        )
+        report.ask(self._header.row, f"{reason} What is the show date?", "show_date")
 
     def read(self, row: Row, show_date: date | None, report: Report) -> tuple[int, date | None]:
         """Return the days on the diet by show day, and its start if the row tells."""

@@ -55,13 +55,10 @@ def group_rows(
         episodes[key].rows.append(row)
     is_guessed = header.words_above("show_date") == ["date"] and "show_date" not in header.chosen
     if is_split and is_guessed:
-        header.in_doubt = True
-        report.caveat(
-            header.row,
-            f"The column {header.describe(header.positions['show_date'])} was read as the show "
-            "date, and splits the guests into several episodes. If it is another date, leave it "
-            "out.",
-        )
+        at = header.positions["show_date"]
+        text = f"{header.describe(at)} would split the guests into episodes. Is it the show date?"
+        answers = {f"show_date={header.headings[at]}": "Yes", "show_date=": "No, leave it out"}
+        report.ask(header.row, text, "column", answers, [at])
     return found
 
 

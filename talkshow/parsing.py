@@ -13,7 +13,7 @@ from config.formats.numbers import (
     read_number,
     split_fields,
 )
-from config.formats.problems import MISSING, Question, Report, Row, Unreadable
+from config.formats.problems import MISSING, Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, quote, read_name, shorten
 from talkshow import rules, weights
@@ -47,8 +47,9 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
             episodes = _lines(document, unit, report)
     except _UnitNeeded:
         reason = "The file has weights with no unit, and it goes where weights are in kilograms."
-        report.question = Question("Are the weights in pounds or kilograms?", reason, option="unit")
-        raise Unreadable(f"{reason} Give --unit lb or --unit kg (unit in a script).") from None
+        text = f"{reason} Are they in pounds or kilograms?"
+        report.ask(Row(1, "", []), text, "unit", weights.UNITS)
+        return []
     for episode in episodes:
         episode.unit_chosen = chosen
         episode.show_date = episode.show_date or given
@@ -106,6 +107,8 @@ def _table(
     days = DayColumns(rows, header, document)
     days.check(report)
     days.settle_show_dates(episodes, report)
+    if report.questions:
+        return []
     timestamp = header.timestamp
     newest_first = timestamp is not None and is_newest_first(header, timestamp)
     if named := weights.units_named(header.words_above("starting_weight")):

@@ -77,9 +77,6 @@ def table_header(shape: Shape, heads: Heads, layout: Layout) -> Header | None:
     keys = [column.key for column in layout.columns if column.supplies][:record_width]
     header = Header(Row(0, "", [""] * width), layout.columns, rows)
     header.positions = {key: at for at, key in enumerate(keys)}
-    # Where words alone make a record, the first row may as well be headings.
-    is_wordy = bool(keys) and layout.is_record(Row(0, "", ["word"] * len(keys)))
-    header.in_doubt = shape.fit < Fit.MOSTLY_RECORDS or is_wordy
     return header
 
 

@@ -1,5 +1,6 @@
 """What a reader has to say about a file, line by line."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -48,7 +49,6 @@ class TablePreview:
     """What selects each column in `ReadOptions`."""
     rows: list[list[str]]
     positions: dict[str, int]
-    in_doubt: bool
     sheets: list[str]
     sheet: str
     dates_in_doubt: bool
@@ -57,14 +57,29 @@ class TablePreview:
 
 @dataclass(frozen=True)
 class Question:
-    """What the import page asks, where a command or a script gets an error or a warning."""
+    """A doubt that could change the list. Nothing is stored until it has an answer."""
 
+    source: str
+    line: int
     text: str
-    reason: str
-    option: str = ""
-    """The job's option that answers it."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Or else its answers: each a choice of column, as KEY=HEADING, and the words for it."""
+    """Plain words for a page, which name no flag."""
+    columns: Sequence[int]
+    """The positions of the table's columns that it is about."""
+    option: str
+    """The field that answers it: `column`, `sheet`, `date_order`, or one of the job's options."""
+    answers: Mapping[str, str]
+    """From each value of that field to its label. It is empty where the value is typed."""
+
+    def as_problem(self) -> Problem:
+        """Return the question as a command or a script is told it, with the way to answer."""
+        flag = "--" + self.option.replace("_", "-")
+        ways = []
+        for value, label in self.answers.items():
+            ways.append(f"{flag} {shlex.quote(value)} ({label})")
+        if not ways:
+            ways.append(f"{flag} KEY=HEADING" if self.option == "column" else flag)
+        cause = f"{self.text} Give {' or '.join(ways)}. In a script, the field is {self.option}."
+        return Problem(self.source, self.line, printable(cause))
 
 
 def cite_line(text: str) -> str:
@@ -88,7 +103,7 @@ class OverLimit(Unreadable):
 
 
 class Refused(Exception):
-    """The input has errors, so none of it may be stored."""
+    """The input has errors or open questions, so none of it may be stored."""
 
     def __init__(
         self,
@@ -99,7 +114,7 @@ class Refused(Exception):
         encoding_in_doubt: bool = False,
         skippable: bool = False,
         over_limit: bool = False,
-        question: Question | None = None,
+        questions: Sequence[Question] = (),
     ) -> None:
         super().__init__("\n".join(map(str, caveats + errors)))
         self.errors = errors
@@ -109,7 +124,8 @@ class Refused(Exception):
         self.skippable = skippable
         """Whether skipping bad lines would let the input through."""
         self.over_limit = over_limit
-        self.question = question
+        self.questions = list(questions)
+        """Each is also among the errors, as its `as_problem()`."""
 
 
 class ProblemList:
@@ -151,7 +167,7 @@ class Report:
     warnings: ProblemList = field(default_factory=ProblemList)
     encoding_in_doubt: bool = False
     skipped: set[str] = field(default_factory=set)
-    question: Question | None = None
+    questions: list[Question] = field(default_factory=list)
     _said: set[tuple[str, str]] = field(default_factory=set)
     # The files share each limit, or a hundred of them would cost a hundred times as much.
     _bytes: int = 0
@@ -171,6 +187,23 @@ class Report:
     def bad_line(self, row: Row, cause: object, name: str = "") -> None:
         """An error that costs this line, and the record of this name, when the user goes on."""
         self.error(row, f"Skipped: {cause}" if self.skip_bad_lines else str(cause), MISSING, name)
+
+    def ask(
+        self,
+        row: Row,
+        text: str,
+        option: str,
+        answers: Mapping[str, str] | None = None,
+        columns: Sequence[int] = (),
+    ) -> None:
+        """Refuse the import until `option` settles a doubt. Skipping bad lines doesn't help.
+
+        The parser may go on, or return no records. A file is asked the same thing only once.
+        """
+        if (self.source, text) not in self._said:
+            self._said.add((self.source, text))
+            line = row.line or 1
+            self.questions.append(Question(self.source, line, text, columns, option, answers or {}))
 
     def caveat(self, row: Row, cause: str, kind: str = "") -> None:
         """Warn that the result is incomplete or guessed. This stays with the result."""

@@ -12,7 +12,6 @@ from config.formats.layouts import Document, Layout, Record, Shape, check_job, s
 from config.formats.problems import (
     OverLimit,
     Problem,
-    Question,
     Refused,
     Report,
     Row,
@@ -45,7 +44,6 @@ class Reading(Generic[Record]):
     encoding_in_doubt: bool = False
     skipped: Set[str] = frozenset()
     """The names on skipped lines, with an empty one for any that couldn't be read."""
-    question: Question | None = None
 
 
 def read(
@@ -92,6 +90,7 @@ def read(
             over_limit |= isinstance(error, OverLimit)
         if header:
             tables.append(_preview(report.source, source, header))
+    fatal += [question.as_problem() for question in report.questions]
     if fatal or (report.errors and not skip_bad_lines):
         raise Refused(
             fatal + report.errors.listed(),
@@ -100,7 +99,7 @@ def read(
             encoding_in_doubt=report.encoding_in_doubt,
             skippable=all_have_records and not fatal,
             over_limit=over_limit,
-            question=report.question if fatal else None,  # Bad lines come before a doubt.
+            questions=report.questions,
         )
     title = as_name(PurePath(uploads[0].name).stem)
     caveats = report.caveats.listed() + report.errors.listed()
@@ -113,7 +112,6 @@ def read(
         tables,
         report.encoding_in_doubt,
         report.skipped,
-        report.question,
     )
 
 
@@ -129,11 +127,16 @@ def _parse(
     rows = _checked_rows(source, shape.delimiter, report)
     if header := shape.header:
         header.check(report)
+        if header.missing:
+            return []
         rows = _body(rows, header, shape.delimiter, layout, report)
     date_order, job_options = options.get("date_order", ""), options.get("job_options", {})
     document = Document(source.text, rows, header, date_order, zone, job_options)
     records = layout.parse(document, report)
-    if not records and (report.skip_bad_lines or len(report.errors) == earlier_errors):
+    is_explained = report.questions or (
+        len(report.errors) > earlier_errors and not report.skip_bad_lines
+    )
+    if not records and not is_explained:
         raise Unreadable(f"There are no {layout.holds} here to import.")
     return records
 
@@ -187,7 +190,6 @@ def _preview(name: str, source: Source, header: Header) -> TablePreview:
         names=column_names(headings, width),
         rows=[shown(row.cells, _CELL_SHOWN) for row in header.below[:_ROWS_SHOWN]],
         positions=dict(header.positions),
-        in_doubt=header.in_doubt or bool(header.row.line and header.missing),
         sheets=list(source.sheets),
         sheet=source.sheet,
         dates_in_doubt=header.dates_in_doubt,

@@ -105,7 +105,6 @@ class Header:
         """The positions that a person chose, by key. None leaves that column out."""
         self.positions = {key: at for key, at in self.chosen.items() if at is not None}
         self.width = len(row.cells)
-        self.in_doubt = False
         self.dates_in_doubt = False
         self.spilled: list[Row] = []
         """The rows left out of the body for having too many cells."""
@@ -201,10 +200,10 @@ class Header:
             cause = "The header has" if self.row.text else "With no header, there is"
             if len(self.positions) < 2 and not self.chosen:
                 cause = "Lineup doesn't know these headings, so it has"
-            raise self.refusal(
-                f"{cause} no column for {lacking.supplies}. Choose the columns, "
-                f"or head one {quote(lacking.headings.partition(',')[0])}."
+            report.ask(
+                self.row, f"{cause} no column for {lacking.supplies}. Which is it?", "column"
             )
+            return
         asked = []
         for column in self.columns:
             if (at := self.positions.get(column.key)) is None:
@@ -242,15 +241,8 @@ class Header:
                 f"The column {self.describe(at)} was read, and {rival} was not. "
                 "If that is the wrong one, choose the columns.",
             )
-        is_needed = (
-            sum(column.supplies == c.supplies and c.key in self.positions for c in self.columns)
-            == 1
-        )
-        if equals or (is_needed and column.supplies and unread and at not in self._filled):
-            self.in_doubt = True
 
     def refusal(self, cause: str) -> Unreadable:
-        self.in_doubt = True
         return Unreadable(cause, self.row.line or 1, self.row.text)
 
     def body(self, rows: Iterator[Row], delimiter: str, report: Report) -> Iterator[Row]:

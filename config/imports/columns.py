@@ -45,7 +45,7 @@ def column_chooser(tables: Sequence[TablePreview], layout: Layout, chosen: bool)
     """For the first table that is in doubt, or else the first."""
     if not tables:
         return None
-    table = max(tables, key=lambda table: table.in_doubt or table.dates_in_doubt)
+    table = max(tables, key=lambda table: table.dates_in_doubt)
     offered = [column for column in layout.columns if column.label]
     taken = {table.positions.get(column.key): column.key for column in offered}
     menus = [
@@ -58,7 +58,7 @@ def column_chooser(tables: Sequence[TablePreview], layout: Layout, chosen: bool)
         )
         for at, (heading, name) in enumerate(zip(table.headings, table.names, strict=True))
     ]
-    shown = "" if chosen or table.in_doubt else "|".join(menu.value for menu in menus)
+    shown = "" if chosen else "|".join(menu.value for menu in menus)
     return Chooser(table, menus, shown)
 
 

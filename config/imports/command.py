@@ -200,8 +200,6 @@ class ResultCommand(BaseCommand):
         if not refused.errors[0].source:  # The fault is not in a file.
             raise CommandError(refused.errors[0].cause)
         self.stderr.write(str(refused))
-        if any(table.in_doubt for table in refused.tables):
-            self.say("To choose the columns, give --column KEY=HEADING: see --help.")
         sys.exit(1)
 
     def _ask(self, plan: Plan) -> NoReturn:

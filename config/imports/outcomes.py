@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.contrib.auth.models import User
 
 from config.formats.choices import ReadOptions
-from config.formats.problems import Problem, Question, Refused
+from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading, Upload
 from config.imports.jobs import ImportingJob
 from config.imports.plans import Mode, Plan
@@ -53,7 +53,6 @@ class NeedsChoice:
     reading: Reading
     resembled: Result | None = None
     """The stored result that the file may be a newer copy of."""
-    question: Question | None = None
 
 
 @dataclass(frozen=True)

@@ -50,11 +50,8 @@ def run_import(request: ImportRequest) -> Outcome:
     except Refused as refused:
         return refused
 
-    in_doubt = any(table.in_doubt for table in reading.tables)
-    if request.show_columns or (in_doubt and request.from_page):
+    if request.show_columns:
         return NeedsChoice(reading)
-    if reading.question and request.from_page:
-        return NeedsChoice(reading, question=reading.question)
 
     try:
         return _store_once(request, reading, options)

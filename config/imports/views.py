@@ -103,18 +103,14 @@ class ImportView(_ImportingView, FormView[ImportForm]):
         match outcome:
             case Refused(errors=[Problem(source=""), *_]):  # It was read, but can't go there.
                 context |= {"step": "plan", "refusal": outcome}
-            case Refused(question=Question() as question) if not (
-                any(table.in_doubt for table in read.tables)
-                or form.column_error
-                or form.sent.get("show") == "columns"
-            ):
+            case Refused(questions=[question, *_]) if (
+                question.option != "column" or question.answers
+            ) and not (form.column_error or form.sent.get("show") == "columns"):
                 context |= _question_context(form, question)
             case Refused():
-                in_doubt = any(table.in_doubt or table.dates_in_doubt for table in read.tables)
+                in_doubt = outcome.questions or any(table.dates_in_doubt for table in read.tables)
                 choosing = in_doubt or "columns" in (form.sent.get("step"), form.sent.get("show"))
                 context |= {"step": "columns" if choosing else "file", "refusal": outcome}
-            case NeedsChoice(question=Question() as question):
-                context |= _question_context(form, question)
             case NeedsChoice(resembled=None):
                 context["step"] = "columns"
             case NeedsChoice():
@@ -161,7 +157,7 @@ class ImportView(_ImportingView, FormView[ImportForm]):
 
 
 def _question_context(form: ImportForm, question: Question) -> dict[str, object]:
-    field = form[question.option] if question.option else None
+    field = form[question.option] if question.option != "column" else None
     if field is not None:
         field.field.required = True  # For the browser: the form has been checked already.
     return {"step": "question", "question": question, "asked": field}

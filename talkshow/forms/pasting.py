@@ -55,8 +55,11 @@ class PasteForm(forms.Form):
                 [upload], encoding="utf-8", skip_bad_lines=True, may_name=(), **self._options()
             )
         except Refused as refused:
-            if refused.question and refused.question.option == "show_date":
-                return _refusal(f"{refused.question.reason} Type the show date, and paste again.")
+            for asked in refused.questions:
+                if asked.option == "show_date":
+                    return _refusal(f"{asked.text} Type it above, and paste again.")
+                if asked.option == "column" and asked.answers:
+                    return self._ask_for_column(asked.text, dict(asked.answers))
             if question := self._column_question(refused.tables):
                 return question
             if any(_lacks_a_column(table) for table in refused.tables):
@@ -65,8 +68,6 @@ class PasteForm(forms.Form):
             return self._date_question(refused.tables) or _answer(
                 ParsedEpisode(), refused.errors + hints
             )
-        if reading.question:
-            return self._ask_for_column(reading.question.text, dict(reading.question.columns))
         episode, *others = reading.records
         if others:
             return _refusal(
