@@ -198,22 +198,26 @@ class Notebook(Result):
 
     def put_back(self, place: str) -> None:
         """Take back what ended the work on a place. A note with words of its own keeps them."""
-        with changing(self):
+        with changing(self) as change:
             notes = self.mentions.filter(place=place).latest_first()
             if not notes.matching().exists():
                 return
-            for note in notes:
+            if not notes.filter(state=State.UNDER_CONSTRUCTION).exists():
+                ruled_out = notes.matching().filter(chosen_state=State.NEITHER)
+                change.watch(ruled_out)
+                ruled_out.update(chosen_state=None)
+            for note in notes.exclude(state=State.NEITHER):
                 if note.state == State.UNDER_CONSTRUCTION:
                     return
                 if note.matches:
                     note.chosen_state = State.UNDER_CONSTRUCTION
                     note.save()
                     return
-                if note.state == State.FINISHED and not (note.comment or note.file_id):
-                    note.delete()
-                elif note.state == State.FINISHED:
+                if note.comment or note.file_id:
                     note.chosen_state = State.NEITHER
                     note.save()
+                else:
+                    note.delete()
 
     def rename_place(self, place: str, name: str) -> None:
         """Rename a place in all its notes, and in those that files bring from now on."""

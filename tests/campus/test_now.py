@@ -112,6 +112,24 @@ def test_put_back_keeps_a_notes_words(producer, notes):
     assert list(notebook.mentions.order_by("pk").values_list("comment")) == before
 
 
+def test_put_back_leaves_a_note_that_someone_said_does_not_count(producer):
+    notebook = make_notebook("Gym: under construction\nGym: is the pool under construction?")
+    correct(producer, notebook.mentions.latest("pk"), chosen_state="neither")
+    before = list(notebook.mentions.order_by("pk").values())
+    mark(producer, notebook, "Gym", "finished")
+    unmark(producer, notebook, "Gym")
+    assert list(notebook.mentions.order_by("pk").values()) == before
+
+
+def test_a_place_that_was_ruled_out_comes_back_with_its_first_date(producer, notebook):
+    mark(producer, notebook, "Gym", "no site")
+    assert (now(producer, notebook), text(producer, notebook)) == ([], ["Gym", "Pool"])
+    unmark(producer, notebook, "Gym")
+    assert since(notebook) == {"Gym": date(2026, 3, 1)}
+    producer.post(notebook.url("undo"))
+    assert since(notebook) == {}
+
+
 def test_the_page_the_link_and_their_downloads_give_one_status(producer, client):
     notebook = make_notebook("2020-03-01 Gym: under construction\n2020-04-01 Gym: 已完工")
     producer.post(notebook.url("share"))
