@@ -71,12 +71,24 @@ def update_from_text(change: Draft, file: NoteFile, old: NoteFile) -> None:
     revision.arrange(update, ids_by_row(update))
     revision.write(change, update, timezone.localdate() if old.pk else file.day)
 
-    standing = {each.text for each in notebook.problems if each.source == file.name}
-    dismissed = {each.text for each in old_reading.caveats} - standing
-    caveats = [each for each in reading.caveats if each.text not in dismissed]
-    notebook.renew_caveats(file.name, [replace(each, source=file.name) for each in caveats])
+    caveats = [replace(each, source=file.name) for each in reading.caveats]
+    notebook.renew_caveats(file.name, undismissed(caveats, old, notebook))
     if old.pk:
         change.summary = change.summary or f"Edited the text of {quote(file.name)}"
+
+
+def undismissed(caveats: list[Problem], old: NoteFile, notebook: Notebook) -> list[Problem]:
+    """Return the warnings on a file's new text, less those that were dismissed for its old one."""
+    if not caveats:
+        return []
+    try:
+        before = _read_what_can_be(old.text, old.read_as, notebook).caveats
+    except BadValue:  # Text that was stored before a limit must not hold up its newer copy.
+        return caveats
+    words = attrgetter("text", "cause")
+    dismissed = set(map(words, before))
+    dismissed -= {words(each) for each in notebook.problems if each.source == caveats[0].source}
+    return [each for each in caveats if words(each) not in dismissed]
 
 
 def check_text(text: str, file: NoteFile, notebook: Notebook) -> None:

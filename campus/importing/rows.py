@@ -75,18 +75,25 @@ class LastFiles:
     @classmethod
     def load(cls, notebook: Notebook) -> "LastFiles":
         """Return them with the notebook's renames made, so that a rename is no edit of a note."""
+        reading = load_readings([notebook.key])[notebook.key]
+        renames = dict(notebook.renames)
+        # The rows have had some renames already, and one may have given a name that another freed.
+        made = reading.get("renames", {})
+        for written, known in made.items():
+            if known in made:
+                renames[known] = notebook.renames.get(written, known)
 
         def renamed(row: NoteRow) -> NoteRow:
-            if row.place in notebook.renames:
-                return row._replace(place=notebook.renames[row.place])
+            if row.place in renames:
+                return row._replace(place=renames[row.place])
             return row
 
         last = cls()
-        for pk, name, notes in load_readings([notebook.key])[notebook.key].get("files", []):
+        for pk, name, notes in reading.get("files", []):
             last.names[pk] = name
             last.notes[pk] = LastRows.unpack(NOTES, notes).convert(renamed)
         return last
 
     def store(self, change: Draft, notebook: Notebook) -> None:
         files = [(pk, name, self.notes[pk].pack()) for pk, name in self.names.items()]
-        change.readings[notebook.key] = {"files": files}
+        change.readings[notebook.key] = {"files": files, "renames": notebook.renames}

@@ -3,7 +3,7 @@
 Files are paired first. Then the notes of all the pairs are compared at once.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import date
 from typing import cast
@@ -12,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from campus.importing.editing import undismissed
 from campus.importing.files import Version, pair_files
 from campus.importing.revising import Revision, ids_by_row
 from campus.importing.rows import NOTES, LastFiles, NoteRow, Notes, note_rows
@@ -20,6 +21,7 @@ from campus.models import Mention, Notebook, NoteFile
 from campus.parsing import ParsedFile
 from campus.parsing.options import JobOptions, with_options
 from campus.rules import read_phrases
+from config.formats.problems import MISSING, Problem
 from config.formats.text import free_name, quote
 from config.imports.plans import Plan
 from config.imports.readings import LastRows
@@ -120,22 +122,31 @@ class _NotebookUpdate:
         places = {entry.place for parsed in plan.reading.records for entry in parsed.entries}
         for place in sorted(places & renames.keys()):
             plan.notes.append(f"{quote(place)} is read as {quote(renames[place])}, its name here.")
+        plan.reading = replace(plan.reading, caveats=self._caveats())
+
+    def _caveats(self) -> list[Problem]:
+        """Return the files' warnings. Only a skipped line is told of again once it is dismissed."""
         caveats = []
-        for each in plan.reading.caveats:
+        for each in self.plan.reading.caveats:
             if each.source in self.names:
                 caveats.append(replace(each, source=self.names[each.source]))
-        plan.reading = replace(plan.reading, caveats=caveats)
+        for revision in self.revisions:
+            file = revision.file
+            own = [each for each in caveats if each.source == file.name and each.kind != MISSING]
+            dismissed = set(own).difference(undismissed(own, file, self.notebook))
+            caveats = [each for each in caveats if each not in dismissed]
+        return caveats
 
     def write(self, change: Draft) -> None:
         notebook, last = self.notebook, self.last
         if self.plan.also:
             notebook.extra_phrases = "\n".join(self.phrases)
             notebook.save(update_fields=["extra_phrases"])
-        change.delete(Mention, self.notes.gone)
         if self.plan.mode == "replace":
-            change.delete(NoteFile, self.files)
-            last = LastFiles()
+            self._replace(change)
+            return
 
+        change.delete(Mention, self.notes.gone)
         remembered = self.notes.next.split(lambda pk, row: row.file_id)
         for revision in self.revisions:
             revision.write(change, self.notes, timezone.localdate())
@@ -147,6 +158,26 @@ class _NotebookUpdate:
         for parsed in self.new_files:
             add_file(change, notebook, parsed, self.names[parsed.name], last)
         last.store(change, notebook)
+
+    def _replace(self, change: Draft) -> None:
+        """Put the new files in place of all. An undated note that comes again keeps its day."""
+        undated = self.notebook.mentions.filter(day=None).order_by("position", "pk")
+        days = defaultdict(list)
+        for place, comment, added in undated.reverse().values_list("place", "comment", "added"):
+            days[place, comment].append(added)
+
+        change.delete(Mention, self.notes.gone)
+        change.delete(NoteFile, self.files)
+        last = LastFiles()
+        for parsed in self.new_files:
+            add_file(change, self.notebook, parsed, self.names[parsed.name], last)
+        last.store(change, self.notebook)
+
+        kept = {}
+        for pk, place, comment in undated.values_list("pk", "place", "comment"):
+            if earlier := days.get((place, comment)):
+                kept[pk] = [earlier.pop().isoformat()]
+        change.update(Mention, ["added"], kept)
 
 
 def _with_years(parsed: ParsedFile, file: NoteFile) -> ParsedFile:

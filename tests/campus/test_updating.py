@@ -55,6 +55,29 @@ def test_a_rename_is_remembered_until_it_is_undone(producer):
     assert said(notebook) == ["Libary: under construction", "Gym: open", "Libary: noisy"]
 
 
+def test_a_place_that_takes_anothers_old_name_still_follows_its_file(producer):
+    notes = "Library: shut\nAnnex: under construction\nAnnex: noisy\nAnnex: dusty\n"
+    notebook = make_notebook(notes)
+    notebook.rename_place("Library", "Old library")
+    notebook.rename_place("Annex", "Library")
+    send(producer, notebook, notes + "Gym: open")
+    notebook.mentions.get(comment="noisy").delete()
+    send(producer, notebook, notes.replace("Annex: dusty", "Gym: open"))
+    assert said(notebook) == ["Old library: shut", "Library: under construction", "Gym: open"]
+
+
+@pytest.mark.parametrize("mode", ["update", "replace"])
+def test_an_undated_note_that_comes_again_keeps_its_day(producer, mode):
+    with time_machine.travel("2020-05-05 12:00"):
+        notebook = make_notebook("A: x\nB: x")
+    before = records()
+    send(producer, notebook, "A: x\nB: x\nA: x\nC: x", mode=mode)
+    notes = notebook.mentions.order_by("position")
+    assert [each.on.year == 2020 for each in notes] == [True, True, False, False]
+    producer.post(notebook.url("undo"))
+    assert records() == before
+
+
 def test_a_reworded_note_that_carries_work_is_asked_about(producer):
     notebook = make_notebook("A: shut\nB: open\nC: calm")
     correct(producer, notebook.mentions.get(place="A"), chosen_state="under construction")
