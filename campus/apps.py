@@ -30,7 +30,6 @@ class _Lines(forms.Textarea):
 
 class _PhrasesField(forms.Field):
     widget = _Lines({"rows": 2})
-    hidden_widget = forms.MultipleHiddenInput
 
     def to_python(self, value: list[str] | None) -> list[str]:
         try:
@@ -43,7 +42,7 @@ class ImportOptionsForm(forms.Form):
     phrase = _PhrasesField(
         required=False,
         label="Extra phrases",
-        help_text=f"Other words for “{PHRASE}” in your notes, such as 施工中. One to a line.",
+        help_text=f"Other words for “{PHRASE}” in your notes, such as “closed for repairs”. One to a line.",
     )
 
 
@@ -55,6 +54,7 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     layout = LAYOUT
     options_form = ImportOptionsForm
     options_offered = ["phrase"]
+    previewed = ["Place", "Status"]
     result_name = "Notebook"
     row_name = "Mention"
     many_files = True

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "talkshow.apps.TalkshowConfig",
     "inventory.apps.InventoryConfig",
     "campus.apps.CampusConfig",
+    "config.imports",
     "config.web",
     "config.accounts",  # Before ops, whose `serve` it extends.
     "config.ops",

@@ -13,6 +13,7 @@ class InventoryConfig(ImportingJob["Inventory", ParsedPokemon]):
     purpose = "Your Pokémon with the hurt ones first, then by current HP, then by max HP."
     shares = "this inventory"
     layout = LAYOUT
+    previewed = ["Name", "Current HP", "Max HP"]
     result_name = "Inventory"
     row_name = "Pokemon"
 

@@ -40,6 +40,7 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     shares = "the guests' names and order, never their weights"
     layout = LAYOUT
     options_form = ImportOptionsForm
+    previewed = ["Position", "Name", "Show-day weight", "Unit"]
     result_name = "Episode"
     row_name = "Guest"
 

@@ -56,6 +56,15 @@ class TablePreview:
 
 
 @dataclass(frozen=True)
+class Opening:
+    """How a file starts once it is text, for a person to check its encoding or its sheet."""
+
+    lines: list[str]
+    sheets: Sequence[str]
+    sheet: str
+
+
+@dataclass(frozen=True)
 class Question:
     """A doubt that could change the list. Nothing is stored until it has an answer."""
 
@@ -115,11 +124,13 @@ class Refused(Exception):
         skippable: bool = False,
         over_limit: bool = False,
         questions: Sequence[Question] = (),
+        openings: Mapping[str, Opening] | None = None,
     ) -> None:
         super().__init__("\n".join(map(str, caveats + errors)))
         self.errors = errors
         self.caveats = caveats
         self.tables = list(tables)
+        self.openings = openings or {}
         self.encoding_in_doubt = encoding_in_doubt
         self.skippable = skippable
         """Whether skipping bad lines would let the input through."""

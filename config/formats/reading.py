@@ -10,6 +10,7 @@ from config.formats.choices import ReadOptions, check_chosen, chosen_shape, tabl
 from config.formats.headings import MAX_HEADING_LENGTH, column_names
 from config.formats.layouts import Document, Layout, Record, Shape, check_job, skip_title
 from config.formats.problems import (
+    Opening,
     OverLimit,
     Problem,
     Refused,
@@ -17,6 +18,7 @@ from config.formats.problems import (
     Row,
     TablePreview,
     Unreadable,
+    cite_line,
 )
 from config.formats.sources import Source, open_source
 from config.formats.tables import Header
@@ -25,6 +27,8 @@ from config.formats.text import as_name, free_name, printable, shorten
 _COLUMNS_SHOWN = 100
 _ROWS_SHOWN = 5
 _CELL_SHOWN = 60
+_LINES_SHOWN = 8
+_OPENING_LENGTH = 10_000
 
 
 class Upload(NamedTuple):
@@ -44,6 +48,8 @@ class Reading(Generic[Record]):
     encoding_in_doubt: bool = False
     skipped: Set[str] = frozenset()
     """The names on skipped lines, with an empty one for any that couldn't be read."""
+    openings: dict[str, Opening] = field(default_factory=dict)
+    """Each file's start, by its name."""
 
 
 def read(
@@ -60,6 +66,7 @@ def read(
     report = Report(skip_bad_lines)
     records: list[Record] = []
     tables: list[TablePreview] = []
+    openings: dict[str, Opening] = {}
     fatal: list[Problem] = []
     names: set[str] = set()
     all_have_records = True
@@ -72,6 +79,7 @@ def read(
             # 1. Bytes to text or cells.
             report.count_bytes(len(upload.data))
             source = open_source(upload.data, layout, encoding, report, options)
+            openings[report.source] = _opening(source)
             # A workbook counts as the text that it unpacks to.
             report.count_bytes(max(len(source.text) - len(upload.data), 0))
             # 2. Cells to columns. An export in JSON names its own, so no choice applies to it.
@@ -100,6 +108,7 @@ def read(
             skippable=all_have_records and not fatal,
             over_limit=over_limit,
             questions=report.questions,
+            openings=openings,
         )
     title = as_name(PurePath(uploads[0].name).stem)
     caveats = report.caveats.listed() + report.errors.listed()
@@ -112,6 +121,7 @@ def read(
         tables,
         report.encoding_in_doubt,
         report.skipped,
+        openings,
     )
 
 
@@ -175,6 +185,11 @@ def _skip_to_body(rows: Iterator[Row], header: Header, layout: Layout, report: R
             return
         is_record = layout.is_record(row) and not layout.is_title(row)
         skip_title(row, "the header", report, is_record=is_record)
+
+
+def _opening(source: Source) -> Opening:
+    lines = source.text[:_OPENING_LENGTH].strip().split("\n")[:_LINES_SHOWN]
+    return Opening([cite_line(line) for line in lines], source.sheets, source.sheet)
 
 
 def _preview(name: str, source: Source, header: Header) -> TablePreview:

@@ -5,31 +5,35 @@ from dataclasses import asdict
 from django.http import JsonResponse
 
 from config.formats.problems import Problem, Refused
-from config.imports.forms import confirm_value
-from config.imports.outcomes import Done, NeedsConfirmation, Outcome
+from config.imports.outcomes import Done, Outcome
 from config.imports.plans import ROWS_SHOWN, Plan
 from config.web.history.idempotency import already_done
 from config.web.views.scripts import result_as_json
 
 
 def as_json(outcome: Outcome) -> JsonResponse:
-    match outcome:
-        case Refused():
-            return JsonResponse({"problems": [*map(asdict, outcome.errors)]}, status=422)
-        case NeedsConfirmation(plan=Plan() as plan):
-            body = {
-                "plan": plan.counts,
-                "rows": {group: rows[:ROWS_SHOWN] for group, rows in plan.rows.items()},
-                "notes": plan.notes + plan.describe_losses(),
-                "questions": [{"id": each.id, "text": each.text} for each in plan.open_questions],
-                "confirm": confirm_value(plan),
-                "revision": outcome.revision,
-            }
-            return JsonResponse(body | _edits(plan), status=409)
-        case Done():
-            return _stored(outcome)
-        case _:
-            return as_json(Refused([Problem("", None, "This needs a choice on the page.")], []))
+    if isinstance(outcome, Done):
+        return _stored(outcome)
+    if isinstance(outcome, Refused):
+        return _refused(outcome)
+    plan = outcome.plan
+    assert plan, "A script is never asked about a new result."
+    body = {
+        "plan": plan.counts,
+        "rows": {group: rows[:ROWS_SHOWN] for group, rows in plan.rows.items()},
+        "notes": plan.notes + plan.describe_losses(),
+        "questions": [{"id": each.id, "text": each.text} for each in plan.open_questions],
+        "confirm": plan.result.into_value,
+        "revision": outcome.revision,
+    }
+    return JsonResponse(body | _edits(plan), status=409)
+
+
+def _refused(refused: Refused) -> JsonResponse:
+    body = {"problems": [*map(asdict, refused.errors)]}
+    if refused.questions:
+        body["questions"] = [*map(asdict, refused.questions)]
+    return JsonResponse(body, status=422)
 
 
 def _stored(done: Done) -> JsonResponse:

@@ -24,10 +24,8 @@ from config.formats.writers import WRITERS
 from config.imports.jobs import ImportingJob, importing_job
 from config.imports.outcomes import Done, ImportRequest, NeedsConfirmation
 from config.imports.plans import ROWS_SHOWN, Plan
-from config.imports.steps import run_import
+from config.imports.steps import run_import, scratch_tables
 from config.ops.migrating import migrate_safely
-from config.web.bulk import scratch_database
-from config.web.history.models import Change, Entry, LastReading
 from config.web.models import Result
 
 
@@ -164,11 +162,7 @@ class ResultCommand(BaseCommand):
             agrees_to=lambda question: not options["dry_run"],
         )
         # A throwaway database lets the pages' own query do the ordering, with no set-up.
-        with (
-            nullcontext()
-            if storing
-            else scratch_database([*job.get_models(), Change, Entry, LastReading])
-        ):
+        with nullcontext() if storing else scratch_tables(job):
             match run_import(request):
                 case Refused() as refused:
                     self._refuse(refused)

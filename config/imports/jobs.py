@@ -36,7 +36,9 @@ class ImportingJob(JobConfig[_Result], Generic[_Result, _Record]):
     """Each field is also a field of the import form and a flag of the command. The parser finds
     their values in `Document.job_options`. A field whose widget takes a list can be repeated."""
     options_offered: ClassVar[Collection[str]] = ()
-    """Those that the page shows beside the file. It asks for the others when a file needs them."""
+    """Those that the preview always shows. It asks for the others when a file needs them."""
+    previewed: ClassVar[Sequence[str]]
+    """The headings of the download's columns that the preview shows of the list."""
 
     # These need the models, so a job sets them in `ready()`.
     store: _Store[_Record]

@@ -13,6 +13,9 @@ from config.imports.plans import Mode, Plan
 from config.web.history.models import Change
 from config.web.models import Result
 
+PASTED = "Pasted text"
+"""The name of what is pasted, in place of a file's."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ImportRequest:
@@ -33,26 +36,11 @@ class ImportRequest:
     leave: Collection[str] = ()
     other_answers: bool | None = None
     """These three are as in `Plan`."""
-    again: int | None = None
-    """The id of the change that imported the same files, which are now read another way."""
 
     from_page: bool = False
-    """Then doubts are put to the person. Commands and scripts get warnings instead."""
-    show_columns: bool = False
-    """Ask about them even if nothing is in doubt."""
-    as_new: bool = False
-    """Don't ask whether it is a newer copy of a stored result."""
-    agrees_to: Callable[["NeedsConfirmation"], bool]
+    """Then `take` and `leave` may hold answers to an earlier plan."""
+    agrees_to: Callable[["NeedsConfirmation"], bool] = lambda question: False
     receipt_key: str = ""
-
-
-@dataclass(frozen=True)
-class NeedsChoice:
-    """Nothing is stored until someone has checked the columns, or given an answer."""
-
-    reading: Reading
-    resembled: Result | None = None
-    """The stored result that the file may be a newer copy of."""
 
 
 @dataclass(frozen=True)
@@ -79,4 +67,4 @@ class Done:
         return self.plan.caveats if self.plan else self.reading.caveats
 
 
-Outcome = Refused | NeedsChoice | NeedsConfirmation | Done
+Outcome = Refused | NeedsConfirmation | Done

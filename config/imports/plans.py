@@ -159,7 +159,11 @@ class Plan(Generic[_Result, _Record]):
     )
 
     def __str__(self) -> str:
-        return ", ".join(f"{count:,} {label}" for _, count, label in self.totals)
+        parts = []
+        for group, count in self.counts.items():
+            if count or group in _USUAL:
+                parts.append(f"{count:,} {_LABELS.get(group, group)}")
+        return ", ".join(parts)
 
     def ask(
         self, id: str, prompt: str, *, yes: str, no: str, stored: str = "", in_file: str = ""
@@ -210,15 +214,6 @@ class Plan(Generic[_Result, _Record]):
         return counts
 
     @property
-    def totals(self) -> list[tuple[str, int, str]]:
-        """Each count that is worth saying, as its group, its number and its words."""
-        totals = []
-        for group, count in self.counts.items():
-            if count or group in _USUAL:
-                totals.append((group, count, _LABELS.get(group, group)))
-        return totals
-
-    @property
     def changes_anything(self) -> bool:
         return bool(self.new or self.gone or self.changed or self.also)
 
@@ -242,11 +237,14 @@ class Plan(Generic[_Result, _Record]):
         """The words of the button that carries it out, which name any loss."""
         if not self.has_anything_to_decide:
             return "Finish"
+        losses = []
         if self.gone:
-            return f"{self.mode.title()}, and remove {len(self.gone):,}"
+            losses.append(f"remove {len(self.gone):,}")
         if self.lost:
-            return f"{self.mode.title()}, and take back {counted(len(self.lost), 'edit')}"
-        return self.mode.title()
+            losses.append(f"take back {counted(len(self.lost), 'edit')}")
+        if not losses:
+            return self.mode.title()
+        return ", ".join([self.mode.title(), *losses[:-1], f"and {losses[-1]}"])
 
     @property
     def caveats(self) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from hashlib import sha256
 from itertools import count
@@ -13,72 +14,72 @@ from config.formats.choices import ReadOptions
 from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading
 from config.formats.text import BadValue, quote
-from config.imports.columns import recall_options, remember_options
-from config.imports.outcomes import (
-    Done,
-    ImportRequest,
-    NeedsChoice,
-    NeedsConfirmation,
-    Outcome,
-)
+from config.imports.jobs import ImportingJob
+from config.imports.outcomes import PASTED, Done, ImportRequest, NeedsConfirmation, Outcome
 from config.imports.plans import Plan
-from config.imports.rereading import lost_work, make_way_for_rereading
+from config.imports.remembering import recall_options, remember_options
+from config.web.bulk import scratch_database
 from config.web.forms import revision_of
-from config.web.history.models import Change, Receipt
+from config.web.history.models import Change, Entry, LastReading, Receipt
 from config.web.history.recording import Gone, changing
-from config.web.kept_files import PASTED
+from config.web.permissions import visible_jobs
 from config.web.models import Result
-from config.web.permissions import allowed_actions, visible_jobs
 
 
 def run_import(request: ImportRequest) -> Outcome:
     # Reading comes before the transaction, which makes other writers wait.
+    try:
+        reading = read_files(request)
+    except Refused as refused:
+        return refused
+    try:
+        return _store_once(request, reading)
+    except BadValue as error:
+        cause = str(error)
+    except Gone:
+        cause = "Someone has just deleted what this was to go into."
+    return Refused([Problem("", None, cause)], reading.caveats)
+
+
+def read_files(request: ImportRequest) -> Reading:
+    """Return the files' records, or raise Refused."""
+    return request.job.read(
+        request.uploads,
+        encoding=request.encoding,
+        skip_bad_lines=request.skip_bad_lines,
+        may_name=visible_jobs(request.user) if request.user else None,
+        **_read_options(request),
+    )
+
+
+def scratch_tables(job: ImportingJob) -> AbstractContextManager[None]:
+    """Return a block in which the job's records go to a throwaway database."""
+    return scratch_database([*job.get_models(), Change, Entry, LastReading])
+
+
+def _read_options(request: ImportRequest) -> ReadOptions:
     options = recall_options(request.into) | request.options
     if request.encoding:
         options["likely_encoding"] = request.encoding
     if request.into:
         stored = request.job.options_from(request.into, request.mode)
         options["job_options"] = {**options.get("job_options", {}), **stored}
-    try:
-        reading = request.job.read(
-            request.uploads,
-            encoding=request.encoding,
-            skip_bad_lines=request.skip_bad_lines,
-            may_name=visible_jobs(request.user) if request.user else None,
-            **options,
-        )
-    except Refused as refused:
-        return refused
-
-    if request.show_columns:
-        return NeedsChoice(reading)
-
-    try:
-        return _store_once(request, reading, options)
-    except BadValue as error:
-        return _refusal(reading, str(error))
-    except Gone:
-        return _refusal(reading, "Someone has just deleted what this was to go into. Choose again.")
+    return options
 
 
 @transaction.atomic
-def _store_once(request: ImportRequest, reading: Reading, options: ReadOptions) -> Outcome:
+def _store_once(request: ImportRequest, reading: Reading) -> Outcome:
     receipt = Receipt.claim(request.receipt_key) if request.receipt_key else None
     if receipt and receipt.destination and (result := receipt.result or request.into):
         return Done(reading, result, receipt.change, repeated=True)
 
-    if request.from_page and request.user and not (request.into or request.as_new):
-        resembled = request.job.find_resembled(reading)
-        if resembled and allowed_actions(request.user, type(resembled))["replace"]:
-            return NeedsChoice(reading, resembled)
-
     outcome = _plan_and_write(request, reading)
     if isinstance(outcome, Done):
-        remember_options(outcome.result, reading, options)
+        remember_options(outcome.result, reading, _read_options(request))
         if receipt:
             receipt.settle(outcome.result.url(), outcome.change, outcome.result)
     else:
-        transaction.set_rollback(True)  # Making way for a rereading may have undone something.
+        transaction.set_rollback(True)  # The receipt is for a request that is carried out.
     return outcome
 
 
@@ -88,15 +89,12 @@ def _plan_and_write(request: ImportRequest, reading: Reading) -> NeedsConfirmati
     plan = None
     stored = [request.into] if request.into else []
     with changing(*stored, who=who) as change:
-        if request.again:
-            request = make_way_for_rereading(request, reading)
         if request.into:
             plan = _plan(request, request.into, reading)
-            plan.notes += lost_work(request)
         else:
-            reading = _with_title(request, reading)
+            reading = with_title(request, reading)
 
-        question = NeedsConfirmation(reading, plan, _revision(request, plan))
+        question = NeedsConfirmation(reading, plan, revision(request, plan))
         if (plan and plan.open_questions) or not request.agrees_to(question):
             return question
 
@@ -123,20 +121,18 @@ def _plan(request: ImportRequest, into: Result, reading: Reading) -> Plan:
     return plan
 
 
-def _revision(request: ImportRequest, plan: Plan | None) -> str:
-    """Of the files, how they are read, where they go, and what is there."""
+def revision(request: ImportRequest, plan: Plan | None = None) -> str:
+    """Return a digest of the files, how they are read, where they go, and what is there."""
     files = [sha256(upload.data).hexdigest() for upload in request.uploads]
     read_as = [request.encoding, request.skip_bad_lines, request.options]
     if not plan:
         return revision_of([files, read_as])
     latest = Change.objects.to(plan.result.key).standing()[-1:]
     there = [plan.result.key, latest, plan.mode, plan.keep_edits]
-    if request.from_page:  # A script sends its answers with the revision that came with no answers.
-        there += [question.answer for question in plan.questions]
     return revision_of([files, read_as, there])
 
 
-def _with_title(request: ImportRequest, reading: Reading) -> Reading:
+def with_title(request: ImportRequest, reading: Reading) -> Reading:
     """Pastes have no file name to tell them apart, so they are numbered."""
     if reading.title != PASTED:
         return replace(reading, title=_readable(reading.title))
@@ -152,13 +148,3 @@ def _readable(file_name: str) -> str:
     """`box_export (1)` as `Box export`. A date keeps its hyphens."""
     words = re.sub(r" \(\d+\)$|_|(?<=\D)-|-(?=\D)", " ", file_name).split()
     return capfirst(" ".join(words)) or file_name
-
-
-def _refusal(reading: Reading, cause: str) -> Refused:
-    """Of a file that was read, but can't go where it was sent."""
-    return Refused(
-        [Problem("", None, cause)],
-        reading.caveats,
-        reading.tables,
-        encoding_in_doubt=reading.encoding_in_doubt,
-    )

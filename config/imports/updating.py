@@ -239,7 +239,7 @@ class Update(Generic[Record]):
         if fields := [name for name in self._edits.get(pk, ()) if name in overwritten]:
             words = self._describe_work(pk)
             if pk in self.last.rows:
-                words += f", which has {self._describe_values(self.stored[pk], fields)}"
+                words += f" ({self._describe_values(self.stored[pk], fields)})"
             self.plan.lost.append(words)
 
     def _describe_work(self, pk: int) -> str:
@@ -247,7 +247,11 @@ class Update(Generic[Record]):
         return f"{self.kind.describe(self.stored[pk])}: {done} in Lineup"
 
     def _describe_values(self, row: Record, fields: Iterable[str]) -> str:
-        kind = self.kind
-        return ", ".join(
-            f"{field_label(kind.model, name)} {kind.describe_value(row, name)}" for name in fields
-        )
+        values = []
+        for name in fields:
+            label, value = field_label(self.kind.model, name), getattr(row, name)
+            if isinstance(value, bool):
+                values.append(f"“{label}” {'ticked' if value else 'unticked'}")
+            else:
+                values.append(f"{label} {self.kind.describe_value(row, name)}")
+        return ", ".join(values)

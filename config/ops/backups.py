@@ -14,7 +14,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 # Uploads are promised to be gone within a day, and a failed sign-in can hold a password.
-_LEFT_OUT = re.compile(r"web_keptfile|axes_\w+")
+# An earlier release, which is backed up before it is migrated, has its uploads in web_keptfile.
+_LEFT_OUT = re.compile(r"imports_\w+|web_keptfile|axes_\w+")
 
 
 class DamagedDatabase(CommandError):

@@ -13,7 +13,6 @@ from django.utils import timezone
 from config.web.history.models import KEPT_FOR, Change, Entry, LastReading, Receipt
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked, key_of, keys_with_parts, results_by_key
-from config.web.kept_files import KeptFile
 from config.web.models import Result
 
 _RECORDS_AT_ONCE = 900
@@ -61,7 +60,6 @@ def _clear(now: datetime) -> Iterator[None]:
     newer = LastReading.objects.filter(result=OuterRef("result"), pk__gt=OuterRef("pk"))
     for_good = newer.filter(change__when__lte=cutoff, change__undone_by=None)
     LastReading.objects.filter(Exists(for_good)).delete()
-    KeptFile.objects.expired().delete()
     Receipt.objects.filter(created_at__lte=cutoff).delete()
     Session.objects.filter(expire_date__lte=now).delete()
 

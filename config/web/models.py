@@ -19,7 +19,6 @@ from config.web.history.diffs import Diff
 from config.web.history.models import Change, in_trash
 from config.web.history.recording import changing, rows_changed
 from config.web.history.tracked import Tracked, keys_with_parts
-from config.web.kept_files import KeptFile  # noqa: F401 - Django finds models here.
 
 _Model = TypeVar("_Model", bound=models.Model, default=Any)
 

@@ -19,7 +19,6 @@ from config.formats.writers import WRITERS
 from config.web.forms import revision_of
 from config.web.history.models import KEPT_FOR, Change
 from config.web.jobs import all_jobs, get_job
-from config.web.kept_files import latest_rereadable
 from config.web.models import Result, new_token
 from config.web.permissions import allowed_actions, trash_open_to, visible_jobs
 
@@ -28,7 +27,6 @@ register.simple_tag(new_token)
 register.simple_tag(lambda: WRITERS, name="writers")
 register.filter(visible_jobs)
 register.filter("revision", revision_of)
-register.filter("rereadable", latest_rereadable)
 register.filter("may_open_trash", trash_open_to)
 
 

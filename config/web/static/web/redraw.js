@@ -32,7 +32,7 @@ function markMovedControls(positions) {
 
 /** The focus goes to a row, as a button there would take an Enter that was meant for another. */
 function focusNear(lost) {
-  const stops = "#listing, #listing :is([id^=row-], .rows > li), #import li";
+  const stops = "#listing, #listing :is([id^=row-], .rows > li)";
   const place =
     document.getElementById(lost.closest("[id^=row-]")?.id) ??
     [...document.querySelectorAll(stops)].find((stop) => stop.getBoundingClientRect().top > -1) ??

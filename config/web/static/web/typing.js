@@ -68,7 +68,7 @@ addEventListener("beforeunload", (event) => {
   if (formsWithTyping(document).length) event.preventDefault();
 });
 
-// The answer to an import that is done sends the browser on to the result.
+// This answer sends the browser on to another page, so the typing has been taken.
 addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
   if (detail.xhr.getResponseHeader("HX-Redirect")) allowDiscarding(target);
 });

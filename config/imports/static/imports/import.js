@@ -1,4 +1,4 @@
-// The import form: dropping files, their size, and the upload's progress.
+// The import's steps: dropping files, the upload's progress, and redrawing after each choice.
 
 import { showError } from "./toasts.js";
 
@@ -6,27 +6,44 @@ function chooseFiles(form) {
   const input = form.elements.file;
   const size = [...input.files].reduce((total, file) => total + file.size, 0);
   input.setCustomValidity(size > Number(form.dataset.maxBytes) ? form.dataset.tooLarge : "");
-  // Where there can be several, each joins the list at once, and the next doesn't displace it.
-  const next = form.elements.list ?? form.elements.continue;
-  if (input.reportValidity() && input.files.length) next.click();
+  if (input.reportValidity() && input.files.length) form.elements.continue.click();
 }
 
-function replan(form) {
+function redraw(form) {
   form.classList.toggle("outdated", form.matches(".htmx-request"));
-  if (!form.matches(".outdated")) form.requestSubmit(form.querySelector("[name=show][value=plan]"));
+  if (!form.matches(".outdated")) form.requestSubmit(form.elements.redraw);
 }
 
-// A choice that was made while a plan was on its way would vanish with the answer.
+function focusOpenQuestion() {
+  const question = document.querySelector(".question.open");
+  question?.focus();
+  question?.scrollIntoView({ block: "center" });
+  return question;
+}
+
+// A choice that was made while a redraw was on its way would vanish with the answer.
 document.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
   if (!target.matches("#import.outdated")) return;
   detail.shouldSwap = false;
-  setTimeout(() => replan(target));
+  setTimeout(() => redraw(target));
 });
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#import [type=file]")) chooseFiles(target.form);
-  // The plan on the screen is always the one for the choices on the screen.
-  else if (target.closest("[data-replans]")) replan(target.form);
+  // What is on the screen is always what the choices on the screen give.
+  else if (target.matches("#import :is(select, [type=radio], [type=checkbox])")) {
+    redraw(target.form);
+  }
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("#to-questions") && focusOpenQuestion()) event.preventDefault();
+});
+
+// Back from the next step comes to these files, and not to an empty form.
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  const address = detail.xhr.getResponseHeader("Lineup-Back");
+  if (address) history.replaceState(history.state, "", address);
 });
 
 // A browser refuses to send a file that has changed since it was chosen, and says only "failed".
@@ -43,7 +60,10 @@ document.addEventListener("htmx:sendError", async ({ target }) => {
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  target.querySelector("#step[autofocus]")?.scrollIntoView();
+  if (target.id !== "import") return;
+  target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  // The button that was pressed has gone with its question.
+  if (document.activeElement === document.body && !focusOpenQuestion()) target.focus();
 });
 
 for (const type of ["dragover", "dragleave", "drop"]) {

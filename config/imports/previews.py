@@ -1,0 +1,66 @@
+"""What the preview shows: the first rows as they were read, and the list that they give."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from config.formats.headings import column_letter
+from config.formats.layouts import Layout
+from config.formats.problems import Question, TablePreview
+from config.formats.reading import Reading
+from config.formats.writers import Cell, Export
+from config.imports.jobs import ImportingJob
+from config.imports.steps import scratch_tables
+
+_TOP = 6
+
+
+class Column(NamedTuple):
+    """One of a table's columns, with its menu. Each of the menu's values is KEY=HEADING."""
+
+    heading: str
+    cells: list[str]
+    options: dict[str, str]
+    value: str
+    is_asked_about: bool
+
+
+class Top(NamedTuple):
+    headings: list[str]
+    rows: list[list[Cell]]
+    has_more: bool
+
+
+def table_columns(table: TablePreview, layout: Layout, question: Question | None) -> list[Column]:
+    asked = question.columns if question else ()
+    columns = []
+    for at, name in enumerate(table.names):
+        if not name.isascii():  # Another encoding would spell the heading differently.
+            name = column_letter(at)
+        options, value = {}, ""
+        for column in layout.columns:
+            if column.label:
+                options[f"{column.key}={name}"] = column.label
+                if table.positions.get(column.key) == at:
+                    value = f"{column.key}={name}"
+        cells = [row[at] for row in table.rows]
+        heading = table.headings[at] or column_letter(at)
+        columns.append(Column(heading, cells, options, value, at in asked))
+    return columns
+
+
+def top_of_list(job: ImportingJob, reading: Reading) -> Top:
+    """Return the start of the list, as the app's own query orders it in a throwaway database."""
+    with scratch_tables(job):
+        return _top(job.export(job.store(reading)), job.previewed)
+
+
+def _top(export: Export, wanted: Sequence[str]) -> Top:
+    shown = {}
+    for at, heading in enumerate(export.headings):
+        if heading.partition(" (")[0] in wanted:  # A weight's heading ends in its unit.
+            shown[at] = heading
+    rows = []
+    for row in islice(export.rows, _TOP + 1):
+        rows.append([row[at] for at in shown])
+    return Top(list(shown.values()), rows[:_TOP], len(rows) > _TOP)
