@@ -52,17 +52,17 @@ def words(response):
 class _Fields(HTMLParser):
     def __init__(self):
         super().__init__()
-        self.found, self.inside, self.columns = {}, None, []
+        self.found, self.inside, self.menus = {}, None, []
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         if tag in {"select", "textarea"}:
             self.inside = attrs["name"]
-            self.columns += [""] * (self.inside == "column")
+            self.menus += [""] * (self.inside == "menu")
         elif tag == "option" and "selected" in attrs:
             self.found[self.inside] = attrs["value"]
-            if self.inside == "column":
-                self.columns[-1] = attrs["value"]
+            if self.inside == "menu":
+                self.menus[-1] = attrs["value"]
         elif tag == "input" and "name" in attrs and attrs["type"] not in {"submit", "file"}:
             if attrs["type"] not in {"checkbox", "radio"}:
                 self.found[attrs["name"]] = attrs.get("value", "")
@@ -82,7 +82,9 @@ def fields(response):
     """What a browser would send from the page, untouched."""
     parser = _Fields()
     parser.feed(response.text)
-    return parser.found | ({"column": parser.columns} if parser.columns else {})
+    return parser.found | (
+        {"menu": parser.menus, "menu_shown": parser.menus} if parser.menus else {}
+    )
 
 
 def own_fields(response):

@@ -11,33 +11,33 @@ _ANSWER = "answer-"
 _ABOUT_THE_FILE = ["column", "sheet", "date_order", "encoding", "skip_bad_lines"]
 
 
-def reading_fields(job: ImportingJob) -> list[str]:
-    return [*_ABOUT_THE_FILE, *job.options_form.base_fields]
+def answer_fields(job: ImportingJob) -> list[str]:
+    """Return the fields that settle a doubt about the files at hand."""
+    asked = [name for name in job.options_form.base_fields if name not in job.options_offered]
+    return [*_ABOUT_THE_FILE, *asked]
 
 
 def forget_reading(choices: QueryDict, job: ImportingJob) -> None:
-    """Take back every answer about how the files are read."""
-    for name in reading_fields(job):
-        if name not in job.options_offered:
-            choices.pop(name, None)
+    for name in answer_fields(job):
+        choices.pop(name, None)
 
 
 def choose_reading(choices: QueryDict, sent: QueryDict, job: ImportingJob) -> None:
     """Apply the preview's form. A field that it doesn't show stays as it is."""
     sheet = choices.get("sheet", "")
     columns = columns_from(choices.getlist("column"))
-    _apply_menus(columns, sent.getlist("shown"), sent.getlist("menu"))
+    _apply_menus(columns, sent.getlist("menu_shown"), sent.getlist("menu"))
     if "accept_menus" in sent:
         columns |= columns_from(sent.getlist("menu"))
 
-    for name in ["name", *reading_fields(job)]:
+    for name in ["name", *answer_fields(job), *job.options_offered]:
         if name in sent:
             choices.setlist(name, list(filter(str.strip, sent.getlist(name))))
     # A button's own name could clash with a menu's, so its value names the field.
     name, _, value = sent.get("answer", "").partition(":")
     if name == "column":
         columns |= columns_from([value])
-    elif name in reading_fields(job):
+    elif name in answer_fields(job):
         choices[name] = value
 
     if sheet != choices.get("sheet", ""):

@@ -22,8 +22,8 @@ from config.web.bulk import scratch_database
 from config.web.forms import revision_of
 from config.web.history.models import Change, Entry, LastReading, Receipt
 from config.web.history.recording import Gone, changing
-from config.web.permissions import visible_jobs
 from config.web.models import Result
+from config.web.permissions import visible_jobs
 
 
 def run_import(request: ImportRequest) -> Outcome:

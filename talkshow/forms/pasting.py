@@ -10,7 +10,7 @@ from config.formats.choices import ReadOptions
 from config.formats.dates import DATE_ORDERS
 from config.formats.problems import Problem, Refused, TablePreview
 from config.formats.reading import Upload
-from config.imports.columns import with_answer
+from config.imports.forms import columns_from
 from config.imports.jobs import importing_job
 from config.web.history.wording import display_value
 from talkshow import weights
@@ -93,8 +93,7 @@ class PasteForm(forms.Form):
             job_options={"show_date": sent["show_date"], "unit": sent["unit"] or "lb"},
             date_order=sent["date_order"],
         )
-        for answer in sent["column"].splitlines():
-            options = with_answer(options, answer)
+        options["columns"] = columns_from(sent["column"].splitlines())
         return options
 
     def _column_question(self, tables: Sequence[TablePreview]) -> _Answer | None:

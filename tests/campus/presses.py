@@ -40,6 +40,6 @@ def correct(client, note, **typed):
 
 
 def send(client, notebook, text, name="notes.txt", mode="update", **more):
-    sent = {"file": upload(text, name), "into": notebook.pk, "mode": mode, "confirm": notebook.pk}
+    sent = {"file": upload(text, name), "into": notebook.pk, mode: "on", "confirm": notebook.pk}
     assert client.post("/campus/import/", sent | more).status_code == 302
     notebook.refresh_from_db()

@@ -1,7 +1,5 @@
 """Extra phrases that come with a file."""
 
-import re
-
 import pytest
 
 from campus.models import Notebook
@@ -12,7 +10,8 @@ from config.web.history.undo import undo
 from config.web.jobs import get_job
 from tests.campus.presses import edit, send, text
 from tests.factories import make_notebook
-from tests.helpers import fields, said, upload, words
+from tests.helpers import said, upload, words
+from tests.imports.steps import press, say_yes, start, top
 
 URL = "/campus/import/"
 NOTES = "Gym: Renovation\nLab: under construction\nInn: 施工中\n"
@@ -41,11 +40,9 @@ def test_bad_phrases_store_nothing(producer, phrases, error):
     ("typed", "phrases"), [("", []), ("renovation\r\n\r\n施工中\r\n", ["renovation", "施工中"])]
 )
 def test_the_page_carries_them_through_its_steps(producer, typed, phrases):
-    first = fields(producer.get(URL))
-    assert "phrase" in first
-    plan = producer.post(URL, first | {"text": NOTES, "phrase": typed, "show": "plan"})
-    carried = re.findall(r'type="hidden" name="phrase" value="(.*?)"', plan.text)
-    producer.post(URL, fields(plan) | {"confirm": "new", "phrase": carried})
+    preview = press(producer, start(producer, URL, text=NOTES), phrase=typed)
+    assert ("Gym Under construction" in top(preview)) == bool(phrases)
+    say_yes(producer, preview)
     assert Notebook.objects.get().phrases == phrases
 
 

@@ -1,4 +1,4 @@
-"""The import page asks one thing at a time, and writes only what its plan showed."""
+"""An update writes only what its plan showed."""
 
 import re
 
@@ -9,27 +9,14 @@ from django.test import Client
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Episode, Guest
 from tests.factories import UserFactory
-from tests.helpers import button, fields, upload, words
+from tests.helpers import fields, upload, words
+from tests.imports.steps import BOX, SHOW, main_buttons, press, say_yes, start
 from tests.samples import workbook
 from tests.web.test_commands import run
 from tests.web.test_scripts import bearing, token_for
 
-BOX, SHOW = "/inventory/import/", "/talkshow/import/"
 GUESTS = "Name,Days,Weight\nAsh,10,200\nBay,10,260\nElm,10,180"
 NEXT_WEEK = "Name,Days,Weight\nAsh,10,205\nBay,11,260\nFir,10,300"
-
-
-def show(client, page, step="plan", **typed):
-    return client.post(page.request["PATH_INFO"], fields(page) | {"show": step} | typed)
-
-
-def say_yes(client, page, **typed):
-    return client.post(page.request["PATH_INFO"], fields(page) | button(page, "confirm") | typed)
-
-
-def main_buttons(page):
-    found = re.findall(r'<button[^>]*class="primary"[^>]*>(.*?)</button>', page.text, re.S)
-    return [" ".join(label.split()) for label in found]
 
 
 def weights():
@@ -48,24 +35,7 @@ def edited(producer):
 
 
 def plan_for(client, episode, **typed):
-    return show(client, client.get(SHOW, {"into": episode.pk}), file=upload(NEXT_WEEK), **typed)
-
-
-def test_a_new_result_shows_its_title_before_it_is_made(producer):
-    first = producer.get(BOX)
-    plan = show(producer, first, file=upload("Mew 1 2", "poke_genie-export_2027-01-05 (1).csv"))
-    assert [main_buttons(page) for page in (first, plan)] == [["Continue"], ["Import"]]
-    assert "Make a new inventory with 1 Pokémon?" in words(plan)
-    assert (fields(plan)["name"], Inventory.objects.count()) == ("Poke genie export 2027-01-05", 0)
-    assert say_yes(producer, plan, name="Mine").url == say_yes(producer, plan, name="Mine").url
-    assert Inventory.objects.get().title == "Mine"
-
-
-def test_back_keeps_the_file_and_another_file_gets_its_own_title(producer):
-    plan = show(producer, producer.get(BOX), file=upload("Mew 1 2", "one.txt"))
-    back = show(producer, plan, "file")
-    assert fields(show(producer, back))["name"] == "One"
-    assert fields(show(producer, back, file=upload("Abra 1 2", "two.txt")))["name"] == "Two"
+    return press(client, start(client, SHOW, episode.pk, file=upload(NEXT_WEEK)), **typed)
 
 
 def test_the_plan_tells_apart_what_comes_what_stays_and_what_both_changed(producer, edited):
@@ -87,13 +57,15 @@ def test_one_tick_takes_the_files_value(producer, edited):
 def test_a_tick_outlasts_going_back_a_step(producer, edited):
     plan = plan_for(producer, edited)
     id = re.search(r'name="take"\s+value="([^"]+)', plan.text)[1]
-    say_yes(producer, show(producer, show(producer, plan, "file", take=id)))
+    preview = producer.get(press(producer, plan, take=id).context["pending"].url())
+    say_yes(producer, say_yes(producer, preview))
     assert weights()["Ash"] == 205
 
 
 def test_without_keep_my_edits_the_plan_says_what_is_taken_back(producer, edited):
     plan = plan_for(producer, edited, keep_edits="off")
-    assert "This takes back 2 changes that someone made" in words(plan)
+    assert main_buttons(plan) == ["Update, remove 2, and take back 2 edits"]
+    assert "changed in Lineup (starting weight 290)" in words(plan)
     assert "<details" not in plan.text.partition("<main")[2].partition("Elm")[0]
     say_yes(producer, plan)
     assert weights() == {"Ash": 205, "Bay": 260, "Fir": 300}
@@ -102,24 +74,17 @@ def test_without_keep_my_edits_the_plan_says_what_is_taken_back(producer, edited
 @pytest.mark.parametrize("choice", [{"mode": "add"}, {"mode": "replace"}, {"keep_edits": "off"}])
 def test_a_yes_with_another_choice_shows_that_plan_and_writes_nothing(producer, choice):
     producer.post(BOX, {"text": "Mew 1 2"})
-    page = producer.get(BOX, {"into": Inventory.objects.get().pk})
-    again = say_yes(producer, show(producer, page, text="Mew 2 2\nAbra 1 2"), **choice)
+    plan = start(producer, BOX, Inventory.objects.get().pk, text="Mew 2 2\nAbra 1 2")
+    again = say_yes(producer, plan, **choice)
     assert "Nothing was written" in words(again)
     assert list(Pokemon.objects.values_list("current_hp")) == [(1,)]
     assert say_yes(producer, again).status_code == 302
 
 
-def test_choosing_a_stored_result_starts_from_update(producer):
-    producer.post(BOX, {"text": "Mew 1 2"})
-    plan = show(producer, producer.get(BOX), text="Abra 1 2")
-    plan = show(producer, plan, into=Inventory.objects.get().pk)
-    assert main_buttons(plan) == ["Update, and remove 1"]
-
-
 def test_a_choice_that_cannot_be_carried_out_can_be_changed(producer, edited):
     refused = plan_for(producer, edited, mode="add")
     assert ("already in this episode" in words(refused), main_buttons(refused)) == (True, [])
-    assert main_buttons(show(producer, refused, mode="update")) == ["Update, and remove 1"]
+    assert main_buttons(press(producer, refused, mode="update")) == ["Update, and remove 1"]
 
 
 def test_someone_who_may_only_add_cannot_update(producer):
@@ -128,26 +93,9 @@ def test_someone_who_may_only_add_cannot_update(producer):
     wanted = ["view_inventory", "add_inventory", "change_inventory", "add_pokemon"]
     user.user_permissions.set(Permission.objects.filter(codename__in=wanted))
     adder.force_login(user)
-    plan = show(adder, adder.get(BOX, {"into": Inventory.objects.get().pk}), text="Abra 1 2")
+    plan = start(adder, BOX, Inventory.objects.get().pk, text="Abra 1 2")
     assert main_buttons(plan) == ["Add"]
     assert say_yes(adder, plan, mode="replace").status_code == 403
-
-
-@pytest.mark.parametrize(
-    ("slip", "told"),
-    [
-        (["name=Nom", "max_hp=PV", "max_hp=Total"], "Two columns are marked"),
-        (["name=Nom", "max_hp=PV", "current_hp=Total"], "above the max"),
-    ],
-)
-def test_the_columns_keep_their_choices_after_a_slip(producer, slip, told):
-    asked = show(producer, producer.get(BOX), file=upload("Nom,PV,Total\nMew,1,2\nAbra,2,2"))
-    again = show(producer, asked, column=slip)
-    assert (told in words(again), fields(again)["column"]) == (True, slip)
-    assert main_buttons(again) == ["Continue"]
-    plan = show(producer, again, column=["name=Nom", "current_hp=PV", "max_hp=Total"])
-    say_yes(producer, plan)
-    assert Pokemon.objects.count() == 2
 
 
 def test_a_script_gets_the_conflicts_and_can_take_one(edited):

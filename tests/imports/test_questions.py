@@ -7,11 +7,11 @@ from config.web.history.undo import undo
 from config.web.jobs import get_job
 from talkshow.models import Guest
 from tests.factories import UserFactory
-from tests.helpers import button, fields, plan_for, read, records, toast, upload, words
+from tests.helpers import fields, plan_for, read, records, toast, upload, words
+from tests.imports.steps import BOX, SHOW, main_buttons, press, say_yes, start
 from tests.web.test_commands import run
 from tests.web.test_scripts import bearing, token_for
 
-SHOW = "/talkshow/import/"
 NAMES = ["Hana Ito", "Jon Ek", "Sara Li"]
 RESPELT = "Hanna Ito 10 200\nJohn Ek 10 201\nSarah Li 10 202\nBay 10 260"
 
@@ -46,24 +46,23 @@ def episode(db):
 
 @pytest.fixture
 def asked(producer, episode):
-    page = producer.get(SHOW, {"into": episode.pk})
-    return producer.post(SHOW, fields(page) | {"text": RESPELT})
+    return start(producer, SHOW, episode.pk, text=RESPELT)
 
 
 def test_the_page_asks_first_and_answers_nothing_in_advance(producer, asked):
     assert "In Lineup Hana Ito, 10 days from 200 lb, withdrawn In the file Hanna" in words(asked)
+    assert ("<mark>Hanna</mark> Ito" in asked.text, "3 to answer" in words(asked)) == (True, True)
     assert not any(name.startswith("answer-") for name in fields(asked))
     before = records()
-    forced = producer.post(SHOW, fields(asked) | {"confirm": fields(asked)["into"]})
+    forced = press(producer, asked, confirm="")
     assert ("Answer 3 questions first" in words(forced), records()) == (True, before)
 
 
 def test_one_is_answered_alone_and_the_rest_together(producer, episode, asked):
     first = asked.context["plan"].questions[0]
-    sent = fields(asked) | {f"answer-{first.id}": "leave", "answer_rest": "take"}
-    answered = producer.post(SHOW, sent)
+    answered = press(producer, asked, answer_rest="take", **{f"answer-{first.id}": "leave"})
     assert on_air(episode) == ["Bay"]
-    producer.post(SHOW, fields(answered) | button(answered, "confirm"))
+    say_yes(producer, answered)
     assert on_air(episode) == ["Bay", "Hanna Ito"]
     assert episode.guests.filter(withdrawn=True, name__in=["John Ek", "Sarah Li"]).count() == 2
 
@@ -91,9 +90,15 @@ def test_a_yes_settles_the_other_questions_about_both_rows(db):
 
 def test_the_main_button_names_what_goes(producer):
     box = store("inventory", "Mew 1 9\nAbra 2 9\nOnix 3 9")
-    page = producer.get("/inventory/import/", {"into": box.pk})
-    plan = producer.post("/inventory/import/", fields(page) | {"text": "Mew 1 9"})
-    assert "Update, and remove 2" in words(plan)
+    assert main_buttons(start(producer, BOX, box.pk, text="Mew 1 9")) == ["Update, and remove 2"]
+
+
+def test_answers_that_the_plan_has_not_shown_store_nothing(producer, asked):
+    before = records()
+    answers = {f"answer-{each.id}": "take" for each in asked.context["plan"].questions}
+    again = press(producer, asked, confirm="", **answers)
+    assert ("Nothing was written" in words(again), records()) == (True, before)
+    assert say_yes(producer, again).status_code == 302
 
 
 def test_a_conflict_is_offered_until_it_is_settled(db):
@@ -137,12 +142,12 @@ def test_a_chosen_encoding_is_used_again_where_it_would_be_a_guess(db, tmp_path)
 def test_a_column_chosen_by_letter_is_asked_again_when_the_headings_change(producer):
     first = upload("Name,Days,Weight,Weight\nAsh,10,200,250")
     url = producer.post(SHOW, {"file": first, "column": "starting_weight=D"}).url
-    page = fields(producer.get(SHOW, {"into": url.split("/")[2]}))
-    for text, step in [
-        ("Name,Days,Weight,Weight\nAsh,10,200,251", "plan"),
-        ("Name,Town,Days,Weight,Weight\nAsh,Ely,10,200,251", "columns"),
+    for text, is_asked in [
+        ("Name,Days,Weight,Weight\nAsh,10,200,251", False),
+        ("Name,Town,Days,Weight,Weight\nAsh,Ely,10,200,251", True),
     ]:
-        assert fields(producer.post(SHOW, page | {"text": text}))["step"] == step
+        page = start(producer, SHOW, url.split("/")[2], text=text)
+        assert ('name="answer"' in page.text) == is_asked
 
 
 def test_two_yeses_for_one_row_are_asked_again(db):

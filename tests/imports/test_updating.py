@@ -10,7 +10,8 @@ from config.web.history.models import Change, LastReading
 from inventory.models import Inventory
 from talkshow.models import Batch, Episode, Guest
 from tests.factories import PokemonFactory
-from tests.helpers import button, download, fields, records, toast, upload, words
+from tests.helpers import button, download, records, toast, upload, words
+from tests.imports.steps import press, say_yes, start
 from tests.web.test_commands import run
 
 SEASON = """Episode,Date,Name,Days,Weight
@@ -32,12 +33,8 @@ def new(client, job, data):
 
 def ask(client, url, data, mode="update", **more):
     _, job, into = url.rstrip("/").split("/", 2)
-    page = client.get(f"/{job}/import/", {"into": into})
-    return client.post(f"/{job}/import/", fields(page) | {"mode": mode} | more | sent(data))
-
-
-def agree(client, asked):
-    return client.post(asked.request["PATH_INFO"], fields(asked) | button(asked, "confirm"))
+    asked = start(client, f"/{job}/import/", into, **sent(data))
+    return press(client, asked, mode=mode, **more)
 
 
 def put(client, url, data, mode="update", **more):
@@ -45,8 +42,8 @@ def put(client, url, data, mode="update", **more):
     asked = ask(client, url, data, mode, **more)
     if asked.context["plan"].questions:
         answers = {"answer-remove": "take", "answer_rest": "leave"}
-        asked = client.post(asked.request["PATH_INFO"], fields(asked) | answers)
-    return agree(client, asked)
+        asked = press(client, asked, **answers)
+    return say_yes(client, asked)
 
 
 def text(client, url):
@@ -62,7 +59,7 @@ def test_a_weekly_export_keeps_hurt_pokemon_and_one_undo_takes_it_back(producer)
     assert "1 new at full HP" in words(asked)
     assert "1 to remove − Onix 80/80 1 to add + Zubat 7/7 3 the same" in words(asked)
     assert records() == before
-    assert agree(producer, asked).url == url
+    assert say_yes(producer, asked).url == url
     assert text(producer, url) == "Mew 1 6\nMew 6 6\nZubat 7 7\nAbra 9 9\n"
     assert "imported at full HP" not in words(producer.get(url))
     assert "Nothing changed" in toast(producer, put(producer, url, file))
@@ -85,22 +82,22 @@ def test_a_results_own_download_gives_the_same_order(producer, job, ending):
 def test_it_asks_again_when_either_side_has_changed(producer, what):
     url = new(producer, "inventory", "Mew 1 2")
     asked = ask(producer, url, "Abra 1 2", "replace")
-    answer = fields(asked) | button(asked, "confirm")
     if what == "file":
-        answer |= sent("Onix 1 2")
+        files = producer.get(asked.context["pending"].url("files"))
+        press(producer, files, **sent("Onix 1 2"))
     else:
         PokemonFactory(inventory=Inventory.objects.get())
-    asked = producer.post("/inventory/import/", answer)
+    asked = say_yes(producer, asked)
     assert ("has changed since" in words(asked), "Mew" in text(producer, url)) == (True, True)
-    agree(producer, asked)
+    say_yes(producer, asked)
     assert text(producer, url) == ("Onix 1 2\n" if what == "file" else "Abra 1 2\n")
 
 
 def test_the_same_replacement_after_an_edit_is_carried_out_again(producer):
-    url, form = new(producer, "inventory", "Mew 1 2"), {"token": "t", "mode": "replace"}
+    url, form = new(producer, "inventory", "Mew 1 2"), {"token": "t", "replace": "on"}
     for _ in range(2):
         form["into"] = url.split("/")[2]
-        agree(producer, producer.post("/inventory/import/", form | {"text": "Abra 1 2"}))
+        say_yes(producer, producer.post("/inventory/import/", form | {"text": "Abra 1 2"}))
         assert text(producer, url) == "Abra 1 2\n"
         producer.post(url + "heal/", {"all": ""})
 
@@ -143,10 +140,10 @@ def test_one_episode_takes_its_part_of_a_season_and_keeps_its_rules(producer):
 def test_importing_a_newer_copy_as_new_offers_to_update(producer, job):
     url, page = new(producer, job.label, job.example), f"/{job.label}/import/"
     newer = job.example.replace("Lake", "Pond").replace("212", "1").replace("176", "177")
-    asked = producer.post(page, fields(producer.get(page)) | sent(newer))
-    assert "Is this a newer copy of “Upload”" in words(asked)
-    assert agree(producer, producer.post(page, fields(asked) | button(asked, "instead"))).url == url
-    assert producer.post(page, fields(asked) | {"as_new": ""}).url != url
+    asked = start(producer, page, **sent(newer))
+    assert "a newer copy of Upload" in words(asked)
+    assert say_yes(producer, press(producer, asked, **button(asked, "update"))).url == url
+    assert say_yes(producer, start(producer, page, **sent(newer))).url != url
     assert new(producer, job.label, job.example) != url  # A script isn't asked.
 
 
@@ -244,7 +241,7 @@ def test_a_withdrawn_guests_days_move_with_the_date(producer):
     url = new(producer, "talkshow", SEASON)
     Guest.objects.filter(name="Bo").update(withdrawn=True)
     asked = ask(producer, url, "Episode,Date,Name,Days,Weight\nA,2027-03-11,Al,11,99")
-    agree(producer, producer.post("/talkshow/import/", fields(asked) | {"answer_rest": "take"}))
+    say_yes(producer, press(producer, asked, answer_rest="take"))
     assert Guest.objects.values_list("days", "withdrawn").get(name="Bo") == (11, True)
 
 

@@ -5,6 +5,7 @@ from config.web.history.models import Change
 from config.web.history.undo import CannotUndo, undo
 from inventory.models import Inventory
 from tests.helpers import fields, words
+from tests.imports.steps import say_yes
 
 PLACE = "?q=e&status=hurt&page=2"
 
@@ -81,7 +82,7 @@ def test_replacing_asks_first(producer, box):
     )
     assert "Replace, and remove 6" in words(asked)
     assert box.pokemon.count() == 6
-    producer.post("/inventory/import/", fields(asked) | {"confirm": box.pk})
+    say_yes(producer, asked)
     assert [pokemon.name for pokemon in box.pokemon.all()] == ["Abra"]
 
 

@@ -5,10 +5,9 @@ from datetime import date
 import pytest
 from django.core.management import CommandError, call_command
 
-from config.web.history.models import Change
 from talkshow.models import Batch, Episode, Guest
 from tests.helpers import fields, reschedule, upload, words
-from tests.imports.test_import_steps import SHOW, say_yes, show
+from tests.imports.steps import SHOW, press, say_yes, start
 
 STARTS = "Name,Diet start date,Weight\nAl,2027-03-04,200\nBo,2027-02-22,250\n"
 FORM = "Timestamp,Name,Days,Weight\n2027/03/04 9:15:02 AM,Al,5,200\n"
@@ -23,37 +22,35 @@ def update(client, into, text, **sent):
 
 
 def test_the_page_asks_about_the_timestamp_then_the_date_and_remembers(producer):
-    page = show(producer, producer.get(SHOW), file=upload(FORM))
+    page = start(producer, SHOW, file=upload(FORM))
     assert "Are the days as of when each guest answered?" in words(page)
-    page = show(producer, page, column_answer="as_of=Timestamp")
+    page = press(producer, page, answer="column:as_of=Timestamp")
     assert "When is the show?" in words(page)
-    plan = show(producer, page, show_date="2027-03-14")
-    assert fields(show(producer, plan, "file"))["show_date"] == "2027-03-14"
+    plan = press(producer, page, show_date="2027-03-14")
+    assert fields(plan)["show_date"] == "2027-03-14"
     say_yes(producer, plan)
     episode = Episode.objects.get()
     assert (days(), episode.show_date, episode.caveats) == ({"Al": 15}, date(2027, 3, 14), [])
-    again = producer.get(SHOW, {"again": Change.objects.get().pk})
-    assert fields(again)["show_date"] == "2027-03-14"
 
     later = upload(FORM + "2027/03/13 9:15:02 AM,Bo,5,200")
-    say_yes(producer, show(producer, producer.get(SHOW, {"into": episode.pk}), file=later))
+    say_yes(producer, start(producer, SHOW, episode.pk, file=later))
     assert days() == {"Al": 15, "Bo": 6}
 
 
 def test_choosing_other_columns_does_not_answer_the_question(producer):
-    page = show(producer, producer.get(SHOW), file=upload(FORM.replace("Weight", "Poids")))
-    page = show(producer, page, column=["", "name=Name", "days=Days", "starting_weight=Poids"])
+    page = start(producer, SHOW, file=upload(FORM.replace("Weight", "Poids")))
+    page = press(producer, page, menu=["", "name=Name", "days=Days", "starting_weight=Poids"])
     assert "Are the days as of" in words(page)
-    say_yes(producer, show(producer, page, column_answer="as_of="))
+    say_yes(producer, press(producer, page, answer="column:as_of="))
     assert (days(), Episode.objects.get().caveats) == ({"Al": 5}, [])
 
 
 def test_a_mistyped_show_date_can_be_corrected_beside_its_errors(producer):
-    page = show(producer, producer.get(SHOW), file=upload(STARTS))
-    page = show(producer, page, show_date="2026-03-14")
+    page = start(producer, SHOW, file=upload(STARTS))
+    page = press(producer, page, show_date="2026-03-14")
     assert "must start before the show" in words(page)
     assert 'type="date" name="show_date" value="2026-03-14"' in page.text
-    say_yes(producer, show(producer, page, show_date="2027-03-14"))
+    say_yes(producer, press(producer, page, show_date="2027-03-14"))
     assert days() == {"Al": 10, "Bo": 20}
 
 

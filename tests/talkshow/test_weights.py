@@ -125,7 +125,7 @@ def test_an_update_brings_the_files_unit_unless_a_person_chose_one(producer):
 def test_bare_weights_among_kilograms_are_asked_about_once(producer, text):
     result = imported(text)
     sent = {"into": result.into_value, "confirm": result.into_value, "text": "Cy 10 88"}
-    page = producer.post("/talkshow/import/", sent | {"mode": "add", "csrfmiddlewaretoken": "x"})
+    page = producer.post("/talkshow/import/", sent)
     assert "Are the weights in pounds or kilograms?" in words(page)
     assert not Guest.objects.filter(name="Cy").exists()
     producer.post("/talkshow/import/", sent | {"unit": "kg"})

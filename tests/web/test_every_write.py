@@ -8,7 +8,7 @@ from django.db import transaction
 from config.web.history.models import Change
 from config.web.jobs import all_jobs
 from tests.factories import EpisodeFactory, UserFactory
-from tests.helpers import button, fields, records
+from tests.helpers import fields, records
 from tests.routes import routes
 
 GUEST = {"name": "Zed", "days": 3, "starting_weight": 99}
@@ -59,6 +59,7 @@ WRITES = {
 NOT_RECORDS = (
     r"accounts/.*|admin/(auth|axes)/.*|admin/(|log\w+/|password.*|jsi18n/|r/.*|.*\(\?P.*)"
     r"|admin/.*(history/|<path:object_id>/)"
+    r"|.*/import/(start|<slug:pending>)/.*"  # tests/imports/ follows these steps.
     r"|.*/delete-for-good/"  # It erases the history too.
     r"|admin/talkshow/episode/paste/"  # It only reads what it is sent.
     r"|talkshow/join/.*|.*/signup/(open|close|.*/decline)/"  # Kept out of the history.
@@ -131,13 +132,12 @@ def check_write(client, url, typed):
     form = fields(page)
     if "/signup/" in url:
         form = fields(client.get(url.partition("signup/")[0] + "signup/"))
-    if page.status_code == 200 and typed != {k: str(v) for k, v in SELECTED.items()}:
+    is_import = url.endswith("/import/")  # Its page starts a pending import, which is stored once.
+    is_selection = typed == {k: str(v) for k, v in SELECTED.items()}
+    if page.status_code == 200 and not (is_import or is_selection):
         assert "token" in form, f"the form at {url} lacks its token"
     # A press that reaches the server twice.
     sent = {**form, "token": "once", **typed}
-    if "into" in typed:
-        plan = client.post(url, sent | {"mode": "add", "show": "plan"})
-        sent = fields(plan) | button(plan, "confirm")
     assert [client.post(url, sent).status_code for _ in range(2)] == [302, 302], url
     assert records() != before, url
     (change,) = Change.objects.filter(pk__gt=last)

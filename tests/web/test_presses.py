@@ -15,6 +15,7 @@ from tests.factories import (
     make_notebook,
 )
 from tests.helpers import fields, toast, upload, words
+from tests.imports.steps import press, top
 from tests.site import PASSWORD
 
 BROWSER = {"Accept": "text/html"}
@@ -66,7 +67,9 @@ def test_an_inventory_deleted_while_a_file_is_read_keeps_the_file(producer, monk
     monkeypatch.setattr(ImportingJob, "read", delete_and_read)
     sent = {"file": upload("Mew 1 2"), "into": box.pk, "replace": "on", "confirm": box.pk}
     told = producer.post("/inventory/import/", sent)
-    assert ("has just deleted" in words(told), "kept" in fields(told)) == (True, True)
+    assert "has just deleted" in words(told)
+    monkeypatch.undo()
+    assert top(press(producer, told, as_new="")) == ["Mew 1 2"]
 
 
 def test_typing_outlives_the_session(db, client):

@@ -48,10 +48,10 @@ class ImportView(StartView):
         pending = PendingImport(user=self.user, job=self.job.label)
         pending.query = form.choices().urlencode()
         pending.save_with(files.uploads)
-        if asked.into and has_plan(outcome):
-            plan = PlanView(model=self.model, request=request, pending=pending)
-            return plan.draw_plan(asked, outcome)
-        return PreviewView(model=self.model, request=request, pending=pending).draw_preview(form)
+        step = {"model": self.model, "request": request, "pending": pending}
+        if isinstance(outcome, Refused) and not (asked.into and has_plan(outcome)):
+            return PreviewView(**step).draw_refusal(form, asked, outcome)
+        return PlanView(**step).draw_plan(asked, outcome)
 
     def _agrees_to(self, question: NeedsConfirmation) -> bool:
         plan, sent = question.plan, self.request.POST

@@ -2,9 +2,10 @@
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from config.formats.problems import Refused
+from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading
-from config.imports.choosing import choose_reading, choose_target, reading_fields
+from config.formats.text import BadValue
+from config.imports.choosing import answer_fields, choose_reading, choose_target
 from config.imports.forms import ImportForm
 from config.imports.outcomes import ImportRequest
 from config.imports.previews import table_columns, top_of_list
@@ -14,7 +15,7 @@ from config.imports.views.base import PendingView
 
 class PreviewView(PendingView):
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self.draw_preview(ImportForm(self.pending.choices, job=self.job))
+        return self._read_and_draw(ImportForm(self.pending.choices, job=self.job))
 
     def post(self, request: HttpRequest) -> HttpResponse:
         has_target = self.import_request().into is not None
@@ -24,7 +25,7 @@ class PreviewView(PendingView):
             choose_target(choices, into, "update")
         form = ImportForm(choices, job=self.job)
         if not form.is_valid():
-            return self.draw_preview(form)
+            return self._read_and_draw(form)
         self.pending.save_choices(choices)
         if into or (has_target and "confirm" in request.POST):
             return self.leave_for(self.pending.url("plan"))
@@ -32,18 +33,30 @@ class PreviewView(PendingView):
             return self.store(self.has_seen)
         return HttpResponseRedirect(request.path)
 
-    def draw_preview(self, form: ImportForm) -> HttpResponse:
+    def _read_and_draw(self, form: ImportForm) -> HttpResponse:
         request = self.import_request()
-        read: Reading | Refused
         try:
-            read = read_files(request)
+            reading = read_files(request)
+            context = self._describe_list(request, reading)
         except Refused as refused:
-            read = refused
-            context = _describe_refusal(refused, form)
+            return self.draw_refusal(form, request, refused)
+        except BadValue as error:
+            return self.draw_refusal(form, request, Refused([Problem("", None, str(error))], []))
+        context |= self._describe_source(reading, request, form)
+        return self.draw("imports/preview.html", **context)
+
+    def draw_refusal(
+        self, form: ImportForm, request: ImportRequest, refused: Refused
+    ) -> HttpResponse:
+        """Questions come one at a time, and before bad lines, which an answer may put right."""
+        context = self._describe_source(refused, request, form)
+        if refused.questions:
+            context["question"] = question = refused.questions[0]
+            is_typed = not question.answers and question.option != "column"
+            context["typed"] = form[question.option] if is_typed else None
         else:
-            context = self._describe_list(request, read)
-        context |= self._describe_source(read, request, form)
-        return self.draw("imports/preview.html", form=form, target=request.into, **context)
+            context |= {"refusal": refused, "remarks": refused.caveats}
+        return self.draw("imports/preview.html", **context)
 
     def _describe_list(self, request: ImportRequest, reading: Reading) -> dict[str, object]:
         context: dict[str, object] = {
@@ -82,23 +95,18 @@ class PreviewView(PendingView):
                 settings.append(form[name])
 
         opening = read.openings.get(source)
-        has_chosen = any(form.data.get(name) for name in reading_fields(self.job))
+        has_chosen = any(form.data.get(name) for name in answer_fields(self.job))
         return {
+            "form": form,
+            "target": request.into,
             "source": source,
             "lines": opening.lines if opening else [],
             "sheets": opening.sheets if opening and asked != "sheet" else [],
             "sheet": opening.sheet if opening else "",
             "columns": table_columns(table, self.job.layout, question) if table else [],
             "settings": settings,
-            "has_typed_setting": any(not hasattr(each.field.widget, "choices") for each in settings),
+            "has_typed_setting": any(
+                not hasattr(each.field.widget, "choices") for each in settings
+            ),
             "has_chosen": has_chosen,
         }
-
-
-def _describe_refusal(refused: Refused, form: ImportForm) -> dict[str, object]:
-    """Questions come one at a time, and before bad lines, which an answer may put right."""
-    if not refused.questions:
-        return {"refusal": refused, "remarks": refused.caveats}
-    question = refused.questions[0]
-    is_typed = not question.answers and question.option != "column"
-    return {"question": question, "typed": form[question.option] if is_typed else None}
