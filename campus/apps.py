@@ -42,7 +42,7 @@ class ImportOptionsForm(forms.Form):
     phrase = _PhrasesField(
         required=False,
         label="Extra phrases",
-        help_text=f"Other words for “{PHRASE}” in your notes, such as “closed for repairs”. One to a line.",
+        help_text=f"Other words for “{PHRASE}” in your notes. One to a line.",
     )
 
 

@@ -87,6 +87,7 @@ def paste(page, job, text):
     page.goto(f"/{job}/import/")
     page.get_by_label("Or paste text").fill(text)
     press(page, "Continue")
+    expect(page.get_by_role("heading", name="As read")).to_be_visible()
     press(page, "Import")
     page.wait_for_url(re.compile(r"/\d+/$"))
 

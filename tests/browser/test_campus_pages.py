@@ -26,11 +26,10 @@ def test_searching_importing_comparing_and_deleting_notebooks(page, audit):
     expect(sites).to_have_text(["Gym"])
 
     page.goto("/campus/import/")
-    for file in reversed(FILES):
-        page.get_by_label("Choose one or more files").set_input_files(file)
-        expect(page.locator(".kept")).to_contain_text(file["name"])
+    page.get_by_label("Choose one or more files").set_input_files(FILES[::-1])
+    press(page, "Change")
     press(page, "Move up monday.txt")
-    expect(page.locator(".kept strong")).to_have_text(["monday.txt", "tuesday.txt"])
+    expect(page.locator("#import li strong")).to_have_text(["monday.txt", "tuesday.txt"])
     audit(page)
     press(page, "Continue")
     press(page, "Import")

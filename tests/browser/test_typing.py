@@ -88,12 +88,11 @@ def test_a_conflict_in_the_admin_asks_before_reload_and_back(page, site, questio
     assert questions == ["beforeunload", "beforeunload"]
 
 
-def test_refused_pasted_text_is_guarded_until_it_is_imported(page, questions):
+def test_pasted_text_is_guarded_until_the_server_has_it(page, questions):
     page.goto("/inventory/import/")
     fill(page, text="Mew 9 1\nAbra 1 9")
-    press(page, "Continue")
-    expect(page.get_by_text("Nothing was imported")).to_be_visible()
     expect_question(page)
+    press(page, "Continue")
     press(page, "Skip these lines")
     press(page, "Import")
     page.wait_for_url("/inventory/1/")

@@ -18,7 +18,7 @@ def marked_against(text: str, other: str) -> SafeString:
             pieces.append(escape(piece))
         else:
             pieces.append(format_html("<mark>{}</mark>", piece))
-    return mark_safe("".join(pieces))  # noqa: S308 - Each piece is escaped.
+    return mark_safe("".join(pieces))  # Each piece is escaped.
 
 
 @register.filter
