@@ -72,7 +72,7 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
         return layout_for(cast(JobOptions, job_options))
 
     def options_from(self, result: "Notebook", mode: "Mode") -> dict[str, object]:
-        return {"stored_phrases": result.phrases}
+        return {"stored_phrases": result.phrases, "stored_places": result.written_places()}
 
     def describe_new(self, reading: Reading[ParsedFile]) -> str:
         notes = sum(len(file.entries) for file in reading.records)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from campus.models import MentionQuerySet, Notebook
 from campus.ordering import Site, Sites
-from campus.rules import EXCERPT_REACH, PHRASE, excerpt
+from campus.rules import EXCERPT_REACH, PHRASE, PHRASE_PATTERN, excerpt
 from config.formats.writers import Cell, Export
 
 # A spreadsheet's cell holds 32,767 characters.
@@ -30,7 +30,7 @@ def export(notebook: Notebook, sites: MentionQuerySet | None = None) -> Export:
             lines.update(file.line_numbers())
         fields = ["pk", "place", "comment", "file", "since", "finished_on"]
         for site in listing.with_dates().values(*fields).iterator():
-            comment = _comment(notebook, site["comment"], _REACH)
+            comment = _listing_comment(notebook, site, _REACH)
             source = [names.get(site["file"]), lines.get(site["pk"])]
             yield [site["place"], comment, *source, status_of(site)]
 
@@ -51,10 +51,10 @@ def export_brief(
             if now:
                 row = [site["place"], site["since"], site["last_seen"], status_of(site)]
             else:
-                comment = _comment(notebook, site["comment"], EXCERPT_REACH)
+                comment = _listing_comment(notebook, site, EXCERPT_REACH)
                 row = [site["place"], comment, status_of(site)]
             if latest:
-                row.append(_comment(notebook, site["latest"], EXCERPT_REACH))
+                row.append(excerpt(site["latest"], EXCERPT_REACH, notebook.pattern) or PHRASE)
             yield row
 
     return Export("campus", notebook.title, headings, rows(), _places(sites))
@@ -74,6 +74,9 @@ def _places(sites: MentionQuerySet) -> Iterator[str]:
     return sites.values_list("place", flat=True).iterator()
 
 
-def _comment(notebook: Notebook, comment: str, reach: int) -> str:
-    """Return a listing note's comment. One with none is given by its state, so that it imports."""
-    return excerpt(comment, reach, notebook.pattern) or PHRASE
+def _listing_comment(notebook: Notebook, site: Site, reach: int) -> str:
+    """Return the comment that lists a place, so worded that an import lists the place again."""
+    comment = excerpt(site["comment"], reach, notebook.pattern) or PHRASE
+    if site["since"] or PHRASE_PATTERN.search(comment):
+        return comment
+    return f"{comment} (was {PHRASE})"

@@ -177,6 +177,10 @@ class Notebook(Result):
         commonest_first = sorted(offers, key=lambda wording: (-len(offers[wording]), wording))
         return {wording: list(offers[wording]) for wording in commonest_first}
 
+    def written_places(self) -> list[str]:
+        """Return every name under which a file may mention one of its places."""
+        return [*self.mentions.values_list("place", flat=True).distinct(), *self.renames]
+
     def place_url(self, place: str) -> str:
         return f"{self.url('place')}?{urlencode({'name': place})}"
 

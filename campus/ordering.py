@@ -1,7 +1,7 @@
 """A notebook's two lists.
 
-The specified list has each place whose comment says “under construction”, once, in the order first
-said. Now has those of them whose latest note with a state says that the work goes on.
+The specified list has each place whose comment says “under construction” (or 施工中), once, in the
+order first said. Now has those of them whose latest note with a state says that the work goes on.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from django.db.models.functions import Lower, StrIndex
 from django.db.models.lookups import GreaterThan
 from django.db.models.sql.compiler import SQLCompiler
 
-from campus.rules import PHRASE, ascii_lower
+from campus.rules import PHRASES, ascii_lower
 from config.web.models import SearchQuerySet
 
 Site = dict[str, Any]
@@ -54,9 +54,11 @@ def says(phrase: str) -> Q:
     return Q(GreaterThan(StrIndex(AsciiLower("comment"), Value(ascii_lower(phrase))), 0))
 
 
+_SAYS_A_PHRASE = Q(*map(says, PHRASES), _connector=Q.OR)
+
 # The database keeps these two for each note, as `Mention.matches` and `Mention.state`.
 LISTS_ITS_PLACE = Case(
-    When(says(PHRASE), then=True),
+    When(_SAYS_A_PHRASE, then=True),
     When(says_extra_phrase=True, then=True),
     When(chosen_state=State.UNDER_CONSTRUCTION.value, then=True),
     default=False,
@@ -65,7 +67,7 @@ STATE = Case(
     When(chosen_state__isnull=False, then=F("chosen_state")),
     When(says_extra_phrase=True, then=Value(State.UNDER_CONSTRUCTION.value)),
     When(says_finished=True, then=Value(State.FINISHED.value)),
-    When(says(PHRASE), then=Value(State.UNDER_CONSTRUCTION.value)),
+    When(_SAYS_A_PHRASE, then=Value(State.UNDER_CONSTRUCTION.value)),
     default=Value(State.NEITHER.value),
 )
 

@@ -7,13 +7,18 @@ from functools import lru_cache
 from config.formats.text import BadValue, fold, quote, readable, tidy
 
 PHRASE = "under construction"
-"""It always counts. A notebook may have extra phrases, which count as well."""
+PHRASES = (PHRASE, "施工中")
+"""These always count. A notebook may have extra phrases, which count as well."""
 COMMON_WORDINGS = re.compile(
-    "施工中|整修中|維修中|维修中|工事中|공사 ?중|renovation|refurbishment|under repair|"
+    "整修中|維修中|维修中|工事中|공사 ?중|renovation|refurbishment|under repair|"
     "closed for repair|being rebuilt|building works?|construction works?|roadworks"
 )
 """Lineup offers these as extra phrases. They never count unasked."""
 NEAR_MISS = re.compile(r"under[\W_]*(?:constr|contruc|consruc|constuc|costruc)[a-z]*")
+DENIAL = re.compile(
+    r"(?:\b(?:not|never|no longer|no more|formerly|previously)|n't)\W{1,3}(?:\w{1,12} ){0,2}"
+    rf"{PHRASE}|{PHRASE}\W{{1,3}}(?:no longer|no more)\b|(?:非|未|不是|不再|沒有|没有)在?施工中"
+)
 MAX_COMMENT_LENGTH = 100_000
 MAX_PHRASES = 20
 MAX_PHRASE_LENGTH = 100
@@ -38,11 +43,11 @@ _FINISHED = re.compile(
 def says_finished(comment: str) -> bool:
     """Return whether a comment opens with a clause that surely ends the work.
 
-    It doesn't if the rest says “under construction”, since a part of the place may still be so.
+    It doesn't if the rest holds a phrase, since a part of the place may still be so.
     """
     words = fold(comment)
     clause = _FINISHED.match(words)
-    return clause is not None and PHRASE not in words[clause.end() :]
+    return clause is not None and not says_any(words[clause.end() :], PHRASES)
 
 
 def says_any(comment: str, phrases: Sequence[str]) -> bool:
@@ -70,7 +75,8 @@ def read_phrases(given: Iterable[str]) -> list[str]:
         if len(phrase) > MAX_PHRASE_LENGTH:
             raise BadValue(f"{quote(phrase)} is longer than {MAX_PHRASE_LENGTH} characters.")
         phrases.setdefault(ascii_lower(phrase), phrase)
-    phrases.pop(PHRASE, None)
+    for phrase in PHRASES:
+        phrases.pop(phrase, None)
     if len(phrases) > MAX_PHRASES:
         raise BadValue(f"A notebook holds up to {MAX_PHRASES} extra phrases, not {len(phrases)}.")
     return list(phrases.values())
@@ -79,7 +85,7 @@ def read_phrases(given: Iterable[str]) -> list[str]:
 @lru_cache
 def phrase_pattern(*extra_phrases: str) -> re.Pattern[str]:
     """For pointing at the phrases in a text."""
-    longest_first = sorted([PHRASE, *extra_phrases], key=len, reverse=True)
+    longest_first = sorted([*PHRASES, *extra_phrases], key=len, reverse=True)
     return re.compile("|".join(map(re.escape, longest_first)), re.IGNORECASE | re.ASCII)
 
 

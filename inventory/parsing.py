@@ -45,7 +45,7 @@ def parse(document: Document, report: Report) -> list[ParsedPokemon]:
     if document.header:
         return _table(document.rows, document.header, report)
     found = []
-    for row in _counted_lines(without_markers(document.rows, _is_pokemon, report), report):
+    for row in _counted_lines(without_markers(document.rows, _is_pokemon), report):
         if pokemon := _pokemon(row, _fields(row), report):
             found.append(pokemon)
     return found

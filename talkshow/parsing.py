@@ -58,7 +58,7 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
 
 
 def _lines(document: Document, unit: str | None, report: Report) -> list[ParsedEpisode]:
-    episodes = list(_sets(list(without_markers(document.rows, _is_guest, report)), report))
+    episodes = list(_sets(list(without_markers(document.rows, _is_guest)), report))
     for episode in episodes:
         episode.guests = list(_admitted(_line_guests(episode, unit, report), report))
     return episodes

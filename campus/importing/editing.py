@@ -120,7 +120,7 @@ def _read(
 ) -> Reading[ParsedFile]:
     uploads = [Upload("", BOM_UTF8 + text.encode(errors="replace"))]
     job = cast(ImportingJob[Notebook, ParsedFile], importing_job("campus"))
-    options = with_options(read_as, {"stored_phrases": notebook.phrases})
+    options = with_options(read_as, {**job.options_from(notebook, "update"), "is_edit": True})
     return job.read(uploads, skip_bad_lines=skip, may_name=(), **options)
 
 

@@ -60,8 +60,8 @@ NOTES = Notes()
 def note_rows(parsed: ParsedFile, file_id: int | None, renames: Mapping[str, str]) -> list[NoteRow]:
     """Return a file's notes, with their places as the notebook calls them."""
     return [
-        NoteRow(file_id, renames.get(place, place), comment, day)
-        for _, place, comment, day in parsed.entries
+        NoteRow(file_id, renames.get(place, place), comment, day, state)
+        for _, place, comment, day, state in parsed.entries
     ]
 
 

@@ -4,40 +4,67 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from functools import lru_cache
+from typing import cast
 
-from config.formats.dates import DAY_AND_MONTH, WRITTEN_DATE, DateColumn, in_year
+from campus.parsing.options import JobOptions
+from config.formats.dates import (
+    CHINESE_DAY,
+    DATE_ORDERS,
+    DAY_AND_MONTH,
+    WRITTEN_DATE,
+    DateColumn,
+    date_readings,
+    in_year,
+)
 from config.formats.layouts import Document
 from config.formats.problems import Report, Row
 from config.formats.text import BadValue, counted, quote
 
-_TIME = r"(?:[012]?\d[:：][0-5]\d(?::[0-5]\d)?(?!\d)(?: ?[ap]\.?m\b\.?)?|1?\d ?[ap]m\b)"
-_GAP = r"[-–— ,，:：\])*]"
-_OPENING = r"[#*\[( ]{0,8}+"
-_WEEKDAY = (
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|(?:星期|[週周])?[一二三四五六日天]|[月火水木金土日](?:曜日)?|[월화수목금토일](?:요일)?)"
+TIME = (
+    r"(?:(?:(?:[上下中]午|[早晚]上|凌晨|清晨|午[前後]|오[전후]) ?)?"
+    r"[012]?\d[:：][0-5]\d(?::[0-5]\d)?(?!\d)(?:[ \u202f]?[ap]\.?m\b\.?)?+|1?\d ?[ap]m\b)"
 )
-WHEN = re.compile(
-    rf"{_OPENING}(?:(?P<date>{WRITTEN_DATE})(?:(?:T|{_GAP}{{1,3}}){_TIME})?|{_TIME})"
-    rf"(?: ?[-–] ?{_TIME})?(?:{_GAP}++|$)",
+_GAP = r"[-–— ,，:：\])）】*]"
+_OPENING = r"[#*\[(（【 ]{0,8}+"
+_CHINESE_WEEKDAY = (
+    r"(?:[(（](?:星期|[週周])?[一二三四五六日天][)）]|(?:星期|[週周])[一二三四五六日天])"
+)
+WEEKDAY = (
+    rf"(?:{_CHINESE_WEEKDAY}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|"
+    r"[月火水木金土日]曜日|[월화수목금토일]요일|\([a-z]{3,9}\.?\)|[(（][月火水木金土월화수목금토일][)）])"
+)
+# Before a place, a date with no year must be a Chinese one, since `May 4 Hall` is a place.
+_WHEN = re.compile(
+    rf"{_OPENING}(?:(?P<date>{WRITTEN_DATE}|{CHINESE_DAY}|\d\d?/\d\d?(?= ?{_CHINESE_WEEKDAY}))"
+    rf"(?: ?{WEEKDAY})?+(?:(?:T|{_GAP}{{0,3}}){TIME})?|{TIME})"
+    rf"(?: ?[-–~～] ?{TIME})?(?:{_GAP}++|$|(?<=[)）日])|(?=[^\W\d]{{2}}|[\u4e00-\u9fff]))",
     re.IGNORECASE,
 )
-# Only alone on its line may a date lack a year, since `May 4 Hall` is a place.
 DATE_HEADING = re.compile(
-    rf"{_OPENING}(?P<date>{WRITTEN_DATE}|{DAY_AND_MONTH})(?:,? ?[(（]?{_WEEKDAY}[)）]?)?{_GAP}*+",
+    rf"{_OPENING}(?P<date>{WRITTEN_DATE}|{DAY_AND_MONTH})"
+    rf"(?:,? ?(?:{WEEKDAY}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun|[一二三四五六日]))?{_GAP}*+",
     re.IGNORECASE,
 )
+_MONTH_SLASH_DAY = re.compile(r"^(\d\d?)/(\d\d?)$")
 _YEARLESS = re.compile(DAY_AND_MONTH, re.IGNORECASE)
 _YEARS_TO_A_LEAP_DAY = 8
 
 
-def read_days(
-    written: Mapping[int, str], settled: Mapping[str, str], document: Document, report: Report
-) -> dict[int, date]:
-    """The day of each line's date, where it has one.
+def split_when(line: str) -> tuple[str, str]:
+    """Return the date that starts a line, if any, and what follows its date and time."""
+    when = DATE_HEADING.fullmatch(line) or _WHEN.match(line)
+    if not when:
+        return "", line
+    written = _MONTH_SLASH_DAY.sub(r"\1月\2日", when["date"] or "")
+    if written and not (lacks_year(written) or any(date_readings(written))):
+        return "", line
+    return written, line[when.end() :]
 
-    `settled` has the days that an earlier reading of this file gave to dates with no year.
-    """
+
+def read_days(written: Mapping[int, str], document: Document, report: Report) -> dict[int, date]:
+    """Return the day of each line's date, where it has one."""
+    options = cast(JobOptions, document.job_options)
+    settled = options.get("yearless", {})
     today = datetime.now(document.zone).date()
     yearless = set(filter(lacks_year, set(written.values())))
     column = DateColumn(written.values(), document.date_order, document.zone)
@@ -49,7 +76,12 @@ def read_days(
             if text not in yearless:
                 days[line] = column.read(text)
         except BadValue as error:
-            report.warn_once(Row(line, "", []), f"{error} Its notes were left undated.")
+            row = Row(line, text, [])
+            if all(date_readings(text)) and not (document.date_order or options.get("is_edit")):
+                question = f"Which comes first in a date such as {quote(text)}?"
+                report.ask(row, question, "date_order", DATE_ORDERS)
+                return {}
+            report.error(row, str(error))
 
     neighbour = next(iter(days.values()), None)
     guesses = {}
@@ -64,8 +96,7 @@ def read_days(
             days[line] = day
             guesses[line] = f"{quote(text)} has no year, so its notes were dated {day}."
         else:
-            cause = f"{quote(text)} is not a date. Its notes were left undated."
-            report.warn_once(Row(line, "", []), cause)
+            report.error(Row(line, text, []), f"{quote(text)} is not a date. Correct it.")
     _warn_of_first(guesses, report)
     future = {line: day for line, day in days.items() if day > today}
     causes = {line: f"Notes are dated {day}, in the future." for line, day in future.items()}

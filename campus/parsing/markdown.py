@@ -1,102 +1,65 @@
-"""The rows of a Markdown file, as the words that a reader of it sees."""
+"""Notes in Markdown, where lines and tables may alternate and a note may be wrapped."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
 from operator import attrgetter
 
+from campus.parsing.lines import COLON, SEPARATOR, split_lead
 from config.formats.layouts import Document
+from config.formats.markdown import Heading, TableHead, TableRow, Wrapped
 from config.formats.problems import Report, Row
-from config.formats.rows import PLAIN, split_rows
 from config.formats.tables import Column, Header
-from config.formats.text import tidy
-
-# It stands for a cell's own bar, written `\|`, while the row is split.
-_BAR = "&#124;"
-_WIKI_LINK = re.compile(r"\[\[(?:[^][|]*+\|)?([^][]++)\]\]")
-# A rule, an empty bullet or a link's address. `[Gym]: 施工中` defines a link too, but is a note.
-_NO_WORDS = re.compile(r"[-=*_+>\d.) ]*+|\[[^]]++\]: *+<?\w++://.*")
 
 
-class Heading(Row):
-    """It may hold a date or a note, but needn't."""
+def markdown_rows(document: Document, columns: Sequence[Column], report: Report) -> list[Row]:
+    """Return the lines, and the tables' rows with a cell for each of the columns."""
+    lines = []
+    tables: list[list[Row]] = []
+    for row in document.page:
+        if isinstance(row, TableHead):
+            tables.append([row])
+        elif tables and isinstance(row, TableRow):
+            tables[-1].append(row)
+        else:
+            lines.append(row)
+    rows = list(_unwrapped(lines))
+    for head, *body in tables:
+        header = document.header  # It has the columns that a person chose.
+        if not header or header.row.cells != head.cells:
+            header = Header(head, columns, body)
+        if header.missing:
+            cause = "Lineup doesn't know this table's headings. Head it “Place” and “Comment”."
+            report.bad_line(head, cause)
+        else:
+            for row in header.body(iter(body), "|", report):
+                rows.append(TableRow(row.line, row.text, row.cells))
+    return sorted(rows, key=attrgetter("line"))
 
 
-class TableRow(Row):
-    """It has a cell for each of the job's columns."""
+def _unwrapped(rows: Iterable[Row]) -> Iterator[Row]:
+    """Yield the lines, with each note that runs over several joined on its first."""
+    groups: list[list[Row]] = []
+    follows_note = False
+    for row in rows:
+        if len(row.cells) > 1:  # A row with no table.
+            yield Row(row.line, row.text, row.cells)
+        elif follows_note and isinstance(row, Wrapped) and _goes_on(row):
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+            follows_note = COLON.search(row.cells[0]) is not None
+    for first, *rest in groups:
+        parts = [first.cells[0]]
+        for row in rest:
+            is_chinese = min(parts[-1][-1], row.cells[0][0]) >= "\u3000"  # It has no spaces.
+            parts.append(row.cells[0] if is_chinese else f" {row.cells[0]}")
+        kind = Heading if isinstance(first, Heading) else Row
+        yield kind(first.line, first.text, ["".join(parts)])
 
 
-def markdown_rows(document: Document, columns: Sequence[Column], report: Report) -> Iterator[Row]:
-    # Only here, so that other files don't wait for the library.
-    from campus.parsing.markdown_parser import MarkdownParser
-
-    report.count_markdown(document.text)
-    parser = MarkdownParser(report)
-    tidied = list(map(tidy, document.text.split("\n")))
-    blocks = parser.blocks("\n".join(tidied))
-    lines = {
-        number: (line, opening.type == "heading_open")
-        for opening, block in pairwise(blocks)
-        if opening.type in ("heading_open", "paragraph_open") and block.map
-        for number, line in enumerate(block.content.split("\n"), block.map[0] + 1)
-    }
-    tables = [each.map for each in blocks if each.type == "table_open" and each.map]
-    for start, end in tables:  # To Markdown, a note just below a table is one of its rows.
-        lines |= {at + 1: (tidied[at], False) for at in range(start, end)}
-    for row in _text_and_tables(document, tables, columns, report):
-        if "~~" in row.text:
-            report.caveat(row, "Check this: the words that are struck out were read like the rest.")
-        if len(row.cells) > 1:
-            cells = [_without_leftovers(parser.words(cell, row.line)) for cell in row.cells]
-            yield replace(row, cells=cells)
-        elif row.line in lines:
-            line, is_heading = lines[row.line]
-            if words := _without_leftovers(parser.words(line, row.line)):
-                yield (Heading if is_heading else Row)(row.line, row.text, [words])
-        elif not _NO_WORDS.fullmatch(row.cells[0]):
-            yield row
-
-
-def _text_and_tables(
-    document: Document, tables: list[list[int]], columns: Sequence[Column], report: Report
-) -> Iterable[Row]:
-    """The shared reader takes a file for text or for one table, and Markdown mixes them."""
-    text = {row.line: row for row in split_rows(document.text, PLAIN)}
-    all_lines = len(text)
-    in_tables: list[Row] = []
-    header = document.header  # It has the columns that a person chose.
-    stops = [*(start for start, _ in tables[1:]), max(text, default=0)]
-    for (start, end), stop in zip(tables, stops, strict=False):
-        below = (text[at] for at in range(start + 1, stop + 1) if at in text)
-        # People leave gaps between a table's rows, though Markdown ends it at the first.
-        lines = [
-            row
-            for row in below
-            if row.text.startswith("|") or ("|" in row.text and row.line <= end)
-        ]
-        rows = [
-            Row(line.line, line.text, [cell.replace(_BAR, "|") for cell in row.cells])
-            for line in lines
-            for row in split_rows(line.text.replace(r"\|", _BAR), "|", lenient=True)
-        ]
-        if document.header and rows and document.header.row.line == rows[0].line:
-            header = document.header
-        elif rows and not (own := Header(rows[0], columns, rows[1:])).missing:
-            header = own
-        elif rows and header:
-            cause = "Check this: these headings are unknown, so another table's were used."
-            report.caveat(rows[0], cause)
-        if header:
-            body = header.body(iter(rows[1:]), "|", report)
-            in_tables += (TableRow(row.line, row.text, row.cells) for row in body)
-            for line in lines:
-                del text[line.line]
-    if len(text) == all_lines:  # No table has headings that are known.
-        return document.rows
-    return sorted([*text.values(), *in_tables], key=attrgetter("line"))
-
-
-def _without_leftovers(text: str) -> str:
-    # Markdown leaves the stars of `**Gym:**closed`, where no space follows them.
-    return tidy(_WIKI_LINK.sub(r"\1", text).replace("**", ""))
+def _goes_on(row: Row) -> bool:
+    """Return whether a line starts with neither a date nor a note of its own."""
+    written, line = split_lead(row.cells[0])
+    if not (colon := COLON.search(line)):
+        return not written
+    starts_midway = row.text[0].isspace() or row.text[0].islower()
+    return starts_midway and SEPARATOR.search(line, 0, colon.start()) is not None

@@ -13,6 +13,10 @@ class JobOptions(TypedDict, total=False):
     """The extra phrases that come with the import."""
     stored_phrases: Sequence[str]
     """Those that the notebook has already."""
+    stored_places: Sequence[str]
+    """The notebook's places, by which a chat's notes are told from its talk."""
+    is_edit: bool
+    """Whether this is a stored file's edited text, about which no question can be asked."""
 
     # A file stores these two in its `read_as`, so that its next text is read the same way.
     markdown: bool

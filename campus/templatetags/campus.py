@@ -7,7 +7,7 @@ from django.utils.text import get_text_list
 
 from campus.exports import status_of
 from campus.models import Notebook
-from campus.rules import EXCERPT_REACH, PHRASE, excerpt
+from campus.rules import EXCERPT_REACH, PHRASES, excerpt
 
 register = template.Library()
 register.filter("status", status_of)
@@ -37,7 +37,9 @@ def line_in(text: str, notebook: Notebook) -> SafeString:
 
 @register.filter
 def phrases(notebook: Notebook) -> str:
-    return get_text_list([f"“{phrase}”" for phrase in [PHRASE, *notebook.phrases]], "or")
+    return get_text_list(
+        [f"“{phrase}”" for phrase in dict.fromkeys([*PHRASES, *notebook.phrases])], "or"
+    )
 
 
 @register.filter

@@ -17,10 +17,11 @@ _MONTHS = {"sept": 9} | {
 DATE_ORDERS = {"day": "Day first: 1 May", "month": "Month first: January 5"}
 """The ways to read 1/5/2027."""
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+"
-_NOISE = re.compile(rf"[ t]\d\d?:\d\d.*|^{_WEEKDAY}|(?<=\d)(?:st|nd|rd|th)\b")
+_NOISE = re.compile(rf"t?(?<!\d)\d\d?[:：]\d\d.*|^{_WEEKDAY}|(?<=\d)(?:st|nd|rd|th)\b")
 # An offset alone counts only after seconds, since 10:00-11:00 is more likely an hour's slot.
 _ZONED_TIME = re.compile(
-    r"[ t](?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d(?:\.\d+)? ?|(?=[ a-z]))"
+    r"(?:(?P<before>[上下]午) ?|[ t])(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::\d\d(?:\.\d+)? ?|(?=[ a-z]))"
     r" ?(?P<half>[ap]m)? ?(?=[zgu+-])(?:z|gmt|utc)?"
     r"(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?$"
 )
@@ -28,22 +29,28 @@ _PART = re.compile(r"\d+|[a-z]+")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\.?"
 WRITTEN_DATE = (
-    rf"(?:{_WEEKDAY}\.?,? )?(?:\d{{4}}[-/.年]\d\d?[-/.月]\d\d?日?"
+    rf"(?:{_WEEKDAY}\.?,? )?(?:(?:(?:中華)?民國 ?|西元 ?)?(?:\d{{4}}|[1１]\d\d)"
+    r"(?:[-/.／]| ?年 ?)\d\d?(?:[-/.／]| ?月 ?)\d\d?(?: ?[日號号])?+"
     r"|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
     rf"|(?:{_DAY}\.?[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -]\d{{4}})(?!\d)"
 )
 """A pattern for what may be a date in running text, whatever its letter case."""
-DAY_AND_MONTH = rf"(?:{_WEEKDAY}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH} {_DAY}|\d\d?月\d\d?日)"
-"""The same for one with no year."""
+CHINESE_DAY = r"\d\d? ?月 ?\d\d? ?[日號号]"
+DAY_AND_MONTH = rf"(?:{_WEEKDAY}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH} {_DAY}|{CHINESE_DAY})"
+"""A pattern for a date with no year."""
 _YEARLESS = re.compile(rf"{DAY_AND_MONTH}|{_DAY}-{_MONTH}|\d\d?/\d\d?", re.IGNORECASE)
+_ROC_YEAR_ZERO = 1911
+"""A year of three digits is of the Republic of China, so 115 is 2026."""
 
 
 def _date(year: str, month: str, day: str) -> date | None:
-    if len(year) not in (2, 4) or len(day) > 2:
+    if len(year) not in (2, 3, 4) or len(day) > 2:
         return None
     try:
         if len(year) == 2:
             year = ("20" if int(year) < 69 else "19") + year
+        elif len(year) == 3:
+            year = str(int(year) + _ROC_YEAR_ZERO)
         return date(int(year), _MONTHS.get(month) or int(month[:3]), int(day))
     except ValueError:
         return None
@@ -52,8 +59,10 @@ def _date(year: str, month: str, day: str) -> date | None:
 def date_readings(text: str) -> tuple[date | None, date | None]:
     """The date that the text means day-first, and month-first. strptime is ten times slower."""
     match _PART.findall(_NOISE.sub("", text[:60].lower())):
-        case [year, month, day] if len(year) == 4 and year.isdecimal():
+        case [year, month, day] if len(year) > 2 and year.isdecimal():
             only = _date(year, month, day)
+        case [_, _, year] if len(year) == 3:  # A mistyped 2026 is likelier than a Chinese year.
+            only = None
         case [day, month, year] if month in _MONTHS:
             only = _date(year, month, day)
         case [month, day, year] if month in _MONTHS:
@@ -75,8 +84,8 @@ def _in_zone(day: date, text: str, zone: tzinfo) -> date:
     if not (found := _ZONED_TIME.search(text[:60].lower())):
         return day
     hour = int(found["hour"])
-    if found["half"]:
-        hour = hour % 12 + (12 if found["half"] == "pm" else 0)
+    if half := found["half"] or found["before"]:
+        hour = hour % 12 + (12 if half in {"pm", "下午"} else 0)
     clock = timedelta(hours=hour, minutes=int(found["minute"]))
     offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
     since_midnight = clock + offset if found["sign"] == "-" else clock - offset

@@ -31,6 +31,8 @@ class Document:
     date_order: str = ""
     zone: tzinfo = UTC
     job_options: Mapping[str, object] = field(default_factory=dict)
+    page: Sequence[Row] = ()
+    """All the rows of a Markdown file, for a parser that reads lines and tables together."""
 
 
 @dataclass(frozen=True)
@@ -193,7 +195,7 @@ def _required_found(shape: Shape) -> int:
     """Optional columns don't count: any job's table may have notes and dates."""
     if not (header := shape.header):
         return 0
-    return sum(column.key in header.positions for column in header.columns if column.supplies)
+    return len({each.supplies for each in header.columns if each.key in header.positions} - {""})
 
 
 def skip_title(row: Row, marker: str, report: Report, *, is_record: bool) -> None:

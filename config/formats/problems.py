@@ -270,6 +270,6 @@ class Report:
         if self._markdown_steps > limits.SPARE_MARKDOWN_STEPS + self._markdown_length:
             raise OverLimit(
                 "This Markdown is over the limit on markup for one import. Look here for brackets "
-                "that never close or a table that is wider than its rows, or import less at once.",
+                "that never close, or import less at once.",
                 line,
             )

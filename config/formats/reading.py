@@ -141,7 +141,7 @@ def _parse(
             return []
         rows = _body(rows, header, shape.delimiter, layout, report)
     date_order, job_options = options.get("date_order", ""), options.get("job_options", {})
-    document = Document(source.text, rows, header, date_order, zone, job_options)
+    document = Document(source.text, rows, header, date_order, zone, job_options, source.page)
     records = layout.parse(document, report)
     is_explained = report.questions or (
         len(report.errors) > earlier_errors and not report.skip_bad_lines

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from config.formats.choices import ReadOptions, chosen_shape
@@ -11,6 +11,7 @@ from config.formats.decoding import decode
 from config.formats.json_rows import is_json, json_rows
 from config.formats.layouts import Fit, Heads, Layout, Shape
 from config.formats.limits import MAX_ROWS
+from config.formats.markdown import Heading, TableHead, is_markdown, read_page
 from config.formats.problems import MISSING, Report, Row, Unreadable
 from config.formats.rows import DELIMITERS, TAB, split_rows
 from config.formats.text import quote
@@ -30,6 +31,7 @@ class Source(NamedTuple):
     sheets: Sequence[str] = ()
     sheet: str = ""
     is_json: bool = False
+    page: Sequence[Row] = ()
 
 
 def open_source(
@@ -46,9 +48,22 @@ def open_source(
     if is_json(text):
         rows = list(islice(json_rows(text), MAX_ROWS + 1))
         return Source(text, {TAB: rows[:1]}, lambda _: iter(rows), is_json=True)
+    if options.get("job_options", {}).get("markdown") or is_markdown(report.source, text):
+        return _markdown(text, report)
     if declared := _SEP_LINE.match(text):
         return _delimited(text[declared.end() :], [declared[1]])._replace(text=text)
     return _delimited(text, DELIMITERS)
+
+
+def _markdown(text: str, report: Report) -> Source:
+    page = read_page(text, report)
+    rows = list(dropwhile(lambda row: isinstance(row, Heading), page)) or page  # Less its title.
+    if any(isinstance(row, TableHead) for row in rows):
+        return Source(text, {"|": rows[:_HEAD_ROWS]}, lambda _: iter(rows), page=page)
+    lines = [""] * (text.count("\n") + 1)
+    for row in rows:
+        lines[row.line - 1] = "|".join(row.cells)
+    return _delimited("\n".join(lines), DELIMITERS)._replace(text=text, page=page)
 
 
 def _delimited(text: str, delimiters: list[str], length: int = _HEAD_LENGTH) -> Source:

@@ -48,8 +48,10 @@ def test_a_finished_place_is_not_still_listed(producer):
 
 
 def test_comparing_says_when_the_phrases_differ(producer):
-    then, now = make_notebook("Gym: 施工中"), make_notebook("Gym: 施工中")
+    then, now = make_notebook("Gym: 整修中"), make_notebook("Gym: 整修中")
     url = f"{now.url('compare')}?earlier={then.pk}"
     assert "different phrases" not in words(producer.get(url))
-    producer.post(then.url("add-phrase"), {"phrase": "施工中"})
-    assert "or “施工中”, and the later for “under construction”." in words(producer.get(url))
+    producer.post(then.url("add-phrase"), {"phrase": "整修中"})
+    assert "or “整修中”, and the later for “under construction” or “施工中”." in words(
+        producer.get(url)
+    )

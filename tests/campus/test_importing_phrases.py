@@ -14,16 +14,16 @@ from tests.helpers import said, upload, words
 from tests.imports.steps import press, say_yes, start, top
 
 URL = "/campus/import/"
-NOTES = "Gym: Renovation\nLab: under construction\nInn: 施工中\n"
+NOTES = "Gym: Renovation\nLab: under construction\nInn: 整修中\n"
 
 
 def read(written):
     uploads = [Upload("f", written.encode())]
-    return get_job("campus").read(uploads, job_options={"phrase": ["施工中"]})
+    return get_job("campus").read(uploads, job_options={"phrase": ["整修中"]})
 
 
 def test_a_script_repeats_the_field(producer):
-    producer.post(URL, {"file": upload(NOTES), "phrase": ["renovation", "施工中"]})
+    producer.post(URL, {"file": upload(NOTES), "phrase": ["renovation", "整修中"]})
     assert text(producer, Notebook.objects.get()) == ["Gym", "Lab", "Inn"]
 
 
@@ -37,7 +37,7 @@ def test_bad_phrases_store_nothing(producer, phrases, error):
 
 
 @pytest.mark.parametrize(
-    ("typed", "phrases"), [("", []), ("renovation\r\n\r\n施工中\r\n", ["renovation", "施工中"])]
+    ("typed", "phrases"), [("", []), ("renovation\r\n\r\n整修中\r\n", ["renovation", "整修中"])]
 )
 def test_the_page_carries_them_through_its_steps(producer, typed, phrases):
     preview = press(producer, start(producer, URL, text=NOTES), phrase=typed)
@@ -48,8 +48,8 @@ def test_the_page_carries_them_through_its_steps(producer, typed, phrases):
 
 def test_they_join_a_notebooks_own_though_the_file_is_the_same(producer):
     notebook = make_notebook(NOTES)
-    send(producer, notebook, NOTES, phrase="施工中")
-    sent = {"into": notebook.pk, "update": "on", "phrase": ["renovation", "施工中"]}
+    send(producer, notebook, NOTES, phrase="整修中")
+    sent = {"into": notebook.pk, "update": "on", "phrase": ["renovation", "整修中"]}
     plan = words(producer.post(URL, sent | {"file": upload(NOTES, "notes.txt")}))
     assert "added the phrase “renovation”" in plan
 
@@ -70,16 +70,17 @@ def test_the_limit_counts_the_notebooks_own(producer):
 
 
 def test_the_readers_checks_know_them():
-    assert "says “施工中” in a column" in said(read("Place,Comment,Extra\nA,busy,施工中"))
-    assert "“施工中” follows a comma" in said(read("Pool: open, Lake 施工中"))
+    with pytest.raises(Refused, match="says “整修中” in a column"):
+        read("Place,Comment,Extra\nA,busy,整修中")
+    assert "“整修中” follows a comma" in said(read("Pool: open, Lake 整修中"))
     with pytest.raises(Refused, match="stands above the header"):
-        read("Gym: 施工中\nStatus,Building\nopen,A")
+        read("Gym: 整修中\nStatus,Building\nopen,A")
 
 
 def test_later_files_and_edits_are_checked_for_the_stored_ones(producer):
     notebook = make_notebook(NOTES)
-    send(producer, notebook, NOTES, phrase="施工中")
-    lost = NOTES + "湖邊施工中"
-    error = "This says “施工中” of no place"
+    send(producer, notebook, NOTES, phrase="整修中")
+    lost = NOTES + "湖邊整修中"
+    error = "This says “整修中” of no place"
     assert error in words(producer.post(URL, {"file": upload(lost), "into": notebook.pk}))
     assert error in words(edit(producer, notebook, text=lost))

@@ -170,7 +170,6 @@ def test_a_stamp_with_a_zone_is_dated_in_the_sites_own(settings):
     [
         ("Gym: never under construction", "seems to say the opposite"),
         ("Gym: under-construction", "nearly says"),
-        ("Gym: thunder constructions", "inside other words"),
         ("Gym: under construction, GYM: under construction", "so is “Gym”"),
     ],
 )

@@ -14,6 +14,9 @@ def entries(text):
     [
         ("A: x, y, B: z,", [("A", "x, y"), ("B", "z")]),
         ("A: x\nSite, notes\nB: y, C: z", [("A", "x"), ("B", "y"), ("C", "z")]),
+        ("A: x; y; B: z", [("A", "x; y"), ("B", "z")]),
+        ("甲、乙：開放、安靜。丙：施工中。", [("甲、乙", "開放、安靜"), ("丙", "施工中。")]),
+        ("24/7 Store: x\n一教：y\n(a) B: z", [("24/7 Store", "x"), ("一教", "y"), ("(a) B", "z")]),
         ("A, B: x", [("A, B", "x")]),
         ("A: see https://a.example at 10:30", [("A", "see https://a.example at 10:30")]),
         ("Room 1: 2 doors", [("Room 1", "2 doors")]),
@@ -42,6 +45,14 @@ def test_entries(text, expected):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
+        (
+            "Place,Comment,Extra\nA,busy,Under construction",
+            "f:2: This says “under construction” in",
+        ),
+        ("A: open. B: under construction", "f:1: The comment on “A” holds a colon"),
+        ("Lake under construction, Pool: open", "f:1: “Lake under construction, Pool” may be two"),
+        ("11/14 圖書館：施工中", "f:1: “11/14” may be a date or part of the place's name"),
+        ("Date,Place,Comment\nsoon,A,x", "f:2: “soon” is not a date"),
         ("Just a walk", "f:1: There are no notes"),
         ("A: x\n: under construction", "f:2: The place's name is missing"),
         (
@@ -57,11 +68,8 @@ def test_errors(text, problem):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("Place,Comment,Extra\nA,busy,Under construction", "f:2: This row says"),
         ("- A: x", "f:1: The dash was kept"),
         ("Monday, sunny\nA: x", "f:1: Skipped"),
-        ("A,under construction\nB,open", "f:1: There is no header"),
-        ("A: open. B: under construction", "f:1: Check this: the comment on “A” holds a colon"),
     ],
 )
 def test_warnings(text, warning):
@@ -72,8 +80,6 @@ def test_warnings(text, warning):
     "text",
     [
         "Pool: open, Lake under construction",
-        "Lake under construction, Pool: open",
-        "A: open. B: under construction",
         "Place,Comment\nA,",
     ],
 )
@@ -94,6 +100,13 @@ def days(reading):
         "14.03.2027:\n",
         "• 14 Mar 2027 09:15 ",
         "2027/3/14 - ",
+        "116/03/14 ",
+        "116.3.14（日）",
+        "民國116年3月14日",
+        "中華民國 116 年 3 月 14 日 星期日\n",
+        "2027/3/14(週日) 下午3:05 ",
+        "【2027/3/14】",
+        "一、2027/3/14 ",
     ],
 )
 def test_a_date_dates_the_notes_that_follow(lead):
@@ -104,10 +117,47 @@ def test_a_date_dates_the_notes_that_follow(lead):
 
 
 @pytest.mark.parametrize("text", ["1/2/2027\nA: x", "Date,Place,Comment\n1/2/2027,A,x"])
-def test_an_ambiguous_date_is_not_guessed(text):
-    reading = read("campus", text)
-    assert (days(reading), reading.caveats) == ([None], [])
-    assert "day-first or month-first" in said(reading)
+def test_an_ambiguous_date_is_asked_about(text):
+    assert "Which comes first in a date such as “1/2/2027”?" in refusal("campus", text, skip=True)
+    assert days(read("campus", text, date_order="day")) == [date(2027, 2, 1)]
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "一、",
+        "十二、",
+        "（一）",
+        "(1)",
+        "(1) ",
+        "1、",
+        "1.",
+        "１．",
+        "※",
+        "①",
+        "115/12/01",
+        "12月1日",
+    ],
+)
+def test_a_chinese_marker_or_date_needs_no_space(lead):
+    assert entries(f"{lead}圖書館：施工中") == [("圖書館", "施工中")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("new roof,Under construction", ("new roof", "under construction")),
+        ("屋頂,施工中", ("屋頂", "under construction")),
+        (",施工中", ("施工中", None)),
+        ("under construction,Under construction", ("under construction", None)),
+        ("under construction,已完工", ("under construction", "finished")),
+        (",Not yet under construction", ("", "neither")),
+        ("busy,Open", ("busy", None)),
+    ],
+)
+def test_a_status_column_gives_the_state(cells, expected):
+    (entry,) = read("campus", f"地點,說明,狀態\nGym,{cells}").records[0].entries
+    assert (entry.comment, entry.state) == expected
 
 
 def test_a_comment_has_a_limit():

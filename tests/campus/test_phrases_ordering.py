@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.factories import make_notebook
-from tests.helpers import fields, words
+from tests.helpers import fields, read, refusal, said, words
 
 NOTES = """\
-圖書館: 施工中
+圖書館: 整修中
 Gym: Closed for RENOVATION & repair
 Lab: under construction
 Pool: 100% fine
@@ -32,7 +32,7 @@ def set_phrases(client, notebook, text):
 
 def test_everything_follows_the_phrases_and_their_undo(producer, client, notebook):
     producer.post(notebook.url("share"))
-    set_phrases(producer, notebook, "施工中\r\n\r\n renovation \r\namp")
+    set_phrases(producer, notebook, "整修中\r\n\r\n renovation \r\namp")
     notebook.refresh_from_db()
     assert notebook.figures.listed == 3
     shared = notebook.url("shared", notebook.share_token)
@@ -40,15 +40,15 @@ def test_everything_follows_the_phrases_and_their_undo(producer, client, noteboo
         assert producer.get(f"{page}export.txt").getvalue().decode() == "圖書館\nGym\nLab\n"
     assert "<mark>RENOVATION</mark> &amp; repair" in client.get(shared).text
 
-    assert "Set the extra phrases to “施工中”" in words(producer.get(notebook.url("history")))
+    assert "Set the extra phrases to “整修中”" in words(producer.get(notebook.url("history")))
     producer.post(notebook.url("undo"))
     notebook.refresh_from_db()
     assert (listed(notebook), notebook.figures.listed) == (["Lab", "圖書館"], 2)
 
 
 def test_a_later_note_is_matched_too(producer, notebook):
-    set_phrases(producer, notebook, "施工中")
-    producer.post(notebook.url("note"), {"place": "宿舍", "comment": "屋頂施工中"})
+    set_phrases(producer, notebook, "整修中")
+    producer.post(notebook.url("note"), {"place": "宿舍", "comment": "屋頂整修中"})
     assert listed(notebook) == ["圖書館", "Lab", "宿舍"]
 
 
@@ -78,7 +78,7 @@ def test_the_limits_are_named(producer, notebook, text, message):
     assert listed(notebook) == ["Lab", "圖書館"]
 
 
-@pytest.mark.parametrize("wording", ["施工中", "renovation", "under-construction"])
+@pytest.mark.parametrize("wording", ["整修中", "renovation", "under-construction"])
 @pytest.mark.parametrize(("answer", "places"), [("add", ["A", "B"]), ("decline", [])])
 def test_a_wording_is_offered_until_it_is_answered(producer, wording, answer, places):
     notebook = make_notebook(f"A: {wording.upper()}\nB: roof {wording}\nC: fine")
@@ -90,13 +90,7 @@ def test_a_wording_is_offered_until_it_is_answered(producer, wording, answer, pl
     assert listed(notebook) == places
 
 
-@pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        ("活大：整修中；宿舍：施工中。", "holds a colon"),
-        ("14:00\tA\tGym: fine\n14:01\tB\t社科院施工中", "Skipped: this says “施工中”"),
-    ],
-)
-def test_a_wording_that_may_become_a_phrase_is_not_misread_in_silence(db, text, warning):
-    (caveat,) = make_notebook(text).problems
-    assert warning in caveat.cause
+def test_a_wording_that_may_become_a_phrase_is_not_misread_in_silence():
+    assert "holds a colon" in refusal("campus", "活大：開放 宿舍：整修中")
+    chat = "14:00\tA\tGym: under construction\n14:01\tB\t社科院整修中"
+    assert "f:2: Skipped as talk. If “整修中”" in said(read("campus", chat))

@@ -76,11 +76,11 @@ def test_the_latest_note_is_shown_downloaded_and_searched(producer, client, show
 
 
 def test_the_latest_note_follows_the_phrases_and_is_cut_short(producer, client):
-    notebook = make_notebook(f"Gym: under construction\nGym: 施工中 {'x ' * 200} gate code")
-    producer.post(notebook.url("add-phrase"), {"phrase": "施工中"})
+    notebook = make_notebook(f"Gym: under construction\nGym: 整修中 {'x ' * 200} gate code")
+    producer.post(notebook.url("add-phrase"), {"phrase": "整修中"})
     link = share(producer, notebook, shows="now", shows_latest="on")
     page, csv = client.get(link).text, download(client, link + "export.csv").decode()
-    assert ("<mark>施工中</mark>" in page, "施工中" in csv) == (True, True)
+    assert ("<mark>整修中</mark>" in page, "整修中" in csv) == (True, True)
     assert "gate code" not in page + csv
     assert download(client, link + "export.txt?q=gate+code") == b""
 

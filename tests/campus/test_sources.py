@@ -10,7 +10,7 @@ from config.formats.reading import Upload
 from config.formats.text import BadValue
 from config.web.jobs import get_job
 from tests.campus.presses import edit, send, text
-from tests.helpers import said, upload
+from tests.helpers import download, said, upload
 
 
 def read(written, name="notes.txt"):
@@ -40,6 +40,13 @@ def imported(client, written, name):
         ("[A](https://a.example/a,b:c): x, [[b|B]]: y", [(1, "A", "x"), (1, "B", "y")]),
         ("[A][1]: x\n\n[1]: https://a.example\n[B]: shut", [(1, "A", "x"), (4, "[B]", "shut")]),
         ("Walk\n====\n\u3000\n## A: x &amp; y", [(4, "A", "x & y")]),
+        (
+            "---\ntags: a\n---\nA: x\n<!--\nB: y\n-->\nC: z %% D: w %%",
+            [(4, "A", "x"), (8, "C", "z")],
+        ),
+        ("- ~~A: under\n  construction~~\n- B: ~~x~~ y", [(3, "B", "y")]),
+        ("- A: x\n  y, B: z\n  C: w", [(1, "A", "x y"), (1, "B", "z"), (3, "C", "w")]),
+        ("- 圖書館：東側施\n  工中", [(1, "圖書館", "東側施工中")]),
         ("**圖書館：**施工中", [(1, "圖書館", "施工中")]),
         ("hall_a_1: 2 * 3 <b>", [(1, "hall_a_1", "2 * 3 <b>")]),
         ("| Place | Comment |\n|--|--|\n| **A** | *x* |", [(3, "A", "x")]),
@@ -78,11 +85,16 @@ def test_a_markdown_table_goes_on_after_a_blank_line():
     assert notes(read(written, "a.md")) == [(3, "A", "x"), (5, "B", "under construction")]
 
 
-def test_a_markdown_table_with_unknown_headings_is_read_like_the_one_before():
+def test_a_markdown_table_with_unknown_headings_is_an_error():
     written = "| Place | Comment |\n|--|--|\n| A | x |\n\n| East | Seen |\n|--|--|\n| B | y: z |"
-    reading = read(written, "a.md")
-    assert notes(reading) == [(3, "A", "x"), (7, "B", "y: z")]
-    assert "these headings are unknown" in reading.caveats[0].cause
+    with pytest.raises(Refused, match=":5: Lineup doesn't know this table's headings"):
+        read(written, "a.md")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+def test_a_row_with_a_cell_too_many_is_counted_as_it_is_seen(name):
+    with pytest.raises(Refused, match=":3: This row has 3 cells but the header has 2"):
+        read("| Place | Comment |\n|--|--|\n| A | x | y |", name)
 
 
 def test_an_escaped_bar_stays_in_its_cell():
@@ -94,20 +106,22 @@ def test_only_a_markdown_file_has_markup():
     assert notes(read("**A**: x")) == [(1, "**A**", "x")]
 
 
-def test_what_markdown_cannot_settle_is_said():
-    assert "struck out" in said(read("~~A: under construction~~", "a.md"))
+def test_what_markdown_cannot_settle_is_an_error():
     with pytest.raises(Refused, match=":1: This says “under construction” of no place"):
         read("# Under construction\nA: x", "a.md")
 
 
-WIDE_TABLE = "|a" * 256 + "|\n" + "|-" * 256 + "|\n" + "x\n" * 256 + "\n"
+WIDE_TABLE = "|a" * 256 + "|\n" + "|-" * 256 + "|\n" + "|x\n" * 256 + "\n"
+
+
+def test_wide_tables_of_short_rows_are_refused():
+    with pytest.raises(Refused, match="headings"):
+        read(WIDE_TABLE * 10, "a.md")
 
 
 @pytest.mark.parametrize(
     ("written", "limit"),
     [
-        pytest.param(WIDE_TABLE * 10, "on markup", id="short rows in wide tables"),
-        pytest.param(WIDE_TABLE * 2 + "y|" * 400_000, "of 100,000 cells", id="padded tables"),
         pytest.param("![[](" * 180_000, "on markup", id="open brackets"),
         pytest.param("[" * 20_000, "on markup", id="nested brackets"),
         pytest.param("[](" * 32 + "a" * 9_000, "on markup", id="open addresses"),
@@ -125,7 +139,7 @@ def test_markdown_past_a_limit_is_refused(written, limit):
 
 def test_a_links_definition_does_not_take_in_the_notes_below_it():
     reading = read('[1]: https://a.example\n"\n**A**: x\n"', "a.md")
-    assert notes(reading) == [(3, "A", "x")]
+    assert notes(reading) == [(3, "A", 'x "')]
 
 
 def test_too_much_markup_is_refused_on_its_line():
@@ -186,11 +200,59 @@ def test_a_file_stays_markdown_through_edits_and_updates(producer):
     ],
 )
 def test_a_chat_gives_the_notes_in_its_messages(title, heading, time):
-    messages = ["Hello, all", "2026/01/01", "A: x", '"B: y\n\nC: a ""z"""', "[Photo]"]
+    messages = ["Hello, all", "2026/01/01", "A: x", '"B: 施工中\n\nA: 施工中 ""z"""', "PS: lunch?"]
     chat = "".join(f"{time}\tFront desk\t{each}\n" for each in messages)
     reading = read(f"{title}\n\n{heading}\n{chat}")
-    assert notes(reading) == [(7, "A", "x"), (8, "B", "y"), (10, "C", 'a "z"')]
+    assert notes(reading) == [(7, "A", "x"), (8, "B", "施工中"), (10, "A", '施工中 "z"')]
     assert (days(reading), reading.caveats) == (["2026-03-14"] * 3, [])
+
+
+def test_a_quote_left_open_does_not_take_in_the_next_day():
+    chat = '2026/03/14\n09:00\tKai\t"Hello\n\n2026/03/15\n09:00\tKai\tA: 施工中'
+    assert days(read(chat)) == ["2026-03-15"]
+
+
+def test_a_message_on_a_place_that_the_notebook_has_counts(producer):
+    notebook = imported(producer, "Gym: 施工中", "a.txt")
+    chat = upload("09:00\tKai\tGym: 已完工\n09:01\tKai\tPS: lunch?", "chat.txt")
+    producer.post("/campus/import/", {"file": chat, "into": notebook.pk})
+    assert sorted(notebook.mentions.values_list("comment", flat=True)) == ["已完工", "施工中"]
+    assert not notebook.mentions.under_construction_now()
+
+
+def test_an_edit_with_a_doubtful_date_keeps_the_notes(db):
+    notebook = get_job("campus").store(read("A: 施工中\n"))
+    file = notebook.files.get()
+    file.text += "1/2/2026\nB: 施工中"
+    file.save()
+    assert [note.place for note in notebook.mentions.construction_sites()] == ["A", "B"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "json"])
+@pytest.mark.parametrize("page", ["list", "now", "shared"])
+def test_every_download_imports_to_the_same_lists(producer, page, ending):
+    def lists(notebook):
+        now = notebook.mentions.under_construction_now()
+        listed = notebook.mentions.construction_sites()
+        return [note.place for note in listed], [site["place"] for site in now]
+
+    job = get_job("campus")
+    notebook = job.store(read("A: 施工中, B: repairs, C: repairs, D: 施工中, E: 施工中, F: open"))
+    notebook.extra_phrases = "repairs"
+    notebook.save()
+    notebook.finish("C")
+    notebook.finish("D")
+    notebook.rule_out("E")
+    producer.post(notebook.url("share"))
+    notebook.refresh_from_db()
+    urls = {
+        "list": notebook.url(),
+        "now": notebook.url("now"),
+        "shared": notebook.url("shared", notebook.share_token),
+    }
+    data = download(producer, f"{urls[page]}export.{ending}")
+    again = job.store(job.read([Upload(f"a.{ending}", data)]))
+    assert lists(again) == (["A", "B"] if page == "now" else list("ABCDE"), ["A", "B"])
 
 
 @pytest.mark.parametrize("written", ["09:15\tA:\tx", "Time\tPlace\tComment\n09:15\tA\tx"])

@@ -1,7 +1,7 @@
 """markdown-it, made to count its steps against the import's limit.
 
-A file's length doesn't bound the library's work. It fills out each short row of a wide table,
-and goes over the same text again for each bracket or quotation that is left open.
+A file's length doesn't bound the library's work. It goes over the same text again for each bracket
+or quotation that is left open. Its tables are off, since it fills out each short row of a wide one.
 """
 
 from markdown_it import MarkdownIt
@@ -11,9 +11,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from config.formats.problems import OverLimit, Report
-
-_MAX_MISSING_CELLS = 100_000
+from config.formats.problems import Report
 
 
 class MarkdownParser:
@@ -23,11 +21,10 @@ class MarkdownParser:
         self._report = report
         self._links: EnvType = {}
         self._tokens_counted = 0
-        self._missing_cells = 0
-        self._library = MarkdownIt("commonmark", {"html": False}).enable("table").disable("fence")
+        self._library = MarkdownIt("commonmark", {"html": False}).disable("fence")
         # The library also tries this rule on each line where it seeks the end of one of these.
         blocks = ["paragraph", "reference", "blockquote", "list"]
-        self._library.block.ruler.before("table", "count", self._count_block, {"alt": blocks})
+        self._library.block.ruler.before("code", "count", self._count_block, {"alt": blocks})
         self._library.block.ruler.at("reference", _one_line_reference)
         self._library.inline = self._inline = _CountingInline(report)
 
@@ -45,24 +42,8 @@ class MarkdownParser:
     def _count_block(self, state: StateBlock, start: int, end: int, silent: bool) -> bool:
         new_tokens = len(state.tokens) - self._tokens_counted
         self._report.count_markdown_steps(1 + new_tokens, start + 1)
-        if state.tokens and state.tokens[-1].type == "tr_close":
-            self._drop_row(state, start - 1)
         self._tokens_counted = len(state.tokens)
         return False
-
-    def _drop_row(self, state: StateBlock, line: int) -> None:
-        """Free a table row's tokens, which nothing reads, and count the cells that it lacked."""
-        cells = 0
-        while (token := state.tokens.pop()).type != "tr_open":
-            cells += token.type == "td_open"
-        written = 1 + state.src.count("|", state.bMarks[line], state.eMarks[line])
-        self._missing_cells += max(0, cells - written)
-        if self._missing_cells > _MAX_MISSING_CELLS:
-            raise OverLimit(
-                f"This Markdown is over the limit of {_MAX_MISSING_CELLS:,} cells missing from "
-                "its tables. Look here for a table that is wider than its rows.",
-                line + 1,
-            )
 
 
 def _one_line_reference(state: StateBlock, start: int, end: int, silent: bool) -> bool:
