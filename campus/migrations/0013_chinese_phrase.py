@@ -1,5 +1,7 @@
 """施工中 lists a place, as “under construction” does."""
 
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models.functions import Lower, StrIndex
 from django.db.models.lookups import GreaterThan
@@ -8,18 +10,18 @@ from django.db.models.lookups import GreaterThan
 class AsciiLower(Lower):
     """A frozen copy, which gives the live class's path so that Django sees no change to make."""
 
-    def as_postgresql(self, compiler, connection, **extra):
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
         return self.as_sql(compiler, connection, template='LOWER(%(expressions)s COLLATE "C")')
 
-    def deconstruct(self):
+    def deconstruct(self) -> Any:
         return "campus.ordering.AsciiLower", ("comment",), {}
 
 
-def says(phrase):
+def says(phrase: str) -> models.Q:
     return models.Q(GreaterThan(StrIndex(AsciiLower("comment"), models.Value(phrase)), 0))
 
 
-def unfinish(apps, schema_editor):
+def unfinish(apps: Any, schema_editor: Any) -> None:
     """A note no longer says that the work is finished if the rest of it says 施工中."""
     notes = apps.get_model("campus", "Mention").objects.using(schema_editor.connection.alias)
     notes.filter(says_finished=True, comment__contains="施工中").update(says_finished=False)

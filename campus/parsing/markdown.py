@@ -27,7 +27,7 @@ def markdown_rows(document: Document, columns: Sequence[Column], report: Report)
         if not header or header.row.cells != head.cells:
             header = Header(head, columns, body)
         if header.missing:
-            cause = "Lineup doesn't know this table's headings. Head it “Place” and “Comment”."
+            cause = "Lineup doesn't know this table's headings. Write “Place” and “Comment” there."
             report.bad_line(head, cause)
         else:
             for row in header.body(iter(body), "|", report):

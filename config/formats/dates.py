@@ -29,12 +29,15 @@ _PART = re.compile(r"\d+|[a-z]+")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\.?"
 WRITTEN_DATE = (
-    rf"(?:{_WEEKDAY}\.?,? )?(?:(?:(?:中華)?民國 ?|西元 ?)?(?:\d{{4}}|[1１]\d\d)"
+    rf"(?:{_WEEKDAY}\.?,? )?(?:(?:(?:中華)?民國 ?|西元 ?)?(?:\d{{4}}|[1１]\d\d(?!-\d-|-\d\d-\d\b))"
     r"(?:[-/.／]| ?年 ?)\d\d?(?:[-/.／]| ?月 ?)\d\d?(?: ?[日號号])?+"
     r"|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
     rf"|(?:{_DAY}\.?[ -]{_MONTH}|{_MONTH} {_DAY}),?[ -]\d{{4}})(?!\d)"
 )
-"""A pattern for what may be a date in running text, whatever its letter case."""
+"""A pattern for what may be a date in running text, whatever its letter case.
+
+`101-2-3` is likelier a room than a Chinese date.
+"""
 CHINESE_DAY = r"\d\d? ?月 ?\d\d? ?[日號号]"
 DAY_AND_MONTH = rf"(?:{_WEEKDAY}\.?,? )?(?:{_DAY}\.? {_MONTH}|{_MONTH} {_DAY}|{CHINESE_DAY})"
 """A pattern for a date with no year."""

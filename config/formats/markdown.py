@@ -64,7 +64,7 @@ def read_page(text: str, report: Report) -> list[Row]:
             continue
         first_kind = Heading if opening.type == "heading_open" else Row
         for number, (kind, parts) in enumerate(_lines(block.content, first_kind), block.map[0] + 1):
-            cells = [_words(part, number, parser) for part in parts]
+            cells = [part and _words(part, number, parser) for part in parts]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

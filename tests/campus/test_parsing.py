@@ -17,6 +17,7 @@ def entries(text):
         ("A: x; y; B: z", [("A", "x; y"), ("B", "z")]),
         ("甲、乙：開放、安靜。丙：施工中。", [("甲、乙", "開放、安靜"), ("丙", "施工中。")]),
         ("24/7 Store: x\n一教：y\n(a) B: z", [("24/7 Store", "x"), ("一教", "y"), ("(a) B", "z")]),
+        ("101-2-3 Lab: x", [("101-2-3 Lab", "x")]),
         ("A, B: x", [("A, B", "x")]),
         ("A: see https://a.example at 10:30", [("A", "see https://a.example at 10:30")]),
         ("Room 1: 2 doors", [("Room 1", "2 doors")]),
