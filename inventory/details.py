@@ -13,13 +13,15 @@ from inventory import rules
 
 # Each key is a field of `ParsedPokemon`.
 COLUMNS = [
-    Column("cp", "cp, combat power, combat points", label="CP", aside=True),
-    Column("form", "form, forme, pokemon form", label="Form", aside=True),
-    Column("iv", "iv %, iv, iv avg, øiv%, iv percent", label="IV %", aside=True),
+    Column("cp", "cp, combat power, combat points, cp值", label="CP", aside=True),
+    Column("form", "form, forme, pokemon form, 形態, 形态, 型態", label="Form", aside=True),
+    Column(
+        "iv", "iv %, iv, iv avg, øiv%, iv percent, iv值, 個體值, 个体值", label="IV %", aside=True
+    ),
     Column("shadow", "shadow/purified, shadow, shadowform", label="Shadow or purified", aside=True),
     Column("lucky", "lucky, lucky?", label="Lucky", aside=True),
-    Column("weight", "weight, weight kg, weight g", label="Weight", aside=True),
-    Column("height", "height, height m, height cm", label="Height", aside=True),
+    Column("weight", "weight, weight kg, weight g, 體重, 体重, 重量", label="Weight", aside=True),
+    Column("height", "height, height m, height cm, 身高", label="Height", aside=True),
 ]
 
 _UNKNOWN = {"", "?", "-"}

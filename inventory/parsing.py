@@ -6,15 +6,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from config.formats.layouts import Document, Layout, skip_title
+from config.formats.lines import check_name, is_name_and_numbers, may_be_record, split_fields
 from config.formats.markers import without_markers
-from config.formats.numbers import is_name_and_numbers, query_third_number, split_fields
 from config.formats.problems import ASSUMED, MISSING, Report, Row
 from config.formats.tables import Column, Header
-from config.formats.text import BadValue, counted, quote, read_name
+from config.formats.text import BadValue, counted, read_name
 from inventory import details, rules
 
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
+_HP_WORDS = ["hp", "血量", "體力", "体力", "生命值"]
 
 
 class ParsedPokemon(NamedTuple):
@@ -46,12 +47,14 @@ def parse(document: Document, report: Report) -> list[ParsedPokemon]:
         return _table(document.rows, document.header, report)
     found = []
     for row in _counted_lines(without_markers(document.rows, _is_pokemon), report):
-        if pokemon := _pokemon(row, _fields(row), report):
+        if pokemon := _pokemon(row, _fields(row), report, has_header=False):
             found.append(pokemon)
     return found
 
 
-def _pokemon(row: Row, fields: Sequence[str], report: Report) -> ParsedPokemon | None:
+def _pokemon(
+    row: Row, fields: Sequence[str], report: Report, *, has_header: bool = True
+) -> ParsedPokemon | None:
     report.count_record(row)
     try:
         if len(fields) != 3:
@@ -59,11 +62,12 @@ def _pokemon(row: Row, fields: Sequence[str], report: Report) -> ParsedPokemon |
         name = read_name(fields[0])
         max_hp = rules.MAX_HP.read(fields[2])  # First, as a lone HP figure stands for both.
         current_hp = rules.CURRENT_HP.read(fields[1])
+        if not has_header:
+            check_name(row, name)
         rules.check_hp(current_hp, max_hp)
     except BadValue as error:
         report.bad_line(row, error, name=fields[0] if len(fields) == 3 else "")
         return None
-    query_third_number(row, name, report)
     return ParsedPokemon(name, current_hp, max_hp)
 
 
@@ -100,7 +104,7 @@ def _counted_lines(rows: Iterator[Row], report: Report) -> Iterator[Row]:
         yield from chain(head, rows)
         return
     for row in head[:at]:
-        skip_title(row, "the count", report, is_record=False)
+        skip_title(row, "the count", report, is_record=may_be_record(row))
     count = int(head[at].cells[0].replace(",", ""))
     lines = 0
     for row in chain(head[at + 1 :], rows):
@@ -119,14 +123,8 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
     has_current = "current_hp" in header.positions
     has_max = "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
-    if max_only and header.chosen.keys().isdisjoint({"current_hp", "max_hp", "hp"}):
-        for heading, words in header.unread():
-            # Calcy IV's `HP max?` and PKHeX's `HP_IV`, `HP_EV` and `HP_Type` hold no hit points.
-            if "hp" in words and {"?", "iv", "ev", "type"}.isdisjoint(words):
-                raise header.refusal(
-                    f"Lineup can't tell what {quote(heading)} holds. Choose the columns, "
-                    "or head them “Current HP” and “Max HP”."
-                )
+    if max_only and "current_hp" not in header.chosen and _ask_about_hp(header, report):
+        return []
     found = []
     ancestors = 0
     has_details = any(column.key in header.positions for column in details.COLUMNS)
@@ -167,36 +165,65 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
     return found
 
 
+def _ask_about_hp(header: Header, report: Report) -> bool:
+    """Ask about a second column of HP, if there is one, before all are taken to be at full HP."""
+    if not header.chosen.keys().isdisjoint({"max_hp", "hp"}):
+        return False
+    for at, words in enumerate(header.words):
+        # Calcy IV's `HP max?` and PKHeX's `HP_IV`, `HP_EV` and `HP_Type` hold no hit points.
+        is_hp = {"hp", "血"}.intersection(words) and {"?", "iv", "ev", "type"}.isdisjoint(words)
+        if not is_hp or at in header.positions.values():
+            continue
+        answers = {header.choice("current_hp", at): "The current HP"}
+        if "max_hp" not in header.positions:
+            answers[header.choice("max_hp", at)] = "The max HP"
+        answers["current_hp="] = "Something else, and all are at full HP"
+        report.ask(header.row, f"What does {header.describe(at)} hold?", "column", answers, [at])
+        return True
+    return False
+
+
+def _in_chinese(qualifiers: str) -> str:
+    """Return the headings that join any of these words to a word for HP, in either order."""
+    return ", ".join(f"{word}{hp}" for word in qualifiers.split() for hp in _HP_WORDS)
+
+
 LAYOUT = Layout(
     holds="Pokémon",
     belongs="the inventory (sort_inventory)",
     columns=[
         Column(
             "name",
-            "name, pokemon, species, nickname",
+            "name, pokemon name, species, 名稱, 名称, 名字, 寶可夢名稱, 宝可梦名称",
             supplies="the name",
             label="Name",
-            own="pokemon name",
+            vague_headings="pokemon, nickname, 寶可夢, 宝可梦, "
+            "神奇寶貝, 精靈, 精灵, 姓名, 暱稱, 昵称",
             key_words="name, pokemon",
+            not_with="trainer",
         ),
         Column(
             "current_hp",
             "current hp, actual hp, cur hp, curr hp, hp now, hp left, remaining hp, "
-            "current hit points, current health, current",
+            "current hit points, current health, "
+            + _in_chinese("目前 當前 当前 現在 现在 剩餘 剩余"),
+            vague_headings="current",
             supplies="the HP",
             label="Current HP",
             key_words="current hp",
         ),
         Column(
             "max_hp",
-            "max hp, maximum hp, total hp, full hp, max hit points, max health, max, maximum",
+            "max hp, maximum hp, total hp, full hp, max hit points, max health, "
+            + _in_chinese("最大 最高 總 总 上限"),
+            vague_headings="max, maximum",
             supplies="the HP",
             label="Max HP",
             key_words="maximum hp, what max hp",  # Not Calcy IV's `HP max?`.
         ),
         Column(
             "hp",
-            "hp, hit points, health, hp current max, current max hp",
+            "hit points, health, hp current max, current max hp, " + ", ".join(_HP_WORDS),
             supplies="the HP",
             label="HP (35/120, or the max)",
             is_wanted=lambda header: not {"current_hp", "max_hp"} <= header.positions.keys(),

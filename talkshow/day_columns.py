@@ -5,8 +5,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import cast
 
-from config.formats.dates import DateColumn
-from config.formats.headings import column_names
+from config.formats.dates import DATE_ORDERS, DateColumn
 from config.formats.layouts import Document
 from config.formats.problems import Report, Row
 from config.formats.tables import Header
@@ -16,91 +15,123 @@ from talkshow.columns import AT
 from talkshow.parsed import ParsedEpisode
 
 
+def ask_date_order(key: str, header: Header, report: Report) -> None:
+    header.dates_in_doubt = True
+    text = "Which comes first in a date such as 1/5/2027, the day or the month?"
+    report.ask(header.row, text, "date_order", DATE_ORDERS, [header.positions[key]])
+
+
+def date_column(
+    rows: Sequence[Row], key: str, header: Header, document: Document, report: Report
+) -> DateColumn:
+    """Return a column's dates, and ask for their order if it matters and is not known."""
+    dates = DateColumn((row.cells[AT[key]] for row in rows), document.date_order, document.zone)
+    header.dates_in_doubt |= dates.in_doubt
+    if dates.in_doubt and not document.date_order:
+        ask_date_order(key, header, report)
+    return dates
+
+
 class DayColumns:
-    def __init__(self, rows: Sequence[Row], header: Header, document: Document) -> None:
+    def __init__(
+        self, rows: Sequence[Row], header: Header, document: Document, report: Report
+    ) -> None:
         self._header = header
         self._options = document.job_options
-        self._dates = {
-            key: DateColumn(
-                (row.cells[AT[key]] for row in rows), document.date_order, document.zone
-            )
-            for key in ["diet_start", "as_of"]
-            if key in header.positions
-        }
-        self._names_the_diet = "diet_start" in header.chosen or bool(
-            {"diet", "dieting"} & set(header.words_above("diet_start"))
-        )
-        self._counted_from = [key for key in self._dates if any(self._uses(key, r) for r in rows)]
-        header.dates_in_doubt |= any(self._dates[key].in_doubt for key in self._counted_from)
+        self._report = report
+        self._dates = {}
+        for key in ["diet_start", "as_of"]:
+            if key in header.positions:
+                self._dates[key] = date_column(rows, key, header, document, report)
+        chosen = header.chosen.keys() & {"days", "diet_start"}
+        self._winner = chosen.pop() if len(chosen) == 1 else ""
+        """The column that is read where a row has both: the one that a person chose."""
+        if header.is_known_export:
+            self._winner = self._winner or "days"
 
-    def _uses(self, key: str, row: Row) -> bool:
-        """Whether the row's days must be worked out from this column."""
-        if key == "as_of":
-            return key in self._dates
-        if not row.cells[AT[key]]:
-            return key in self._dates and "days" not in self._header.positions
-        return key in self._header.chosen or not row.cells[AT["days"]]
+    def _counted_from(self, row: Row) -> str:
+        """Return the key of the date from which the row's days are worked out, if they are."""
+        if "days" not in self._header.positions:
+            return "diet_start"
+        if row.cells[AT["diet_start"]] and (
+            self._winner == "diet_start" or not row.cells[AT["days"]]
+        ):
+            return "diet_start"
+        return "as_of" if "as_of" in self._dates else ""
 
-    def check(self, report: Report) -> None:
-        """Warn where the headings leave it open what the days are counted to."""
-        header = self._header
-        at = header.timestamp
-        is_settled = (
-            self._counted_from or "as_of" in header.chosen or "show" in header.words_above("days")
-        )
-        if at is None or is_settled:
-            return
-        column, name = header.describe(at), column_names(header.headings, at + 1)[at]
-        report.ask(
-            header.row,
-            f"Are the days as of when each guest answered, which {column} gives?",
-            "column",
-            {
-                f"as_of={name}": "Yes, add the days until the show",
-                "as_of=": "No, they count up to the show",
-            },
-            [at],
-        )
-
-    def settle_show_dates(self, episodes: Sequence[ParsedEpisode], report: Report) -> None:
-        """Days that are worked out need one: the file's, the stored episode's, or the one given."""
-        if not self._counted_from:
+    def settle(self, episodes: Sequence[ParsedEpisode]) -> None:
+        """Give a date to each episode whose days are worked out, and ask what is in doubt."""
+        if not self._dates:
             return
         given = cast(date | None, self._options.get("show_date"))
         by_title = cast(Mapping[str, date], self._options.get("stored_dates", {}))
         only = None if episodes[1:] else cast(date | None, self._options.get("stored_date"))
         for episode in episodes:
-            if episode.show_date or not self._needs_date(episode):
-                continue
-            episode.show_date = only or by_title.get(episode.title) or given
-            if not episode.show_date:
-                self._ask_for_show_date(episode, report)
+            show_date = episode.show_date or only or by_title.get(episode.title) or given
+            if not self._winner and not self._agree(episode, show_date):
                 return
-            if given and given != episode.show_date:
-                report.warn_once(
-                    self._header.row,
-                    f"An episode that has a date in Lineup keeps it, in place of {given}.",
-                )
+            key = next(filter(None, map(self._counted_from, episode.rows)), "")
+            if episode.show_date or not key:
+                continue
+            if not show_date:
+                self._ask_for_show_date(episode, self._header.positions[key])
+                return
+            episode.show_date = show_date
+            if given and given != show_date:
+                cause = f"An episode that has a date in Lineup keeps it, in place of {given}."
+                self._report.warn_once(self._header.row, cause)
 
-    def _needs_date(self, episode: ParsedEpisode) -> bool:
-        return any(self._uses(key, row) for key in self._counted_from for row in episode.rows)
+    def _agree(self, episode: ParsedEpisode, show_date: date | None) -> bool:
+        """Return whether all days and starts point to one show date, and ask if they don't."""
+        for row in episode.rows:
+            if self._counted_from(row) or not (start := self._start_beside_days(row)):
+                continue
+            with suppress(BadValue, OverflowError):
+                days = rules.DAYS.read(row.cells[AT["days"]])
+                show_date = show_date or start + timedelta(days)
+                if (show_date - start).days != days:
+                    self._ask_which_to_read(row, show_date)
+                    return False
+        return True
 
-    def _ask_for_show_date(self, episode: ParsedEpisode, report: Report) -> None:
-        column = self._header.describe(self._header.positions[self._counted_from[0]])
+    def _ask_which_to_read(self, row: Row, show_date: date) -> None:
+        header = self._header
+        days, start = header.positions["days"], header.positions["diet_start"]
+        values = [header.choice("days", days), header.choice("diet_start", start)]
+        if "days" in header.chosen:  # Both were chosen, so one must be left out.
+            values = ["diet_start=", "days="]
+        self._report.ask(
+            row,
+            f"For a show on {show_date}, {header.describe(days)} and {header.describe(start)} "
+            "disagree on this line. Which is right where a guest has both?",
+            "column",
+            dict(zip(values, ["The days", "The start date"], strict=True)),
+            [days, start],
+        )
+
+    def _ask_for_show_date(self, episode: ParsedEpisode, at: int) -> None:
         show = quote(episode.title) if episode.title else "the show"
-        reason = f"Days are counted from {column} up to {show}, and the file has no date for that."
-        report.ask(self._header.row, f"{reason} What is the show date?", "show_date")
+        text = (
+            f"When is {show}? Days are counted from {self._header.describe(at)} up to the "
+            "show date, and the file has none."
+        )
+        self._report.ask(self._header.row, text, "show_date", columns=[at])
 
-    def read(self, row: Row, show_date: date | None, report: Report) -> tuple[int, date | None]:
+    def read(self, row: Row, show_date: date | None) -> tuple[int, date | None]:
         """Return the days on the diet by show day, and its start if the row tells."""
-        written = row.cells[AT["days"]]
-        if show_date and self._uses("diet_start", row):
-            start = self._date(row, "diet_start", "diet's start date")
+        written, key = row.cells[AT["days"]], self._counted_from(row)
+        if not (key and show_date):
+            days, start = rules.DAYS.read(written), self._start_beside_days(row)
+            if self._winner == "days" and start:
+                fits = (
+                    (show_date - start).days == days if show_date else self._header.is_known_export
+                )
+                return days, start if fits else None
+            return days, start
+        if key == "diet_start":
+            start = self._date(row, key, "diet's start date")
             return rules.days_since(start, show_date), start
-        if not (show_date and self._uses("as_of", row)):
-            days = rules.DAYS.read(written)
-            return self._with_start(days, row, show_date, report)
-        as_of = self._date(row, "as_of", "date that the days are as of")
+        as_of = self._date(row, key, "date that the days are as of")
         # Someone who starts on the day that they answer has no days so far.
         days = rules.days_by(show_date, 0 if written == "0" else rules.DAYS.read(written), as_of)
         try:
@@ -108,23 +139,12 @@ class DayColumns:
         except BadValue as error:
             raise BadValue(f"Counted from {as_of} to the show on {show_date}: {error}") from error
 
-    def _with_start(
-        self, days: int, row: Row, show_date: date | None, report: Report
-    ) -> tuple[int, date | None]:
-        """Settle a row that has days and a start. A start wins if its heading names the diet."""
-        if not (text := row.cells[AT["diet_start"]]):
-            return days, None
-        column = self._header.describe(self._header.positions["diet_start"])
-        with suppress(BadValue):
-            start = self._dates["diet_start"].read(text)
-            counted = (show_date - start).days if show_date else None
-            if counted == days or (self._names_the_diet and not show_date):
-                return days, start
-            if self._names_the_diet and counted and rules.DAYS.allows(counted):
-                report.warn_once(row, f"Where the days don't fit {column}, that date was read.")
-                return counted, start
-        report.warn_once(row, f"Where {column} doesn't fit the days, the days were read.")
-        return days, None
+    def _start_beside_days(self, row: Row) -> date | None:
+        """Return the row's start. Beside days, one that is no date ("last spring") is no error."""
+        if text := row.cells[AT["diet_start"]]:
+            with suppress(BadValue):
+                return self._dates["diet_start"].read(text)
+        return None
 
     def _date(self, row: Row, key: str, label: str) -> date:
         if not (text := row.cells[AT[key]]):

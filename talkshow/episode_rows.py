@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from heapq import merge
+from itertools import product
 from operator import attrgetter, itemgetter
 
-from config.formats.dates import DateColumn
 from config.formats.layouts import Document
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.problems import Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, as_name, fold, quote, read_name
 from talkshow.columns import AT
+from talkshow.day_columns import date_column
 from talkshow.parsed import ParsedEpisode
 
 _EpisodeKey = tuple[str, str, date | None]
@@ -25,39 +26,42 @@ def group_rows(
     """An episode's rows belong together wherever they stand, unless their dates differ."""
     found: list[ParsedEpisode] = []
     episodes: dict[_EpisodeKey, ParsedEpisode] = {}
-    titles_seen: set[tuple[str, str | None]] = set()
+    titles = _Titles()
     key: _EpisodeKey = ("", "", None)
     is_split = False
     for row, label, title, show_date in _with_episodes(rows, header, document, report):
         number = fold(label)[:MAX_NAME_LENGTH].lstrip("0") or label
         number_above, title_above, date_above = key
-        if _continues((number, title, show_date), key):
-            if not title and (title_above or (any(key) and not any(_episode_cells(row.cells)))):
-                report.warn_once(row, "Where no episode is given, a guest joins the one above.")
-        elif (number or title) and not date_above and _continues((number, title, None), key):
-            key = (number_above, title_above, show_date)
-        else:
+        if not _continues((number, title, show_date), key):
+            if (number or title) and not date_above and _continues((number, title, None), key):
+                number, title = number_above, title_above
             key = (number, title, show_date)
         if key not in episodes:
             number, title, show_date = key
             # Under no date stands the latest episode of each name, for the rows that give none.
             undated = (number, title, None)
             latest = episodes.get(undated)
+            if not latest and title and titles.has_lookalike(key):
+                report.bad_line(
+                    row,
+                    f"{quote(title)} may be an earlier episode, with another spelling or number. "
+                    "Write the two alike, or give each a number of its own.",
+                    name=row.cells[AT["name"]],
+                )
+                continue
             if latest and not latest.show_date:
                 latest.show_date = show_date
             else:
                 is_split |= latest is not None
                 latest = ParsedEpisode(title or (label and as_name(f"Episode {label}")), show_date)
                 found.append(latest)
-                if title:
-                    _warn_of_lookalike(row, title, number, titles_seen, report)
             episodes[key] = episodes[undated] = latest
         episodes[key].rows.append(row)
-    is_guessed = header.words_above("show_date") == ["date"] and "show_date" not in header.chosen
-    if is_split and is_guessed:
+    is_bare = header.words_above("show_date") in (["date"], ["日", "期"])
+    if is_split and is_bare and "show_date" not in header.chosen:
         at = header.positions["show_date"]
         text = f"{header.describe(at)} would split the guests into episodes. Is it the show date?"
-        answers = {f"show_date={header.headings[at]}": "Yes", "show_date=": "No, leave it out"}
+        answers = {header.choice("show_date", at): "Yes", "show_date=": "No, leave it out"}
         report.ask(header.row, text, "column", answers, [at])
     return found
 
@@ -66,10 +70,9 @@ def _with_episodes(
     rows: list[Row], header: Header, document: Document, report: Report
 ) -> Iterator[tuple[Row, str, str, date | None]]:
     """Each row whose episode can be read, with that episode's number, title and date."""
-    dates = DateColumn(
-        (row.cells[AT["show_date"]] for row in rows), document.date_order, document.zone
-    )
-    header.dates_in_doubt = dates.in_doubt
+    dates = date_column(rows, "show_date", header, document, report)
+    if dates.in_doubt and not document.date_order:
+        return
     spilled = {row.line for row in header.spilled}
     lost = None  # The row above, if it starts an episode that can't be read.
     for row in merge(rows, header.spilled, key=attrgetter("line")):
@@ -93,17 +96,23 @@ def _with_episodes(
         yield row, label[:MAX_NAME_LENGTH].removesuffix(".0"), title, show_date
 
 
-def _warn_of_lookalike(
-    row: Row, title: str, number: str, seen: set[tuple[str, str | None]], report: Report
-) -> None:
-    """A new episode may be an earlier one, mistyped, unless both have numbers and they differ."""
-    name = "".join(filter(str.isalnum, fold(title)[:MAX_NAME_LENGTH]))
-    digits = "".join(filter(str.isdecimal, number))
-    # None stands for any number, and "" for an episode that has none.
-    if (name, digits or None) in seen or (name, "") in seen:
-        cause = "its number, date or spelling differs from an earlier one of that name."
-        report.warn(row, f"{quote(title)} starts a new episode: {cause}")
-    seen.update([(name, digits), (name, None)])
+class _Titles:
+    """A new episode may be an earlier one, mistyped, unless their numbers or their dates differ."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[str, str | None, str | None]] = set()
+        """None stands for any number or date, and "" for an episode that has none."""
+
+    def has_lookalike(self, key: _EpisodeKey) -> bool:
+        """Return whether an earlier episode may be this one. If not, this one is remembered."""
+        number, title, show_date = key
+        name = "".join(filter(str.isalnum, fold(title))) or title
+        digits = "".join(filter(str.isdecimal, number))
+        day = str(show_date or "")
+        if self._seen.intersection(product([name], [digits or None, ""], [day or None, ""])):
+            return True
+        self._seen.update(product([name], [digits, None], [day, None]))
+        return False
 
 
 def _continues(cells: Sequence[object], above: Sequence[object]) -> bool:

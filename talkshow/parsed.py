@@ -13,6 +13,8 @@ class ParsedGuest(NamedTuple):
     starting_weight: float
     note: str | None = None
     diet_start: date | None = None
+    withdrawn: bool | None = None
+    """None where the file has no status column."""
 
 
 @dataclass(slots=True)

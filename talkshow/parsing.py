@@ -1,29 +1,26 @@
 """START/END sets, bare guest lines or a table, to episodes of guests."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import cast
 
 from config.formats.headings import heading_words
 from config.formats.layouts import Document, Layout, skip_title
+from config.formats.lines import check_name, is_name_and_numbers, may_be_record, split_fields
 from config.formats.markers import without_markers
-from config.formats.numbers import (
-    is_name_and_numbers,
-    query_third_number,
-    read_number,
-    split_fields,
-)
+from config.formats.numbers import read_number
 from config.formats.problems import MISSING, Report, Row
 from config.formats.tables import Header
-from config.formats.text import BadValue, quote, read_name, shorten
+from config.formats.text import BadValue, printable, quote, read_name
 from talkshow import rules, weights
 from talkshow.columns import AT, COLUMNS
 from talkshow.day_columns import DayColumns
 from talkshow.episode_rows import group_rows
-from talkshow.form_exports import is_newest_first, latest_answers
+from talkshow.form_exports import Answer, find_timestamps
 from talkshow.parsed import ParsedEpisode, ParsedGuest
+from talkshow.statuses import read_statuses
 
-_Found = Iterable[tuple[Row, ParsedGuest]]
+_Found = Iterable[Answer]
 
 
 class _UnitNeeded(Exception):
@@ -60,7 +57,7 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
 def _lines(document: Document, unit: str | None, report: Report) -> list[ParsedEpisode]:
     episodes = list(_sets(list(without_markers(document.rows, _is_guest)), report))
     for episode in episodes:
-        episode.guests = list(_admitted(_line_guests(episode, unit, report), report))
+        _admit(episode, _line_guests(episode, unit, report), report)
     return episodes
 
 
@@ -78,7 +75,7 @@ def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
         yield ParsedEpisode(rows=rows)
         return
     for row in rows[:first]:
-        skip_title(row, "the first START", report, is_record=_is_guest(row))
+        skip_title(row, "the first START", report, is_record=may_be_record(row))
     start = None  # The START of the set that is open.
     for row in rows[first:]:
         if _is_marker("START", row):
@@ -104,27 +101,33 @@ def _table(
 ) -> list[ParsedEpisode]:
     rows = list(document.rows)
     episodes = group_rows(rows, header, document, report)
-    days = DayColumns(rows, header, document)
-    days.check(report)
-    days.settle_show_dates(episodes, report)
+    days = DayColumns(rows, header, document, report)
+    days.settle(episodes)
     if report.questions:
         return []
-    timestamp = header.timestamp
-    newest_first = timestamp is not None and is_newest_first(header, timestamp)
+    statuses = read_statuses(rows, header, report)
+    timestamps = find_timestamps(rows, header, document)
     if named := weights.units_named(header.words_above("starting_weight")):
         unit = min(named) if len(named) == 1 else ""
     for episode in episodes:
-        found = _table_guests(episode, days, unit, given, report)
-        if timestamp is not None:
-            found = latest_answers(found, report, newest_first=newest_first)
-        episode.guests = list(_admitted(found, report))
+        show_date = episode.show_date or given
+        found = _table_guests(episode, show_date, days, statuses, unit, report)
+        if timestamps:
+            found = timestamps.latest_answers(found, report)
+            timestamps.check_days(found, show_date, report)
+        _admit(episode, found, report)
         if named and unit:
             episode.unit = unit
     return episodes
 
 
 def _table_guests(
-    episode: ParsedEpisode, days: DayColumns, unit: str | None, given: date | None, report: Report
+    episode: ParsedEpisode,
+    show_date: date | None,
+    days: DayColumns,
+    statuses: Mapping[str, bool],
+    unit: str | None,
+    report: Report,
 ) -> _Found:
     for row in episode.rows:
         report.count_record(row)
@@ -132,19 +135,23 @@ def _table_guests(
         name = f"{name} {last_name}".strip() if last_name else name
         try:
             name = read_name(name)
-            count, start = days.read(row, episode.show_date or given, report)
+            count, start = days.read(row, show_date)
             weight = _weight(episode, row.cells[AT["starting_weight"]], unit, _row_unit(row))
             rules.check_show_day_weight(count, weight, episode.unit)
-            guest = ParsedGuest(name, count, weight, diet_start=start)
+            note = _note(row.cells[AT["note"]])
         except BadValue as error:
             report.bad_line(row, error, name=name)
             continue
-        if note := row.cells[AT["note"]]:
-            limit = rules.MAX_NOTE_LENGTH
-            guest = guest._replace(note=shorten(note, limit))
-            if len(note) > limit:
-                report.caveat(row, f"The host's note was cut to {limit} characters.")
-        yield row, guest
+        withdrawn = statuses.get(row.cells[AT["status"]])
+        yield row, ParsedGuest(name, count, weight, note, start, withdrawn)
+
+
+def _note(text: str) -> str | None:
+    if len(text) > rules.MAX_NOTE_LENGTH:
+        raise BadValue(
+            f"The host's note has {len(text):,} characters. Shorten it to {rules.MAX_NOTE_LENGTH}."
+        )
+    return printable(text) or None
 
 
 def _row_unit(row: Row) -> str:
@@ -164,6 +171,7 @@ def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> _F
             guest = ParsedGuest(
                 read_name(name), rules.DAYS.read(days), _weight(episode, weight, unit)
             )
+            check_name(row, name)
             rules.check_show_day_weight(guest.days, guest.starting_weight, episode.unit)
             yield row, guest
         except BadValue as error:
@@ -187,8 +195,8 @@ def _weight(episode: ParsedEpisode, text: str, usual: str | None, of_row: str = 
     return pounds
 
 
-def _admitted(found: _Found, report: Report) -> Iterator[ParsedGuest]:
-    """Those whom one episode can hold."""
+def _admit(episode: ParsedEpisode, found: _Found, report: Report) -> None:
+    """Give the episode those of the guests whom it can hold."""
     names: set[str] = set()
     by_weight: dict[float, str] = {}
     for row, guest in found:
@@ -198,12 +206,13 @@ def _admitted(found: _Found, report: Report) -> Iterator[ParsedGuest]:
             report.bad_line(row, error, name=guest.name)
             continue
         names.add(guest.name)
-        query_third_number(row, guest.name, report)
+        episode.guests.append(guest)
+        if guest.withdrawn:
+            continue
         weight = rules.show_day_weight(guest.days, guest.starting_weight)
         rival = by_weight.setdefault(weight, guest.name)
         if rival != guest.name:
             report.warn(row, f"{guest.name} ties with {rival} on show day; entry order decides.")
-        yield guest
 
 
 def _has_sets(rows: Sequence[Row]) -> bool:

@@ -7,7 +7,7 @@ from config.formats.numbers import Quantity
 from config.formats.text import BadValue, counted, quote
 from talkshow import weights
 
-DAYS = Quantity("number of days", 1, 999, "days", frozenset({"d", "day", "days"}))
+DAYS = Quantity("number of days", 1, 999, "days", frozenset({"d", "day", "days", "天"}))
 GUEST_FIELDS = ["name", "days", "diet_start", "starting_weight", "note"]
 """What is typed about a guest. The page's editor and both of the admin's screens show these."""
 MAX_GUESTS = 200

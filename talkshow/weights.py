@@ -63,8 +63,7 @@ def _decimals(number: float) -> int:
 def units_named(words: Sequence[str]) -> set[str]:
     units = set()
     for word in words:
-        # Chinese puts no space before a unit.
-        if word in KILOGRAMS or word.endswith("公斤"):
+        if word in KILOGRAMS:
             units.add("kg")
         elif word in POUNDS:
             units.add("lb")

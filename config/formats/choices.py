@@ -55,16 +55,11 @@ def chosen_shape(heads: Heads, layout: Layout, options: ReadOptions) -> Shape:
 
 def _is_stale(likely: Mapping[str, str], header: Header, options: ReadOptions) -> bool:
     """Return whether a column was chosen by its letter, for a file with other headings."""
-    if earlier := options.get("headings"):
-        by_letter = any(name and name not in header.row.cells for name in likely.values())
-        headings = [shorten(each, MAX_HEADING_LENGTH) for each in header.headings[:_MOST_COMPARED]]
-        return by_letter and headings != earlier[:_MOST_COMPARED]
-    taken = {at: key for key, at in header.positions.items()}
-    for key, name in likely.items():
-        at = locate_column(name, header.headings)
-        if name not in header.row.cells and at in taken and taken[at] != key:
-            return True
-    return False
+    if not (earlier := options.get("headings")):
+        return False
+    by_letter = any(name and name not in header.row.cells for name in likely.values())
+    headings = [shorten(each, MAX_HEADING_LENGTH) for each in header.headings[:_MOST_COMPARED]]
+    return by_letter and headings != earlier[:_MOST_COMPARED]
 
 
 def table_header(shape: Shape, heads: Heads, layout: Layout) -> Header | None:
@@ -129,10 +124,12 @@ def check_chosen(
     elif not header.chosen:
         raise header.refusal(_no_such_column(columns, header.headings))
     # Letters don't say whether a first row of unknown words is a header or a record.
-    elif header.row.line and set(columns.values()).isdisjoint(header.row.cells):
-        first = header.words[:_MOST_COMPARED]
-        if all(column.rank(words) is None for words in first for column in layout.columns):
-            report.warn(header.row, "This row was read as the header.")
+    elif (
+        header.row.line
+        and set(columns.values()).isdisjoint(header.row.cells)
+        and not Header(header.row, layout.columns).positions
+    ):
+        report.warn(header.row, "This row was read as the header.")
 
 
 def _no_such_column(columns: Mapping[str, str], headings: list[str]) -> str:

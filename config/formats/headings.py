@@ -10,8 +10,9 @@ from config.formats.text import fold, shorten
 
 MAX_HEADING_LENGTH = 200
 # A question mark tells Calcy IV's `HP max?` from a maximum; a colon tells a note from a heading.
-_WORD = re.compile(r"[^\W_]+|[?:%]")
-_FILLER = {"the", "of", "on", "in", "s", "just", "optional", "required"}
+# Chinese has no spaces, so each of its characters counts as a word, except in a unit.
+_WORD = re.compile(r"[公台]斤|千克|英磅|[一-鿿?:%]|[^\W_一-鿿]+")
+_FILLER = {"the", "of", "on", "in", "s", "just", "optional", "required", *"的您你請请問问已"}
 _LETTERS = re.compile("[A-Za-z]{1,3}")
 
 
@@ -34,6 +35,11 @@ def split_wordings(listed: str) -> list[list[str]]:
 def match_keys(words: list[str]) -> list[str]:
     """Headings match whatever their spacing (`maxhp`) or word order (`HP, max`)."""
     return ["".join(words), " ".join(sorted(words))]
+
+
+@cache
+def wording_keys(listed: str) -> frozenset[str]:
+    return frozenset(key for words in split_wordings(listed) for key in match_keys(words))
 
 
 def column_letter(at: int) -> str:

@@ -9,6 +9,7 @@ from typing import Generic
 
 from typing_extensions import TypeVar
 
+from config.formats.markers import MARKER
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import PLAIN, TAB
 from config.formats.tables import Column, Header
@@ -144,7 +145,13 @@ def _without_known_headings(heads: Heads, layout: Layout) -> Shape:
         and not any(map(layout.is_record, rows[: at + 1]))
     ):
         return Shape(shape.fit, delimiter, Header(top, layout.columns, rows[at + 1 :]))
-    return Shape(shape.fit, delimiter) if is_table else shape
+    if is_table:
+        return Shape(shape.fit, delimiter)
+    # As a line of text, a row with a cell too many would pass for a record with a longer name.
+    cells = [cell for cell in top.cells if cell and not MARKER.fullmatch(cell)]
+    if is_tabbed(delimiter, len(cells) - 1) and layout.is_record(Row(0, "", cells[-3:])):
+        return Shape(Fit.NONE, delimiter)
+    return shape
 
 
 def _best_delimiter(heads: Heads, layout: Layout) -> str:
@@ -200,6 +207,8 @@ def _required_found(shape: Shape) -> int:
 
 def skip_title(row: Row, marker: str, report: Report, *, is_record: bool) -> None:
     if is_record:
-        report.bad_line(row, f"This reads as a record but stands above {marker}. Move it below.")
+        report.bad_line(
+            row, f"This reads as a record but stands above {marker}. Move it below, or remove it."
+        )
     else:
         report.warn(row, f"Skipped as a title, since it stands above {marker}.")

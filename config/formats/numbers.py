@@ -1,29 +1,26 @@
-"""Numbers as people write them, and lines that end in two of them."""
+"""Numbers as people write them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from config.formats.problems import Report, Row
 from config.formats.text import BadValue, quote
 
-POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#", "磅"})
+POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#", "磅", "英磅"})
 KILOGRAMS = frozenset({"kg", "kgs", "kilo", "kilos", "kilogram", "kilograms", "公斤", "千克"})
 FOREIGN_UNITS = frozenset({"st", "stone", "斤", "台斤", "weeks", "%"})
 """Units that no job takes, so a column headed with one is refused."""
-UNITS = FOREIGN_UNITS | POUNDS | KILOGRAMS | {"d", "day", "days", "hp"}
+UNITS = FOREIGN_UNITS | POUNDS | KILOGRAMS | {"d", "day", "days", "天", "hp"}
 """Every word that counts as a unit. A job must know the others' too, to say that one is wrong."""
 
 _LONGEST = 30
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
-_NUMBER = re.compile(r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*|[公台]?斤|千克|磅)\.?")
+_NUMBER = re.compile(
+    r"([-+]?\d(?:[\d., ']*\d)?(?:e[-+]?\d\d?)?) ?([a-z#%]*|[公台]?斤|千克|英?磅|天)\.?"
+)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _PLAIN = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?")
-_INNER_RECORD = re.compile(
-    r"\S \d++(?: days?)?(?: ?/ ?| )\d++(?: ?(?:lbs?|hp))?[,;| ]++\D", re.IGNORECASE
-)
 
 
 def _split_unit(text: str) -> re.Match[str] | None:
@@ -88,7 +85,7 @@ def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal,
     subject = f"The {quantity.label} {quote(text)}"
     found = _split_unit(text)
     digits, unit = found.groups() if found else ("", "")
-    if unit and unit not in quantity.spellings:
+    if unit in UNITS and unit not in quantity.spellings:
         raise BadValue(f"{subject} is not in {quantity.unit}. Convert it.")
     if grouped := _GROUPED.fullmatch(digits):
         whole, separator, fraction = grouped.groups("")
@@ -97,41 +94,7 @@ def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal,
             digits = thousands + fraction
         elif int(thousands) <= quantity.high:
             raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
-    if not _PLAIN.fullmatch(digits):
+    if not _PLAIN.fullmatch(digits) or (unit and unit not in quantity.spellings):
         span = span or f"from {quantity.low:,} to {quantity.high:,}"
         raise BadValue(f"{subject} is not a number. Write it in digits, {span}.")
     return Decimal(digits.replace(",", ".")), unit
-
-
-def split_fields(row: Row) -> Sequence[str]:
-    """A table row's cells, or a line's name and last two fields, each with its unit."""
-    if len(row.cells) > 1:
-        return row.cells
-    rest = row.cells[0]
-    numbers: list[str] = []
-    while len(numbers) < 2 and " " in rest:
-        rest, last = rest.rsplit(None, 1)
-        if last.lower().rstrip(".") in UNITS and " " in rest:
-            rest, number = rest.rsplit(None, 1)
-            last = f"{number} {last}"
-        numbers.insert(0, last)
-    return [rest, *numbers]
-
-
-def is_name_and_numbers(fields: Sequence[str]) -> bool:
-    return len(fields) == 3 and looks_numeric(fields[1]) and looks_numeric(fields[2])
-
-
-@lru_cache(4096)  # Names repeat.
-def _holds_a_record(name: str) -> bool:
-    return _INNER_RECORD.search(name) is not None
-
-
-def query_third_number(row: Row, name: str, report: Report) -> None:
-    """`Al 30 1 200` may be a name that ends in 30, or a weight of 1 200."""
-    if " " not in name:
-        return
-    if _holds_a_record(name):
-        report.warn(row, f"The name {quote(name)} holds a whole record. Give each its own line.")
-    elif len(row.cells) == 1 and name.rpartition(" ")[2].isdecimal():
-        report.warn(row, f"This line has three numbers. The name was read as {quote(name)}.")

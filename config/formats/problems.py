@@ -211,8 +211,7 @@ class Report:
 
         The parser may go on, or return no records. A file is asked the same thing only once.
         """
-        if (self.source, text) not in self._said:
-            self._said.add((self.source, text))
+        if self.is_first_time(text):
             line = row.line or 1
             self.questions.append(Question(self.source, line, text, columns, option, answers or {}))
 
@@ -224,9 +223,14 @@ class Report:
         self.warnings.add(self.source, row, cause)
 
     def warn_once(self, row: Row, cause: str) -> None:
-        if (self.source, cause) not in self._said:
-            self._said.add((self.source, cause))
+        if self.is_first_time(cause):
             self.warn(row, cause)
+
+    def is_first_time(self, topic: str) -> bool:
+        """Return whether this topic has yet to come up for this file, and note that it has."""
+        is_first = (self.source, topic) not in self._said
+        self._said.add((self.source, topic))
+        return is_first
 
     def count_record(self, row: Row) -> None:
         self.records += 1

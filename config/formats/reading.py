@@ -8,8 +8,9 @@ from typing import Generic, NamedTuple, Unpack
 
 from config.formats.choices import ReadOptions, check_chosen, chosen_shape, table_header
 from config.formats.headings import MAX_HEADING_LENGTH, column_names
-from config.formats.layouts import Document, Layout, Record, Shape, check_job, skip_title
+from config.formats.layouts import Document, Fit, Layout, Record, Shape, check_job, skip_title
 from config.formats.problems import (
+    MISSING,
     Opening,
     OverLimit,
     Problem,
@@ -20,9 +21,11 @@ from config.formats.problems import (
     Unreadable,
     cite_line,
 )
+from config.formats.sheets import open_workbook
 from config.formats.sources import Source, open_source
 from config.formats.tables import Header
 from config.formats.text import as_name, free_name, printable, shorten
+from config.formats.workbooks import is_workbook
 
 _COLUMNS_SHOWN = 100
 _ROWS_SHOWN = 5
@@ -78,7 +81,10 @@ def read(
         try:
             # 1. Bytes to text or cells.
             report.count_bytes(len(upload.data))
-            source = open_source(upload.data, layout, encoding, report, options)
+            if is_workbook(upload.data):
+                source = open_workbook(upload.data, layout, report, options)
+            else:
+                source = open_source(upload.data, layout, encoding, report, options)
             openings[report.source] = _opening(source)
             # A workbook counts as the text that it unpacks to.
             report.count_bytes(max(len(source.text) - len(upload.data), 0))
@@ -90,7 +96,9 @@ def read(
                 check_chosen(columns, header, layout, report)
             check_job(source.heads, shape, layout, others)
             # 3. Columns to records.
-            found = _parse(source, shape, layout, report, options, zone)
+            found: Sequence[Record] = []
+            if _has_sure_columns(shape, header, layout, report):
+                found = _parse(source, shape, layout, report, options, zone)
             records += found
             all_have_records &= bool(found)
         except Unreadable as error:
@@ -125,6 +133,17 @@ def read(
     )
 
 
+def _has_sure_columns(shape: Shape, table: Header | None, layout: Layout, report: Report) -> bool:
+    """Return whether the parser can be given the file, and ask about its columns if not."""
+    if shape.header:
+        return shape.header.check(report)
+    if table and shape.fit == Fit.NONE and not layout.is_record(Row(0, "", ["1"] * table.width)):
+        text = f"This table has {table.width:,} columns and no header. Which column is which?"
+        report.ask(table.below[0], text, "column")
+        return False
+    return True
+
+
 def _parse(
     source: Source,
     shape: Shape,
@@ -136,9 +155,6 @@ def _parse(
     earlier_errors = len(report.errors)
     rows = _checked_rows(source, shape.delimiter, report)
     if header := shape.header:
-        header.check(report)
-        if header.missing:
-            return []
         rows = _body(rows, header, shape.delimiter, layout, report)
     date_order, job_options = options.get("date_order", ""), options.get("job_options", {})
     document = Document(source.text, rows, header, date_order, zone, job_options, source.page)
@@ -155,17 +171,19 @@ def _checked_rows(source: Source, delimiter: str, report: Report) -> Iterator[Ro
     for row in source.rows(delimiter):
         report.count_row(row)
         if '"' in row.text and _spans_whole_rows(row, delimiter):
-            report.caveat(
+            report.error(
                 row,
-                "A quote here closes on a later line, so the rows between were read as one cell. "
+                "A quote here closes on a later line, which makes one cell of the rows between. "
                 "If they are records, remove the quote.",
+                MISSING,
             )
         yield row
 
 
 def _spans_whole_rows(row: Row, delimiter: str) -> bool:
     whole = max(len(row.cells) - 1, 1)
-    return sum(line.count(delimiter) >= whole for line in row.text.strip().split("\n")) > 1
+    lines = row.text.replace(", ", " ").strip().split("\n")  # Such a comma is one of prose.
+    return sum(line.count(delimiter) >= whole for line in lines) > 1
 
 
 def _body(

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from config.formats.limits import MAX_BYTES, MAX_ROW_CELLS
 from config.formats.problems import Row, Unreadable
@@ -12,6 +13,8 @@ from config.formats.text import is_plain, tidy
 PLAIN = ""
 TAB = "\t"
 DELIMITERS = [PLAIN, TAB, ",", ";", "|"]
+HEAD_ROWS = 50
+HEAD_LENGTH = 32_768
 
 # What a spreadsheet would run as a formula, behind any apostrophes that already guard it.
 FORMULA = re.compile(r"'*+[-=+@＝＋－＠]")
@@ -51,6 +54,12 @@ def split_rows(text: str, delimiter: str, *, lenient: bool = False) -> Iterator[
         if cells and not (delimiter == "|" and _MARKDOWN_RULE.fullmatch(row.text)):
             row.cells = cells
             yield row
+
+
+def first_rows(text: str, delimiter: str, length: int = HEAD_LENGTH) -> list[Row]:
+    """Return the rows by which a file's shape is judged."""
+    head = text[: len(text) - len(text.lstrip()) + length]
+    return list(islice(split_rows(head, delimiter, lenient=True), HEAD_ROWS))
 
 
 def _unguarded(cell: str) -> str:

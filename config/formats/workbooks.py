@@ -17,20 +17,27 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from config.formats import limits
-from config.formats.decoding import wrong_kind
 from config.formats.problems import Report, Unreadable
 from config.formats.rows import TAB
 from config.formats.text import quote
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
+
 _Merge = tuple[tuple[int, int], tuple[int, int]]
+_Merges = dict[str, list[_Merge]]
 
 _COLUMNS_READ = 256
-_DAMAGED = "This workbook is damaged or cut off. Save it again as XLSX."
-_PASSWORD = "This workbook is protected by a password. Save a copy without one."
+_UNREADABLE = (
+    "This is not a workbook that Lineup can read. It may be damaged or cut off, be protected by a "
+    "password, or be another kind of file, such as a Word document or a ZIP archive. "
+    "Save it as XLSX or CSV with no password, or paste its text."
+)
 _LIMIT = (
     f"the limit of {limits.MAX_WORKBOOK_MEMORY // limits.MEGABYTE} MB of memory or "
     f"{limits.MAX_WORKBOOK_SECONDS} seconds for reading one import's workbooks"
@@ -39,31 +46,13 @@ _ADVICE = (
     "Delete any stray value far below or beside the table (Ctrl+End finds it), "
     "or save the sheet as CSV."
 )
-# A part of the file, and the ending under which calamine reads it or what else it is.
-_ENDINGS = {
-    "workbook.xml": ".xlsx",
-    "workbook.bin": ".xlsb",
-    "application/vnd.oasis.opendocument.spreadsheet": ".ods",
-    "Workbook": ".xls",
-    "Book": ".xls",
-}
-_OTHER_KINDS = {
-    "word/document.xml": "a Word document",
-    "WordDocument": "a Word document",
-    "ppt/presentation.xml": "a PowerPoint file",
-    "PowerPoint Document": "a PowerPoint file",
-    "content.xml": "an OpenDocument file that is no spreadsheet",
-    "Index/Document.iwa": "a Numbers or Pages file",
-}
-
-
-def is_zip(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
+_ZIP = b"PK\x03\x04"
+_OLE = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(data: bytes) -> bool:
     """Whether the file is in a container that workbooks use: ZIP, or the older OLE."""
-    return is_zip(data) or data.startswith(b"\xd0\xcf\x11\xe0")
+    return data.startswith((_ZIP, _OLE))
 
 
 def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]]:
@@ -71,8 +60,7 @@ def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]
     if (seconds := math.ceil(limits.MAX_WORKBOOK_SECONDS - report.workbook_seconds)) <= 0:
         raise Unreadable(f"The workbooks before this one reached {_LIMIT}. Add it afterwards.")
     with TemporaryDirectory() as folder:
-        # calamine tells why it can't open a file only when an ending names the format.
-        path = Path(folder, "book" + _ending(data))
+        path = Path(folder, "book.xls" if data.startswith(_OLE) else "book")
         path.write_bytes(data)
         try:
             child = subprocess.run(
@@ -108,45 +96,6 @@ def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]
     return sheets, hidden
 
 
-def _ending(data: bytes) -> str:
-    if is_zip(data):
-        parts = _zip_parts(data)
-    else:
-        # An OLE directory entry is 128 bytes, and opens with its name.
-        entries = {data[at : at + 64].partition(b"\0\0\0")[0] for at in range(0, len(data), 128)}
-        parts = {entry.replace(b"\0", b"").decode("latin-1") for entry in entries}
-    if parts & {"EncryptedPackage", "encrypted-package"}:
-        raise Unreadable(_PASSWORD)
-    for part, ending in _ENDINGS.items():
-        if part in parts:
-            return ending
-    for part, kind in _OTHER_KINDS.items():
-        if part in parts:
-            raise wrong_kind(kind)
-    if is_zip(data):
-        raise wrong_kind("a ZIP archive")
-    raise Unreadable("This Office file is not a workbook, or is cut off. Save it again as XLSX.")
-
-
-def _zip_parts(data: bytes) -> set[str]:
-    """The names in an archive, and the media type that OpenDocument declares."""
-    try:
-        with ZipFile(io.BytesIO(data)) as archive:
-            size = sum(part.file_size for part in archive.infolist())
-            parts = {name.replace("\\", "/").removeprefix("xl/") for name in archive.namelist()}
-            if "mimetype" in parts:
-                with archive.open("mimetype") as declared:
-                    parts.add(declared.read(100).decode().removesuffix("-template"))
-    except Exception as error:  # A damaged archive fails in many ways.
-        raise Unreadable(_DAMAGED) from error
-    if size > limits.MAX_UNPACKED and parts & _ENDINGS.keys():
-        limit = f"{limits.MAX_UNPACKED // limits.MEGABYTE} MB"
-        raise Unreadable(
-            f"This workbook unpacks to more than the limit of {limit}. Save the sheet as CSV."
-        )
-    return parts
-
-
 def _child(path: Path, seconds: int) -> None:
     """Print what `read_workbook` needs, a line of JSON at a time."""
     memory = limits.MAX_WORKBOOK_MEMORY
@@ -156,24 +105,23 @@ def _child(path: Path, seconds: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    from python_calamine import PasswordError
+    from python_calamine import CalamineWorkbook
 
     # Without the start-up, which would count against many small workbooks.
     started = time.process_time()
     refusal = ""
     try:
-        for message in _messages(path):
+        spans = {} if path.suffix else _inspect_archive(path)
+        for message in _messages(CalamineWorkbook.from_path(path), spans):
             _send(message)
     except MemoryError:
         sys.exit(2)
     except Unreadable as error:
         refusal = str(error)
-    except PasswordError:
-        refusal = _PASSWORD
     except BaseException as error:  # A panic in calamine is no Exception.
         if "Cell limit exceeded" in str(error):  # calamine won't try to allocate so many.
             sys.exit(2)
-        refusal = _DAMAGED
+        refusal = _UNREADABLE
     _send({"seconds": time.process_time() - started, "refusal": refusal})
 
 
@@ -182,17 +130,15 @@ def _send(message: object) -> None:
     sys.stdout.flush()
 
 
-def _messages(path: Path) -> Iterator[dict[str, str]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def _messages(book: "CalamineWorkbook", spans: _Merges) -> Iterator[dict[str, str]]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_path(path)
     listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if len(listed) > limits.MAX_SHEETS:
         raise Unreadable(
             f"This workbook is over the limit of {limits.MAX_SHEETS:,} sheets. "
             "Save the sheet as CSV."
         )
-    spans = _ods_merges(path) if path.suffix == ".ods" else {}
     cells = 0
     room = limits.MAX_BYTES
     for each in sorted(listed, key=lambda each: each.visible != SheetVisibleEnum.Visible):
@@ -215,9 +161,23 @@ def _messages(path: Path) -> Iterator[dict[str, str]]:
         del sheet  # Before the next one loads.
 
 
-def _ods_merges(path: Path) -> dict[str, list[_Merge]]:
+def _inspect_archive(path: Path) -> _Merges:
+    """Refuse an archive that unpacks to too much, and return its merged cells if it is an ODS."""
+    with ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED:
+            limit = f"{limits.MAX_UNPACKED // limits.MEGABYTE} MB"
+            raise Unreadable(
+                f"This workbook unpacks to more than the limit of {limit}. Save the sheet as CSV."
+            )
+        if "content.xml" not in archive.namelist():
+            return {}
+        with archive.open("content.xml") as content:
+            return _ods_merges(content)
+
+
+def _ods_merges(content: IO[bytes]) -> _Merges:
     """Each sheet's cells that span rows, which calamine doesn't give for this format."""
-    merges: dict[str, list[_Merge]] = {}
+    merges: _Merges = {}
     name = ""
     row = next_row = column = 0
 
@@ -235,8 +195,7 @@ def _ods_merges(path: Path) -> dict[str, list[_Merge]]:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = opened
-    with ZipFile(path) as archive, archive.open("content.xml") as content:
-        parser.ParseFile(content)
+    parser.ParseFile(content)
     return merges
 
 
@@ -271,7 +230,7 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"  # As many digits as a spreadsheet shows.
     if isinstance(value, datetime):
-        return value.date().isoformat()
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     text = " ".join(str(value).splitlines())
     # Here `="007"` is the text itself, so it is guarded from the reader of rows.
     return f"'{text}" if text.startswith('="') else text

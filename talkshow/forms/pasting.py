@@ -1,6 +1,6 @@
 """Rows that were pasted into the admin's grid, read as an import would read them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import cast
 
@@ -55,19 +55,7 @@ class PasteForm(forms.Form):
                 [upload], encoding="utf-8", skip_bad_lines=True, may_name=(), **self._options()
             )
         except Refused as refused:
-            for asked in refused.questions:
-                if asked.option == "show_date":
-                    return _refusal(f"{asked.text} Type it above, and paste again.")
-                if asked.option == "column" and asked.answers:
-                    return self._ask_for_column(asked.text, dict(asked.answers))
-            if question := self._column_question(refused.tables):
-                return question
-            if any(_lacks_a_column(table) for table in refused.tables):
-                return _refusal("These rows need a name, days or a start, and a starting weight.")
-            hints = [Problem(_SOURCE, None, _NEEDS_HEADINGS)]
-            return self._date_question(refused.tables) or _answer(
-                ParsedEpisode(), refused.errors + hints
-            )
+            return self._after_refusal(refused)
         episode, *others = reading.records
         if others:
             return _refusal(
@@ -85,7 +73,22 @@ class PasteForm(forms.Form):
             problems.insert(0, Problem(_SOURCE, None, cause))
         if not self.cleaned_data["is_empty"]:
             episode.unit = self.cleaned_data["unit"] or "lb"
-        return self._date_question(reading.tables) or _answer(episode, problems)
+        return _answer(episode, problems)
+
+    def _after_refusal(self, refused: Refused) -> _Answer:
+        if not refused.questions:
+            hint = Problem(_SOURCE, None, _NEEDS_HEADINGS)
+            return _answer(ParsedEpisode(), [*refused.errors, hint])
+        asked = refused.questions[0]
+        if asked.option == "show_date":
+            return _refusal(f"{asked.text} Type the show date, and paste again.")
+        if asked.option != "column":
+            return _question(asked.text, asked.option, asked.answers)
+        if asked.answers:
+            return self._ask_for_column(asked.text, asked.answers)
+        return self._column_question(refused.tables) or _refusal(
+            "These rows need a name, days or a start, and a starting weight."
+        )
 
     def _options(self) -> ReadOptions:
         sent = self.cleaned_data
@@ -111,22 +114,13 @@ class PasteForm(forms.Form):
                 return self._ask_for_column(f"Which column has {what}?", answers)
         return None
 
-    def _ask_for_column(self, text: str, answers: dict[str, str]) -> _Answer:
+    def _ask_for_column(self, text: str, answers: Mapping[str, str]) -> _Answer:
         earlier = self.cleaned_data["column"]
         choices = {f"{earlier}\n{answer}".strip(): words for answer, words in answers.items()}
         return _question(text, "column", choices)
 
-    def _date_question(self, tables: Sequence[TablePreview]) -> _Answer | None:
-        if self.cleaned_data["date_order"] or not any(each.dates_in_doubt for each in tables):
-            return None
-        return _question("Which comes first in a date such as 1/5/2027?", "date_order", DATE_ORDERS)
 
-
-def _lacks_a_column(table: TablePreview) -> bool:
-    return any(keys.keys().isdisjoint(table.positions) for keys in _NEEDED.values())
-
-
-def _question(text: str, field: str, answers: dict[str, str]) -> _Answer:
+def _question(text: str, field: str, answers: Mapping[str, str]) -> _Answer:
     return {"question": text, "field": field, "answers": answers}
 
 
@@ -147,4 +141,6 @@ def _cells(guest: ParsedGuest, episode: ParsedEpisode) -> dict[str, object]:
     cells: dict[str, object] = guest._asdict() | {"note": guest.note or ""}
     cells["starting_weight"] = weights.as_given(guest.starting_weight, episode.unit or "lb")
     del cells["days" if guest.diet_start else "diet_start"]
+    if not guest.withdrawn:
+        del cells["withdrawn"]
     return cells

@@ -86,7 +86,7 @@ form.elements.unit?.addEventListener("input", ({ target: { value: unit } }) => {
 });
 
 function type(input, value) {
-  input.value = value;
+  input[input.type === "checkbox" ? "checked" : "value"] = value;
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
