@@ -43,8 +43,10 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
         else:
             episodes = _lines(document, unit, report)
     except _UnitNeeded:
-        reason = "The file has weights with no unit, and it goes where weights are in kilograms."
-        text = f"{reason} Are they in pounds or kilograms?"
+        text = (
+            "Are the weights in pounds or kilograms? The file has weights with no unit, "
+            "and it goes where weights are in kilograms."
+        )
         report.ask(Row(1, "", []), text, "unit", weights.UNITS)
         return []
     for episode in episodes:

@@ -71,11 +71,14 @@ def check_name(row: Row, name: str) -> None:
         return
     if _holds_a_record(name):
         raise BadValue(f"The name {quote(name)} holds a whole record. Give each its own line.")
-    if is_line and TAB in row.text:
-        if not any(name in tidy(cell) for cell in row.text.split(TAB)):
-            raise BadValue("This line has more than three columns. Remove the others.")
-    elif is_line and name.rpartition(" ")[2].isdecimal():
+    if not is_line:
+        return
+    cells = row.text.strip().split(TAB)
+    if len(cells) > 3 and not any(name in tidy(cell) for cell in cells):
+        raise BadValue("This line has more than three columns. Remove the others.")
+    is_set_apart = any(tidy(cell).endswith(name) for cell in cells[:-1])
+    if name.rpartition(" ")[2].isdecimal() and not is_set_apart:
         raise BadValue(
             f"This line has three numbers. Remove one or, if the name is {quote(name)}, "
-            "put a tab after it."
+            "put a tab after it, or give the list as a table."
         )

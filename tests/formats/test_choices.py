@@ -31,9 +31,9 @@ def test_unknown_headings_lead_to_a_choice():
     assert "f:2: Lineup doesn't know these headings" in str(refusal)
     (table,) = refusal.tables
     assert (table.names, table.rows) == (["Nom", "PV actuels", "PV max"], [["Mew", "5", "6"]])
-    assert (table.in_doubt, refusal.skippable) == (True, False)
+    assert (refusal.questions[0].option, refusal.skippable) == ("column", False)
     chosen = read("inventory", FRENCH, columns=CHOICE)
-    assert (chosen.records, chosen.tables[0].in_doubt) == (MEW, False)
+    assert chosen.records == MEW
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,6 @@ def test_choices(text, columns):
 
 def test_chosen_headings_make_a_header_of_what_could_be_a_note():
     text = "Ort,Kommentar\nGym,busy"
-    assert read("campus", text).tables[0].in_doubt
     (notes,) = read("campus", text, columns={"place": "Ort", "comment": "Kommentar"}).records
     assert notes.entries == [(2, "Gym", "busy", None)]
 
@@ -85,36 +84,65 @@ def test_a_remembered_choice_serves_only_the_files_that_it_fits():
     files = FRENCH, "Max,Name,HP\n6,Mew,5", "Mew 5 6"
     assert read("inventory", *files, likely_columns=CHOICE).records == MEW * 3
     letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
-    assert read("inventory", *files, likely_columns=letters).records == MEW * 3
+    earlier = ["Nom", "PV actuels", "PV max"]
+    assert read("inventory", *files, likely_columns=letters, headings=earlier).records == MEW * 3
     full = read("inventory", FRENCH, likely_columns=CHOICE, columns={"current_hp": ""})
     assert full.records == [ParsedPokemon("Mew", None, 6)]
 
 
 @pytest.mark.parametrize(
-    ("text", "in_doubt"),
+    "text",
     [
-        ("Al,1,9", False),
-        ("Name,Guest name,Days,Weight\nStaff,Al,1,9", False),
-        ("Name,Name,Days,Weight\n,Al,1,9", False),
-        ("Name,Name,Days,Weight\nAl,Bo,1,9", True),
-        ("Name,Days,Weight,Weight now\nAl,1,9,8", True),
-        (f"{FORMS},Name2,Days,Weight\n1,,,a@b.example,Staff,Al,1,9", False),
-        (f"{FORMS},Your first name,Days,Weight\n1,,,a@b.example,Staff,Al,1,9", False),
-        ("Timestamp,Tell us your name,Days so far,Weight now?,Starting weight?\n,Al,1,8,9", False),
+        "Name,Name,Days,Weight\n,Al,1,9",
+        "Name,Days,Weight,Weight now\nAl,1,9,8",
+        "Name,Days,Weight,Starting weight\nAl,1,8,9",
+        f"{FORMS},Days,Weight\n1,,,a@b.example,Al,1,9",
+        f"{FORMS},Name2,Days,Weight\n1,,,a@b.example,Staff,Al,1,9",
+        f"{FORMS},Your first name,Days,Weight\n1,,,a@b.example,Staff,Al,1,9",
+        "Timestamp,Tell us your name,Days so far,Weight now?,Starting weight?\n,Al,1,8,9",
+        "来宾姓名,节食天数,初始体重（磅）,目标体重\nAl,1天,9,8",
+        "時間戳記,您的姓名,請問您已節食幾天？,您節食前的體重是多少？,目前體重\n,Al,1,9,8",
     ],
 )
-def test_rival_columns(text, in_doubt):
-    found = read("talkshow", text)
-    assert (found.records[0].guests, found.tables[0].in_doubt) == (
-        [ParsedGuest("Al", 1, 9)],
-        in_doubt,
-    )
+def test_a_column_that_has_no_equal_is_read(text):
+    assert read("talkshow", text).records[0].guests == [ParsedGuest("Al", 1, 9)]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Name,Name,Days,Weight\nBo,Al,1,9", ["name=A", "name=B"]),
+        ("Name,Guest name,Days,Weight\nBo,Al,1,9", ["name=Name", "name=Guest name"]),
+        (
+            "Weight,Weight when booked,Name,Days\n8,9,Al,1",
+            ["starting_weight=Weight", "starting_weight=Weight when booked"],
+        ),
+        ("體重,體重,姓名,天數\n8,9,Al,1", ["starting_weight=A", "starting_weight=B"]),
+    ],
+)
+def test_columns_that_fit_equally_well_are_asked_about(text, answers):
+    refusal = refused("talkshow", text, skip_bad_lines=True)
+    (question,) = refusal.questions
+    assert (question.option, question.columns, [*question.answers]) == ("column", [0, 1], answers)
+    assert "--" not in question.text
+    assert "--column" in refusal.errors[0].cause
+    key, heading = answers[1].split("=")
+    found = read("talkshow", text, columns={key: heading})
+    assert found.records[0].guests == [ParsedGuest("Al", 1, 9)]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(("job", "row"), [("talkshow", "1 Al 3 9"), ("inventory", "Mew 500 5 6")])
+def test_more_cells_than_columns_and_no_header_are_asked_about(job, row, delimiter):
+    refusal = refused(job, row.replace(" ", delimiter))
+    assert refusal.questions[0].text.startswith("This table has 4 columns and no header.")
+    assert refusal.tables[0].rows == [row.split()]
 
 
 @pytest.mark.parametrize(
     ("top", "cause"),
     [
-        ("Your weight then?,Your weight now?", "no column for the starting weight"),
+        ("Your weight then?,Your weight in May?", "More than one column could be"),
         ("How much weight have you lost since starting?,Town", "no column for the starting"),
         ("How much do you currently weigh?,Town", "no column for the starting weight"),
         ("What was your weight in stone back then?,Town", "not in pounds"),
@@ -129,26 +157,32 @@ def test_unread_columns_are_named_however_late_their_values_start():
     assert said(read("inventory", text)) == "f:1: Columns left unread: “Late”."
 
 
-def test_a_bare_date_that_splits_episodes_is_in_doubt_until_chosen():
-    text = "Date,Name,Days,Weight\n2027-03-01,Al,1,9\n2027-03-02,Bo,1,8"
-    for columns, episodes in ({}, 2), ({"show_date": "Date"}, 2), ({"show_date": ""}, 1):
-        found = read("talkshow", text, columns=columns)
-        assert (len(found.records), found.tables[0].in_doubt) == (episodes, not columns)
+@pytest.mark.parametrize("heading", ["Date", "日期"])
+def test_a_bare_date_that_splits_episodes_is_asked_about(heading):
+    text = f"{heading},Name,Days,Weight\n2027-03-01,Al,1,9\n2027-03-02,Bo,1,8"
+    (question,) = refused("talkshow", text).questions
+    assert [*question.answers] == [f"show_date={heading}", "show_date="]
+    for chosen, episodes in (heading, 2), ("", 1):
+        assert len(read("talkshow", text, columns={"show_date": chosen}).records) == episodes
 
 
 def test_the_order_of_dates_can_be_given():
     text = "Air date,Name,Days,Weight\n1/5/2027,Al,1,9"
     refusal = refused("talkshow", text)
-    assert (refusal.tables[0].dates_in_doubt, refusal.skippable) == (True, False)
+    assert (refusal.questions[0].option, refusal.skippable) == ("date_order", False)
     found = read("talkshow", text, date_order="month")
     assert (str(found.records[0].show_date), found.tables[0].dates_in_doubt) == ("2027-01-05", True)
     assert read("campus", "1/5/2027\nA: x", date_order="day").records[0].entries[0].day.month == 5
 
 
-def test_a_sheet_can_be_chosen_and_one_that_fits_is_missed():
+def test_sheets_that_fit_equally_well_are_asked_about():
     top = ["Name", "HP", "Max"]
     book = workbook(Old=[top, ["Abra", 1, 2]], New=[top, ["Mew", 5, 6]])
+    (question,) = refused("inventory", book).questions
+    assert (question.option, [*question.answers]) == ("sheet", ["Old", "New"])
     found = read("inventory", book, sheet="New")
+    assert (found.records, found.caveats) == (MEW, [])
+    found = read("inventory", book, likely_sheet="New")
     assert (found.records, found.caveats[0].kind) == (MEW, "missing")
     assert (found.tables[0].sheets, found.tables[0].sheet) == (["Old", "New"], "New")
     book = workbook(About=[["hello"]], Box=[top, ["Mew", 5, 6]])

@@ -195,7 +195,7 @@ def test_chosen_columns_are_read_wherever_they_stand(job, data, delimiter, has_h
     places = {key: order.index(at) for at, key in enumerate(NEEDED[job])}
     reading = read_with(uploads, layout, columns={k: table.names[at] for k, at in places.items()})
     assert flat(job, reading) == rows
-    assert (table.in_doubt, reading.tables[0].in_doubt) == (True, False)
+    assert caught.value.questions[0].option == "column"
     assert reading.tables[0].positions == places
 
 

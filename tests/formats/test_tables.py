@@ -4,7 +4,6 @@ from datetime import datetime
 import pytest
 
 from inventory.parsing import ParsedPokemon
-from talkshow.parsed import ParsedGuest
 from tests.helpers import read, refusal, said
 from tests.samples import workbook
 
@@ -51,11 +50,12 @@ def test_a_missing_column_is_named():
     assert "no column for the days" in refusal("talkshow", "name,starting weight\nAl,200")
 
 
-def test_doubtful_tables_get_a_caveat():
-    assert "totals" in said(read("inventory", "name,hp,max\nMew,5,6\nTotal,5,6"))
-    assert "“name” was read, and “name” was not" in said(
-        read("inventory", "name,name,hp,max\nMew,x,5,6")
-    )
+@pytest.mark.parametrize("top", ["name,hp,max\n", ""])
+@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Average", "Total (1)", "合計", "平均"])
+def test_a_total_is_no_record(top, word):
+    text = f"{top}Mew,5,6\n{word},5,6"
+    assert "This row is a total" in refusal("inventory", text)
+    assert read("inventory", text, skip=True).records == MEW
 
 
 @pytest.mark.parametrize(
@@ -112,16 +112,9 @@ def test_other_json_is_refused(text, why):
     assert why in refusal("campus", text)
 
 
-def test_a_column_chosen_over_a_rival_is_named():
-    rivals = read("talkshow", "Name,Days,Weight when booked,Weight\nAl,1,200,190")
-    assert "“Weight” was read, and “Weight when booked” was not" in said(rivals)
-    both = read("talkshow", "Name,Days,Starting weight (kg),Starting weight (lb)\nAl,1,90,200")
-    assert both.records[0].guests == [ParsedGuest("Al", 1, 200)]
-
-
-def test_stray_quotes_that_pair_up_are_queried():
+def test_stray_quotes_that_pair_up_are_an_error():
     text = 'name,hp,max,note\nAbra,1,2,"says hi\nMew,5,6,x\nOnix,1,2,5 ft 10"\n'
-    assert said(read("inventory", text)).startswith("f:2: A quote here closes on a later line")
+    assert refusal("inventory", text).startswith("f:2: A quote here closes on a later line")
     assert not read("inventory", 'name,hp,max,note\nMew,5,6,"two\nlines, one cell"').caveats
 
 

@@ -161,7 +161,7 @@ def test_a_hidden_sheet_is_read_only_when_no_visible_one_fits(visible, name):
     assert [each.name for each in read("inventory", built(fill)).records] == [name]
 
 
-def test_refusals_give_the_true_cause():
+def test_a_file_that_calamine_cannot_open_is_refused_with_the_possible_causes():
     xls = (FILES / "merged.xls").read_bytes()
     xlsx = workbook(Box=[["Mew", 5, 6]])
     encrypted = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
@@ -208,7 +208,7 @@ def test_the_workbooks_of_an_import_share_its_time(monkeypatch):
 
 def test_judging_the_sheets_counts_against_the_imports_time(monkeypatch):
     clock = SimpleNamespace(thread_time=iter([0, 9]).__next__)
-    monkeypatch.setattr("config.formats.sources.time", clock)
+    monkeypatch.setattr("config.formats.sheets.time", clock)
     said = refusal("campus", workbook(Notes=[["Gym: open"]]), copies=2)
     assert said.startswith("f (2):1: The workbooks before this one reached the limit")
 

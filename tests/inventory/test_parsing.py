@@ -13,6 +13,8 @@ from tests.helpers import read, refusal, said
         ("007 0 1,000", ("007", 0, 1000)),
         ("Name,HP remaining,HP (total)\nMew,5,6", ("Mew", 5, 6)),
         ("Name,Max HP\nMew,5/6", ("Mew", 5, 6)),
+        ("名稱,目前HP,最大HP\nMew,5,6", ("Mew", 5, 6)),
+        ("宝可梦,当前血量,血量上限\nMew,5,6", ("Mew", 5, 6)),
         ("None 0 0", ("None", 0, 0)),
         ("Name,Current HP,HP\nMew,5,6", ("Mew", 5, 6)),
         ("Name,Current HP\nMew,5/6", ("Mew", 5, 6)),
@@ -29,7 +31,11 @@ def test_lines_that_read_cleanly(text, pokemon):
     [
         ("Mew -1 5", "f:1: The current HP must be from 0 to 1,000"),
         ("Mew 1 1001", "f:1: The max HP must be from 0 to 1,000"),
-        ("Name,HP today,Max HP\nMew,5,6", "f:1: Lineup can't tell what “HP today” holds"),
+        ("Name,HP today,Max HP\nMew,5,6", "f:1: What does “HP today” hold?"),
+        ("Mew 5 14O", "f:1: The max HP “14O” is not a number"),
+        ("Mew 5 14kg", "f:1: The max HP “14kg” is not in hit points"),
+        ("Mew 500 5 6", "f:1: This line has three numbers"),
+        ("Mew 5 14O\n1\nAbra 1 2", "f:1: This reads as a record"),
         ("Mew 6 5", "f:1: The current HP (6) is above"),
         ("3\nMew 1 2", "f:1: The count is 3, but the list has 1 line"),
         ("Mew 1 2\n3\nAbra 1 2", "f:2: Give a name"),
@@ -78,5 +84,5 @@ def test_list_markers_are_dropped_and_said_once():
 
 
 @pytest.mark.parametrize("text", ["Eevee 35 120, Mew 1 2", "Eevee 35/120 Mew 1/2"])
-def test_two_on_a_line_are_queried(text):
-    assert "holds a whole record" in said(read("inventory", text))
+def test_two_on_a_line_are_an_error(text):
+    assert "holds a whole record" in refusal("inventory", text)

@@ -238,6 +238,7 @@ def test_someone_who_may_only_view_sees_the_guests_and_cannot_paste(client, url)
             [("Al", "250", "", "2027-03-01")],
             [],
         ),
+        ("Name\tDays\tWeight\tStatus\nAl\t3\t9\tCancelled", [("Al", 3, "9", "", True)], []),
         ("Al 30 250\nBo 0 240", [("Al", 30, "250", "")], [(2, "from 1 to 999", "Bo 0 240")]),
         ("START\nAl 1 9\nEND\nSTART\nBo 1 9\nEND", [], [(None, "2 episodes", "")]),
         (
@@ -261,7 +262,7 @@ def test_pasted_rows_are_read_as_an_import_and_not_stored(producer, text, guests
     [
         ("Name\tDiet start\tWeight\nAl\t2/1/2027\t250", "date_order", "day", "2027-01-02"),
         (
-            "Timestamp\tName\tDays\tWeight\n2027-03-11 10:00\tAl\t10\t250",
+            "Timestamp\tName\tDays\tWeight\n2027-03-11 10:00\tAl\t10\t250\n2027-03-30\tBo\t10\t245",
             "column",
             "as_of=Timestamp",
             "2027-03-01",

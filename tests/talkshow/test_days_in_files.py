@@ -1,10 +1,11 @@
 """Files that give a diet's start, or days as of a form's timestamp."""
 
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 
 from tests.helpers import read, refusal, said
+from tests.samples import workbook
 
 SHOW = {"job_options": {"show_date": date(2027, 3, 14)}}
 STARTS = "Name,Diet start date,Weight\n"
@@ -35,7 +36,6 @@ def test_the_files_own_date_and_days_come_first():
         ("2027-03-14", "The diet must start before the show"),
         ("2020-01-01", "The diet must start from 1 to 999 days before"),
         ("", "The diet's start date is missing"),
-        ("1/2/2027", "The date “1/2/2027” could be"),
     ],
 )
 def test_a_bad_start_is_an_error_on_its_line(start, cause):
@@ -74,8 +74,44 @@ def test_a_timestamp_with_a_zone_gives_the_sites_date(settings, stamp, days):
 
 def test_a_form_sent_again_keeps_the_later_answer():
     text = FORM + "x,Al,1,300\nx,Bo,1,250\nx,Al,1,200\nx,Bo,1,heavy"
-    assert refusal("talkshow", text).startswith("f:2: “Al” sent the form again, on line 4.")
-    assert guests(text, skip=True) == [("Bo", 1, 250), ("Al", 1, 200)]
+    settled = {"columns": {"as_of": ""}}
+    said = refusal("talkshow", text, **settled)
+    assert said.startswith("f:2: “Al” sent the form again, on line 4.")
+    assert guests(text, skip=True, **settled) == [("Bo", 1, 250), ("Al", 1, 200)]
+
+
+@pytest.mark.parametrize("as_of", ["", "Timestamp"])
+def test_a_workbooks_times_tell_the_later_answer(as_of):
+    rows = [[datetime(2027, 3, 4, hour), "Al", 1, 200 + hour] for hour in (9, 15, 11)]
+    book = workbook(Answers=[["Timestamp", "Name", "Days", "Weight"], *rows])
+    assert guests(book, skip=True, columns={"as_of": as_of}, **SHOW)[0][2] == 215
+
+
+@pytest.mark.parametrize(("weight", "is_asked"), [(195, True), (150, False)])
+def test_a_forms_days_are_asked_about_only_if_the_order_depends_on_them(weight, is_asked):
+    text = f"{FORM}2027-03-01,Al,5,200\n2027-03-11,Bo,5,{weight}"
+    if is_asked:
+        assert "--column as_of=Timestamp" in refusal("talkshow", text)
+    else:
+        assert "The order is the same either way" in said(read("talkshow", text))
+
+
+@pytest.mark.parametrize("show", [SHOW, {}])
+def test_days_that_disagree_with_a_start_are_asked_about(show):
+    text = "Name,Days,Start date,Weight\nAl,10,2027-03-04,200\nBo,3,2027-03-01,200"
+    asked = refusal("talkshow", text, skip=True, **show)
+    assert asked.startswith("f:3: For a show on 2027-03-14, “Days” and “Start date” disagree")
+    assert guests(text, columns={"days": "Days"}, **show)[1] == ("Bo", 3, 200)
+    assert guests(text, columns={"diet_start": "Start date"}, **SHOW)[1] == ("Bo", 13, 200)
+    both = {"days": "Days", "diet_start": "Start date"}
+    assert "--column diet_start= " in refusal("talkshow", text, columns=both, **show)
+
+
+@pytest.mark.parametrize("dates", ["Start Date,End Date", "StartDate,EndDate"])
+def test_a_surveys_own_start_date_is_not_the_diets(dates):
+    row = "\n2027-03-01,2027-03-01,Al,200,2027-03-04"
+    assert "no column for the days" in refusal("talkshow", f"{dates},Name,Weight,X{row}", **SHOW)
+    assert guests(f"{dates},Name,Weight,Diet start{row}", **SHOW) == [("Al", 10, 200)]
 
 
 @pytest.mark.parametrize(
@@ -84,6 +120,7 @@ def test_a_form_sent_again_keeps_the_later_answer():
         ("2027-02-28T23:00:00.000Z", "2027-03-01T08:00:00.000Z"),
         ("3/4/2027 9:15:02", "3/4/2027 10:15:02"),
         ("2027/03/04 11:15:02 AM GMT+8", "2027/03/04 1:15:02 PM GMT+8"),
+        ("2027/03/04 上午 11:15:02", "2027/03/04 下午 1:15:02"),
         ("28/02/2027 12:00", "01/03/2027 12:00"),
     ],
 )
@@ -98,8 +135,3 @@ def test_the_later_answer_is_kept_whichever_way_the_export_runs(earlier, later):
 )
 def test_a_names_parts_under_one_word(top):
     assert guests(f"{top},Days,Weight\nAl,Fir,1,9") == [("Al Fir", 1, 9)]
-
-
-def test_merged_episode_cells_are_remarked_on_once():
-    text = "Episode,Name,Days,Weight\nMon,Al,1,9\n,Bo,1,8\nTue,Al,1,9\n,Bo,1,8"
-    assert len(read("talkshow", text).warnings) == 1

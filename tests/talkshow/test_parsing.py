@@ -1,7 +1,7 @@
 import pytest
 
 from talkshow.parsed import ParsedGuest
-from tests.helpers import read, refusal, said
+from tests.helpers import read, refusal
 
 
 def episodes(text, **options):
@@ -23,7 +23,13 @@ def episodes(text, **options):
         ("START\nAl 1 9\nEND\nBo 1 9", "f:4: This stands outside any set"),
         ("Al 1 9\nEND", "f:2: This END has no START"),
         ("Al 1 9\nSTART\nBo 1 9\nEND", "f:1: This reads as a record"),
-        ("name,days,weight,date\nAl,1,9,1/2/2027", "f:2: The date “1/2/2027” could be"),
+        ("name,days,weight,date\nAl,1,9,1/2/2027", "f:1: Which comes first in a date"),
+        ("Al 30 1 200", "f:1: This line has three numbers"),
+        ("Al 3O 200\nSTART\nBo 1 9\nEND", "f:1: This reads as a record"),
+        ("Al 200\nSTART\nBo 1 9\nEND", "f:1: This reads as a record"),
+        ("START\n1\tAl\t1\t9\nEND", "f:2: This line has more than three columns"),
+        ("episode,name,days,weight\nMon,Al,1,9\nmon.,Bo,1,8", "f:3: “mon.” may be an earlier"),
+        (f"name,days,weight,note\nAl,1,9,{'x' * 501}", "f:2: The host's note has 501 characters"),
     ],
 )
 def test_errors(text, problem):
@@ -42,8 +48,14 @@ def test_units_in_a_line():
     ]
 
 
-def test_a_third_number_is_queried():
-    assert "The name was read as “Al 30”" in said(read("talkshow", "Al 30 1 200"))
+@pytest.mark.parametrize("text", ["Al 30\t1 200", "Al 30,1,200"])
+def test_a_name_that_is_set_apart_may_end_in_a_number(text):
+    assert episodes(text) == [("", ["Al 30"])]
+
+
+@pytest.mark.parametrize("title", ["Episode 12", "Spring 2027", "Tuesday 3rd", "Made 2027-01-05"])
+def test_a_title_may_hold_a_number(title):
+    assert episodes(f"{title}\nSTART\nAl 1 9\nEND") == [("", ["Al"])]
 
 
 def test_a_cut_off_file_can_be_taken_and_says_so():
@@ -54,7 +66,6 @@ def test_a_cut_off_file_can_be_taken_and_says_so():
 def test_merged_episode_cells_carry_down():
     text = "episode,name,days,weight\nMon,Al,1,9\n,Bo,1,8\nTue,Al,1,9"
     assert episodes(text) == [("Mon", ["Al", "Bo"]), ("Tue", ["Al"])]
-    assert "f:3: Where no episode is given" in said(read("talkshow", text))
 
 
 def test_a_date_given_once_serves_its_episode():
@@ -63,26 +74,17 @@ def test_a_date_given_once_serves_its_episode():
     assert (str(episode.show_date), len(episode.guests)) == ("2027-01-04", 3)
 
 
-def test_episodes_that_nearly_match_are_queried():
-    text = "episode,name,days,weight\nMon,Al,1,9\nmon.,Bo,1,8"
-    assert len(episodes(text)) == 2
-    assert "f:3: “mon.” starts a new episode" in said(read("talkshow", text))
-
-
 @pytest.mark.parametrize("number", ["１", "01", "1.0"])
 def test_an_episode_number_is_the_same_however_its_digits_are_typed(number):
     text = f"episode no,name,days,weight\n1,Al,1,9\n{number},Bo,1,8"
     assert episodes(text) == [("Episode 1", ["Al", "Bo"])]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "queried"),
-    [("", "1", True), ("n/a", "1", True), ("1", "about 1", True), ("1", "2", False)],
-)
-def test_an_unclear_number_never_splits_an_episode_silently(first, second, queried):
-    text = f"episode no,episode,name,days,weight\n{first},Mon,Al,1,9\n{second},Mon,Bo,1,8"
-    assert episodes(text) == [("Mon", ["Al"]), ("Mon", ["Bo"])]
-    assert ("f:3: “Mon” starts a new episode" in said(read("talkshow", text))) == queried
+@pytest.mark.parametrize(("first", "second"), [("", "1"), ("n/a", "1"), ("1", "about 1")])
+def test_an_unclear_number_never_splits_an_episode(first, second):
+    text = "episode no,episode,name,days,weight\n{},Mon,Al,1,9\n{},Mon,Bo,1,8"
+    assert refusal("talkshow", text.format(first, second)).startswith("f:3: “Mon” may be")
+    assert episodes(text.format(1, 2)) == [("Mon", ["Al"]), ("Mon", ["Bo"])]
 
 
 @pytest.mark.parametrize("column", ["date", "episode no"])
@@ -119,10 +121,9 @@ def test_first_and_last_names_join(top, name):
 
 
 def test_the_hosts_note():
-    text = f"name,days,weight,Host's note\nAl,1,9,{'x' * 501}\nBo,1,8\n,,,a footer"
+    text = f"name,days,weight,Host's note\nAl,1,9,{'x' * 500}\nBo,1,8\n,,,a footer"
     reading = read("talkshow", text)
     assert [len(guest.note or "") for guest in reading.records[0].guests] == [500, 0]
-    assert "f:2: The host's note was cut" in said(reading)
     assert read("talkshow", "name,days,weight\nAl,1,9").records[0].guests[0].note is None
 
 
@@ -131,3 +132,29 @@ def test_a_question_about_another_weight_is_not_taken_for_the_starting_one():
     assert "no column for the starting weight" in refusal("talkshow", head + "\nx,Al,30,220")
     (episode,) = read("talkshow", head + ",What was your starting weight?\nx,Al,30,220,250").records
     assert episode.guests == [ParsedGuest("Al", 30, 250)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "gone", "booked"),
+    [
+        ("Status", "Cancelled (ill)", "Confirmed"),
+        ("RSVP", "declined", ""),
+        ("Attending?", "No", "Yes"),
+        ("Withdrawn", "x", "no"),
+        ("狀態", "已取消", "已確認"),
+        ("状态", "不参加", "参加"),
+    ],
+)
+def test_a_status_column_withdraws_guests(heading, gone, booked):
+    text = f"Name,Days,Weight,{heading}\nAl,1,9,{gone}\nBo,1,9,{booked}"
+    reading = read("talkshow", text)
+    assert [guest.withdrawn for guest in reading.records[0].guests] == [True, False]
+    assert not reading.warnings  # Only guests who appear can tie.
+
+
+def test_an_unknown_status_is_asked_about():
+    text = "Name,Days,Weight,Status\nAl,1,9,Withdrawn\nBo,1,8,On hold"
+    assert refusal("talkshow", text).startswith("f:3: Lineup doesn't know the status “On hold”")
+    for chosen, withdrawn in ("Status", [True, False]), ("", [None, None]):
+        (episode,) = read("talkshow", text, columns={"status": chosen}).records
+        assert [guest.withdrawn for guest in episode.guests] == withdrawn

@@ -140,7 +140,7 @@ def test_a_command_names_the_option_for_the_unit(tmp_path, capsys):
     command = ["running_order", str(file), "--into", imported(KILOS).url()]
     with pytest.raises(SystemExit):
         call_command(*command)
-    assert "--unit lb or --unit kg" in capsys.readouterr().err
+    assert "--unit lb (Pounds) or --unit kg" in capsys.readouterr().err
     call_command(*command, "--unit", "lb")
     assert Guest.objects.get(name="Cy").starting_weight == 88
 
