@@ -46,8 +46,6 @@ class DayColumns:
         chosen = header.chosen.keys() & {"days", "diet_start"}
         self._winner = chosen.pop() if len(chosen) == 1 else ""
         """The column that is read where a row has both: the one that a person chose."""
-        if header.is_known_export:
-            self._winner = self._winner or "days"
 
     def _counted_from(self, row: Row) -> str:
         """Return the key of the date from which the row's days are worked out, if they are."""
@@ -83,6 +81,8 @@ class DayColumns:
 
     def _agree(self, episode: ParsedEpisode, show_date: date | None) -> bool:
         """Return whether all days and starts point to one show date, and ask if they don't."""
+        if not show_date and self._header.is_known_export:
+            return True  # Lineup itself keeps the two apart until the episode has a date.
         for row in episode.rows:
             if self._counted_from(row) or not (start := self._start_beside_days(row)):
                 continue
@@ -122,11 +122,9 @@ class DayColumns:
         written, key = row.cells[AT["days"]], self._counted_from(row)
         if not (key and show_date):
             days, start = rules.DAYS.read(written), self._start_beside_days(row)
-            if self._winner == "days" and start:
-                fits = (
-                    (show_date - start).days == days if show_date else self._header.is_known_export
-                )
-                return days, start if fits else None
+            fits = start and show_date and (show_date - start).days == days
+            if self._winner == "days" and not fits:
+                return days, None
             return days, start
         if key == "diet_start":
             start = self._date(row, key, "diet's start date")

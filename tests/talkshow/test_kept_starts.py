@@ -56,7 +56,7 @@ def test_the_days_follow_the_date_and_its_undoing(producer, episode, how):
     elif how == "file":
         update(producer, episode, TABLE.format(RIGHT, "", START))
     elif how == "download":
-        update(producer, episode, TABLE.format(RIGHT, 30, START))
+        update(producer, episode, TABLE.format(RIGHT, 57, START))
     else:
         Guest.objects.update(withdrawn=True)
         update(producer, episode, f"Show date,Name,Days,Weight\n{RIGHT},Bo,3,200")
