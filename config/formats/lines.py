@@ -17,7 +17,7 @@ _INNER_RECORD = re.compile(
 _NUMBER_OR_TYPO = re.compile(r"(?!20\d\d$)-?\d[\w.,]*+(?:/\w++)?", re.ASCII)
 # Not April, May, June or August, which are names too.
 _TITLE_WORDS = (
-    ":, episode, ep, season, series, show, taping, week, part, page, set, list, box, guests, "
+    "episode, ep, season, series, show, taping, week, part, page, set, list, box, guests, "
     "pokemon, inventory, version, monday, tuesday, wednesday, thursday, friday, saturday, sunday, "
     "january, february, march, july, september, october, november, december, 第, 名單, 名单"
 )
@@ -48,7 +48,7 @@ def may_be_record(row: Row) -> bool:
     if is_name_and_numbers(fields):
         return True
     words = set(heading_words(" ".join(fields)))
-    if any(map(words.issuperset, split_wordings(_TITLE_WORDS))):
+    if ":" in words or any(map(words.issuperset, split_wordings(_TITLE_WORDS))):
         return False
     return any(_looks_like_number(field) for field in fields[1:])
 

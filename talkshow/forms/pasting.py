@@ -78,7 +78,8 @@ class PasteForm(forms.Form):
     def _after_refusal(self, refused: Refused) -> _Answer:
         if not refused.questions:
             hint = Problem(_SOURCE, None, _NEEDS_HEADINGS)
-            return _answer(ParsedEpisode(), [*refused.errors, hint])
+            faults = _answer(ParsedEpisode(), [*refused.errors, hint])
+            return self._column_question(refused.tables) or faults
         asked = refused.questions[0]
         if asked.option == "show_date":
             return _refusal(f"{asked.text} Type the show date, and paste again.")

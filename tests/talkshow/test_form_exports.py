@@ -10,7 +10,7 @@ from tests.helpers import fields, reschedule, upload, words
 from tests.imports.steps import SHOW, press, say_yes, start
 
 STARTS = "Name,Diet start date,Weight\nAl,2027-03-04,200\nBo,2027-02-22,250\n"
-FORM = "Timestamp,Name,Days,Weight\n2027/03/04 9:15:02 AM,Al,5,200\n"
+FORM = "Timestamp,Name,Days,Weight\n2027/03/04 9:15:02 AM,Al,5,200\n2027/03/12 9:00 AM,Cy,5,195\n"
 
 
 def days():
@@ -30,11 +30,15 @@ def test_the_page_asks_about_the_timestamp_then_the_date_and_remembers(producer)
     assert fields(plan)["show_date"] == "2027-03-14"
     say_yes(producer, plan)
     episode = Episode.objects.get()
-    assert (days(), episode.show_date, episode.caveats) == ({"Al": 15}, date(2027, 3, 14), [])
+    assert (days(), episode.show_date, episode.caveats) == (
+        {"Al": 15, "Cy": 7},
+        date(2027, 3, 14),
+        [],
+    )
 
     later = upload(FORM + "2027/03/13 9:15:02 AM,Bo,5,200")
     say_yes(producer, start(producer, SHOW, episode.pk, file=later))
-    assert days() == {"Al": 15, "Bo": 6}
+    assert days() == {"Al": 15, "Cy": 7, "Bo": 6}
 
 
 def test_choosing_other_columns_does_not_answer_the_question(producer):
@@ -42,7 +46,7 @@ def test_choosing_other_columns_does_not_answer_the_question(producer):
     page = press(producer, page, menu=["", "name=Name", "days=Days", "starting_weight=Poids"])
     assert "Are the days as of" in words(page)
     say_yes(producer, press(producer, page, answer="column:as_of="))
-    assert (days(), Episode.objects.get().caveats) == ({"Al": 5}, [])
+    assert (days(), Episode.objects.get().caveats) == ({"Al": 5, "Cy": 5}, [])
 
 
 def test_a_mistyped_show_date_can_be_corrected_beside_its_errors(producer):
