@@ -138,7 +138,7 @@ def _has_sure_columns(shape: Shape, table: Header | None, layout: Layout, report
     if shape.header:
         return shape.header.check(report)
     if table and shape.fit == Fit.NONE and not layout.is_record(Row(0, "", ["1"] * table.width)):
-        text = f"This table has {table.width:,} columns and no header. Which column is which?"
+        text = f"This table has {table.width:,} columns and no headings. Which column is which?"
         report.ask(table.below[0], text, "column")
         return False
     return True

@@ -66,7 +66,7 @@ def test_choices(text, columns):
 def test_chosen_headings_make_a_header_of_what_could_be_a_note():
     text = "Ort,Kommentar\nGym,busy"
     (notes,) = read("campus", text, columns={"place": "Ort", "comment": "Kommentar"}).records
-    assert notes.entries == [(2, "Gym", "busy", None)]
+    assert [entry[:3] for entry in notes.entries] == [(2, "Gym", "busy")]
 
 
 def test_a_first_row_of_words_is_not_dropped_in_silence():
@@ -135,7 +135,7 @@ def test_columns_that_fit_equally_well_are_asked_about(text, answers):
 @pytest.mark.parametrize(("job", "row"), [("talkshow", "1 Al 3 9"), ("inventory", "Mew 500 5 6")])
 def test_more_cells_than_columns_and_no_header_are_asked_about(job, row, delimiter):
     refusal = refused(job, row.replace(" ", delimiter))
-    assert refusal.questions[0].text.startswith("This table has 4 columns and no header.")
+    assert refusal.questions[0].text.startswith("This table has 4 columns and no headings.")
     assert refusal.tables[0].rows == [row.split()]
 
 

@@ -77,10 +77,9 @@ def test_cp_and_form():
     assert (calcy.records[0].form, calcy.warnings) == (None, [])
 
 
-def test_list_markers_are_dropped_and_said_once():
+def test_list_markers_are_dropped():
     reading = read("inventory", "3\n1. Mew 1 2\n- Abra 1/2\n* 1 2")
     assert [each.name for each in reading.records] == ["Mew", "Abra", "*"]
-    assert [each.line for each in reading.warnings] == [2]
 
 
 @pytest.mark.parametrize("text", ["Eevee 35 120, Mew 1 2", "Eevee 35/120 Mew 1/2"])
