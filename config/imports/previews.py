@@ -12,7 +12,7 @@ from config.formats.writers import Cell, Export
 from config.imports.jobs import ImportingJob
 from config.imports.steps import scratch_tables
 
-_TOP = 6
+_TOP = 5
 
 
 class Column(NamedTuple):

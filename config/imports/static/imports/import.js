@@ -62,6 +62,8 @@ document.addEventListener("htmx:sendError", async ({ target }) => {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "import") return;
   target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  // A wide table is drawn from its first column again.
+  document.activeElement.closest(".cells > li")?.scrollIntoView({ block: "nearest" });
   // The button that was pressed has gone with its question.
   if (document.activeElement === document.body && !focusOpenQuestion()) target.focus();
 });
