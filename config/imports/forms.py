@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
@@ -93,7 +93,7 @@ class ImportForm(forms.Form):
     """Says how the files are read, and where they go."""
 
     encoding = forms.CharField(
-        widget=forms.Select(choices={"": "Automatic", **ENCODINGS}), required=False
+        widget=forms.Select(choices=[("", "Automatic"), *ENCODINGS.items()]), required=False
     )
     sheet = forms.CharField(required=False, strip=False)
     date_order = forms.ChoiceField(
@@ -146,7 +146,7 @@ class ImportForm(forms.Form):
     def choices(self) -> QueryDict:
         """Return what was sent in this form's own fields, for a pending import to keep."""
         kept = QueryDict(mutable=True)
-        for name, values in QueryDict.lists(self.data):  # type: ignore[arg-type]
+        for name, values in cast(QueryDict, self.data).lists():
             if name in self.fields:
                 kept.setlist(name, values)
         return kept

@@ -79,7 +79,7 @@ class ImportView(StartView):
         if getattr(self.request, "by_token", False):
             return as_json(Refused(problems, []))
         for errors in form.errors.values():
-            files.add_error(None, errors.as_data())  # type: ignore[arg-type]
+            files.add_error(None, errors.as_data())
         return self.draw_files(files, "")
 
     def _tell_remarks(self, done: Done) -> None:
