@@ -36,6 +36,8 @@ def group_rows(
             if (number or title) and not date_above and _continues((number, title, None), key):
                 number, title = number_above, title_above
             key = (number, title, show_date)
+        elif any(key) and not any(_episode_cells(row.cells)):
+            report.warn_once(row, "Where no episode is given, a guest joins the one above.")
         if key not in episodes:
             number, title, show_date = key
             # Under no date stands the latest episode of each name, for the rows that give none.

@@ -97,3 +97,11 @@ def test_any_forms_questions_are_read_by_their_key_words(producer, heading):
     text = f"{heading},Name,Days,Tell us your starting weight\n2027-03-04 09:15,Al,5,200"
     producer.post(SHOW, {"text": text, "column": "as_of="})
     assert Guest.objects.get().starting_weight == 200
+
+
+def test_a_status_column_withdraws_and_books_guests_week_after_week(producer):
+    text = "Name,Days,Weight,Status\nAl,1,200,{}\nBo,1,300,{}"
+    producer.post(SHOW, {"text": text.format("Confirmed", "Cancelled")})
+    assert Guest.objects.get(withdrawn=True).name == "Bo"
+    update(producer, Episode.objects.get().pk, text.format("Declined", "Confirmed"))
+    assert Guest.objects.get(withdrawn=True).name == "Al"
