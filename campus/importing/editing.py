@@ -139,7 +139,8 @@ def _read_what_can_be(text: str, read_as: ReadOptions, notebook: Notebook) -> Re
         if text.strip():
             return _read(text, read_as, notebook, skip=True)
     except Refused as refusal:
-        if refusal.over_limit:  # To go on would drop every note that the file has.
+        # To go on would drop every note that the file has.
+        if refusal.over_limit or any(question.answers for question in refusal.questions):
             raise BadValue(_at_line(refusal.errors[0])) from refusal
         problems = refusal.caveats + refusal.errors
     return Reading([ParsedFile("", text, [], read_as)], "", problems, [])

@@ -17,7 +17,7 @@ from config.formats.layouts import Document, Layout
 from config.formats.markdown import Heading, TableHead, TableRow
 from config.formats.markers import MARKER
 from config.formats.problems import Report, Row
-from config.formats.tables import Column
+from config.formats.tables import TIMESTAMPS, Column
 from config.formats.text import BadValue, fold, quote, read_name, readable
 
 _STATUS_HEADINGS = ["status", "狀態", "状态", "狀況", "現況", "進度"]
@@ -186,16 +186,18 @@ def layout_for(options: JobOptions) -> Layout[ParsedFile]:
         columns=[
             Column(
                 "place",
-                "place, place name, name of place, location, building, building name, site, name, "
-                "地點, 地点, 位置, 場所, 建築, 建築物, 館舍, 名稱",
+                "place, place name, name of place, location, building, building name, site, "
+                "地點, 地点, 位置, 場所, 建築, 建築物, 館舍",
+                vague_headings="name, 名稱, 名称",
                 supplies="the place",
                 label="Place",
                 key_words="place, building, location",
             ),
             Column(
                 "comment",
-                "comment, comments, comment for place, note, notes, remark, remarks, "
-                "description, observation, 說明, 说明, 備註, 备注, 內容, 描述",
+                "comment, comments, comment for place, description, observation, "
+                "說明, 说明, 內容, 描述",
+                vague_headings="note, notes, remark, remarks, 備註, 备注",
                 supplies="the comment",
                 label="Comment",
                 key_words="comment, comments",
@@ -209,7 +211,8 @@ def layout_for(options: JobOptions) -> Layout[ParsedFile]:
             ),
             Column(
                 "date",
-                "date, date seen, visit date, since, timestamp, 日期, 時間戳記, 时间戳记",
+                "date, date seen, visit date, since, 日期",
+                vague_headings=TIMESTAMPS,
                 label="Date",
                 aside=True,
             ),

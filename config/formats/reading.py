@@ -84,7 +84,7 @@ def read(
             if is_workbook(upload.data):
                 source = open_workbook(upload.data, layout, report, options)
             else:
-                source = open_source(upload.data, layout, encoding, report, options)
+                source = open_source(upload.data, encoding, report, options)
             openings[report.source] = _opening(source)
             # A workbook counts as the text that it unpacks to.
             report.count_bytes(max(len(source.text) - len(upload.data), 0))
