@@ -53,8 +53,10 @@ def export_brief(
             else:
                 comment = _listing_comment(notebook, site, EXCERPT_REACH)
                 row = [site["place"], comment, status_of(site)]
-            if latest:
+            if latest and site["since"]:
                 row.append(excerpt(site["latest"], EXCERPT_REACH, notebook.pattern) or PHRASE)
+            elif latest:
+                row.append(None)
             yield row
 
     return Export("campus", notebook.title, headings, rows(), _places(sites))

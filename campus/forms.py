@@ -51,7 +51,7 @@ class NoteForm(_DatedForm):
         fields = ["place", "comment", "chosen_state", "day"]
         field_classes = {"day": _DayField}
         widgets = {
-            "place": forms.TextInput({"list": "places", "autofocus": True}),
+            "place": forms.TextInput({"list": "places"}),
             "comment": forms.TextInput({"autocapitalize": "none"}),
         }
 
@@ -60,16 +60,15 @@ class NoteForm(_DatedForm):
         if state := self.fields.get("chosen_state"):
             state.choices = [("", _BY_ITS_WORDS), *State.choices]  # type: ignore[attr-defined]
         if day := self.fields.get("day"):
-            day.help_text = f"If empty, {date_format(self.instance.added, 'j F Y')}."
+            added = date_format(self.instance.added, "j F Y") if self.instance.pk else "today"
+            day.help_text = f"If empty, {added}."
+        if first := self.fields.get("comment" if self.instance.pk else "place"):
+            first.widget.attrs["autofocus"] = True
 
 
 class NewNoteForm(NoteForm):
-    state = forms.ChoiceField(
-        label="How things stand",
-        choices=[*State.choices[:2], ("note", _BY_ITS_WORDS)],
-        required=False,
-        widget=forms.RadioSelect({"required": True}),  # In the browser alone: scripts send none.
-    )
+    state = forms.ChoiceField(choices=[("note", _BY_ITS_WORDS), *State.choices[:2]], required=False)
+    field_order = ["place", "comment", "state"]
 
     class Meta(NoteForm.Meta):
         fields = ["place", "comment", "day"]

@@ -11,8 +11,9 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Count, Max, Min, Q, Subquery, Value, When
-from django.db.models.functions import Coalesce, Concat, Left, Length, StrIndex, Substr
+from django.db.models.functions import Coalesce, Left, Length, StrIndex
 from django.db.models.lookups import LessThanOrEqual
+from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -21,7 +22,7 @@ from django.utils.http import urlencode
 from campus import rules
 from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, State, says
 from config.formats.problems import Problem
-from config.formats.text import BadValue, counted, fold, printable, quote, readable, shorten, tidy
+from config.formats.text import BadValue, counted, printable, quote, readable, shorten, tidy
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
@@ -29,7 +30,10 @@ from config.web.models import Member, Result, ResultManager, SearchQuerySet, as_
 
 _NOTEBOOKS_FOR_HOME = 30
 # A note's text to search is its place, a line break and its comment.
-_LINE_BREAK = StrIndex("search_text", Value("\n"))
+LINE_BREAK = StrIndex("search_text", Value("\n"))
+
+text_changed = Signal()
+"""Sent with the open `change`, and a `file` and its `old` self, for its notes to follow."""
 
 
 class Figures(NamedTuple):
@@ -184,64 +188,6 @@ class Notebook(Result):
     def place_url(self, place: str) -> str:
         return f"{self.url('place')}?{urlencode({'name': place})}"
 
-    # What people do to a place.
-
-    def finish(self, place: str) -> None:
-        """Add a note that ends the work on a place, if any goes on."""
-        with changing(self):
-            if site := self.mentions.filter(place=place).under_construction_now().first():
-                day = max(timezone.localdate(), site["last_seen"])
-                self.mentions.create(place=place, chosen_state=State.FINISHED, day=day)
-
-    def rule_out(self, place: str) -> None:
-        """Say that the notes which have a place under construction don't mean it."""
-        with changing(self) as change:
-            notes = self.mentions.filter(place=place, state=State.UNDER_CONSTRUCTION)
-            change.watch(notes)
-            notes.update(chosen_state=State.NEITHER)
-
-    def put_back(self, place: str) -> None:
-        """Take back what ended the work on a place. A note with words of its own keeps them."""
-        with changing(self) as change:
-            notes = self.mentions.filter(place=place).latest_first()
-            if not notes.matching().exists():
-                return
-            if not notes.filter(state=State.UNDER_CONSTRUCTION).exists():
-                ruled_out = notes.matching().filter(chosen_state=State.NEITHER)
-                change.watch(ruled_out)
-                ruled_out.update(chosen_state=None)
-            for note in notes.exclude(state=State.NEITHER):
-                if note.state == State.UNDER_CONSTRUCTION:
-                    return
-                if note.matches:
-                    note.chosen_state = State.UNDER_CONSTRUCTION
-                    note.save()
-                    return
-                if note.comment or note.file_id:
-                    note.chosen_state = State.NEITHER
-                    note.save()
-                else:
-                    note.delete()
-
-    def rename_place(self, place: str, name: str) -> None:
-        """Rename a place in all its notes, and in those that files bring from now on."""
-        with changing(self) as change:
-            notes = self.mentions.filter(place=place)
-            change.watch(notes)
-            text = Concat(
-                Value(fold(name)),
-                Substr("search_text", _LINE_BREAK),
-                output_field=models.TextField(),
-            )
-            notes.update(place=name, search_text=text)
-            renames = {place: name}
-            for written, known in self.renames.items():
-                renames[written] = name if known == place else known
-            self.renames = {
-                written: known for written, known in renames.items() if written != known
-            }
-            self.save(update_fields=["renames"])
-
     def next_position(self) -> int:
         """Return the position after every note, and after all that the files may come to hold."""
         last_file = self.files.aggregate(last=Max("pk"))["last"] or 0
@@ -289,8 +235,6 @@ class NoteFile(Member):
 
     def save(self, **kwargs: Any) -> None:
         """Save it, and update its notes from new text. A bad line is skipped, with a warning."""
-        from campus.importing.editing import update_from_text
-
         self.text = printable(self.text)
         with changing() as change:
             change.lock(self.notebook)
@@ -306,7 +250,7 @@ class NoteFile(Member):
                 caveats = [each for each in new.notebook.problems if each.source == old.name]
                 new.notebook.renew_caveats(old.name, [replace(c, source=new.name) for c in caveats])
             if new.text != old.text:
-                update_from_text(change, new, old)
+                text_changed.send(NoteFile, change=change, file=new, old=old)
 
     def save_as_read(self) -> None:
         """Save it with text whose notes the caller stores."""
@@ -331,34 +275,38 @@ class NoteFile(Member):
         self.lines = " ".join(f"{pk}:{line}" for pk, line in numbers)
 
     @classmethod
-    def describe_value(cls, name: str, value: object) -> str:
-        """Give only the size of the text, since viewers read the history."""
-        return f"of {counted(len(str(value)), 'character')}" if name == "text" else ""
+    def describe_edit(cls, name: str, old: object, new: object) -> str:
+        """Quote none of the text, since viewers read the history."""
+        return "changed" if name == "text" else ""
 
 
 class MentionQuerySet(SiteQuerySet):
     def search_places(self, text: str) -> Self:
         """Search the names of the places alone."""
-        name = Left("search_text", _LINE_BREAK)
+        name = Left("search_text", LINE_BREAK)
         return self.alias(name=name).filter(self.holding(text, "name"))
 
     def search_shown(self, text: str) -> Self:
         """Search the names, and those comments that a share link shows whole."""
         shown = Case(
             When(LessThanOrEqual(Length("comment"), 2 * rules.EXCERPT_REACH), then="search_text"),
-            default=Left("search_text", _LINE_BREAK),
+            default=Left("search_text", LINE_BREAK),
             output_field=models.TextField(),
         )
         return self.alias(shown=shown).filter(self.holding(text, "shown"))
 
     def with_latest_note(self) -> Self:
-        """Add `latest`, the comment of the latest note on the place that has one."""
-        notes = self.on_same_place().exclude(comment="").latest_first()
+        """Add `latest`, the comment of the latest note on the place that nobody overruled."""
+        overruled = Q(chosen_state=State.NEITHER) | Q(
+            chosen_state=State.UNDER_CONSTRUCTION, says_finished=True
+        )
+        says_nothing = Q(comment="", state=State.NEITHER)
+        notes = self.on_same_place().exclude(overruled | says_nothing).latest_first()
         return self.annotate(latest=Subquery(notes.values("comment")[:1]))
 
     def with_latest_listing(self) -> Self:
-        """Add the id and the comment of the latest note that lists the place."""
-        notes = self.on_same_place().matching().latest_first()
+        """Add the id and the comment of the latest note on the place's open work, if it has any."""
+        notes = self.open_work().latest_first()
         return self.annotate(
             latest_id=Subquery(notes.values("pk")[:1]),
             latest=Subquery(notes.values("comment")[:1]),
@@ -416,7 +364,7 @@ class Mention(Member):
                 name="mention_by_place", fields=["notebook", "place", "matches", "position"]
             ),
             models.Index(
-                name="mention_by_state", fields=["notebook", "place", "state", "on", "position"]
+                name="mention_by_state", fields=["notebook", "place", "state", "on", "id"]
             ),
         ]
 

@@ -75,9 +75,6 @@ _SAME_PLACE = Q(notebook=OuterRef("notebook"), place=OuterRef("place"))
 _READ_EARLIER = Q(position__lte=OuterRef("position")) & (
     Q(position__lt=OuterRef("position")) | Q(pk__lt=OuterRef("pk"))
 )
-_READ_LATER = Q(position__gte=OuterRef("position")) & (
-    Q(position__gt=OuterRef("position")) | Q(pk__gt=OuterRef("pk"))
-)
 
 
 class SiteQuerySet(SearchQuerySet):
@@ -88,7 +85,8 @@ class SiteQuerySet(SearchQuerySet):
         return self.filter(matches__in=[True])
 
     def latest_first(self) -> Self:
-        return self.order_by("-on", "-position", "-pk")
+        """Order by date. Of one day's notes, the one that arrived later is the later."""
+        return self.order_by("-on", "-pk")
 
     def construction_sites(self) -> Self:
         """Return the first of these notes that lists each place, in reading order."""
@@ -107,15 +105,15 @@ class SiteQuerySet(SearchQuerySet):
 
     def in_progress(self) -> Self:
         """Keep the notes on places where work goes on."""
-        return self.filter(Exists(self._open_work()))
+        return self.filter(Exists(self.open_work()))
 
     def ended(self) -> Self:
         """Keep the notes on places where no work goes on."""
-        return self.filter(~Exists(self._open_work()))
+        return self.filter(~Exists(self.open_work()))
 
     def with_dates(self) -> Self:
         """Add the dates of the place's open work, which are None without any, and last finish."""
-        work = self._open_work().values("on")
+        work = self.open_work().values("on")
         finishes = self.on_same_place().filter(state=State.FINISHED).values("on")
         return self.annotate(
             since=Subquery(work.order_by("on")[:1]),
@@ -128,12 +126,12 @@ class SiteQuerySet(SearchQuerySet):
         notes: Self = self.model.objects.filter(_SAME_PLACE)
         return notes
 
-    def _open_work(self) -> Self:
+    def open_work(self) -> Self:
         """Return a subquery for the place's “under construction” notes since its last finish."""
         notes = self.on_same_place()
         finishes = notes.filter(state=State.FINISHED)
         return notes.filter(
             ~Exists(finishes.filter(on__gt=OuterRef("on"))),
-            ~Exists(finishes.filter(_READ_LATER, on=OuterRef("on"))),
+            ~Exists(finishes.filter(on=OuterRef("on"), pk__gt=OuterRef("pk"))),
             state=State.UNDER_CONSTRUCTION,
         )

@@ -1,17 +1,18 @@
 """A person's edit of a file's whole text, as an update of that file's notes."""
 
 from codecs import BOM_UTF8
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 from typing import cast
 
+from django.dispatch import receiver
 from django.utils import timezone
 
 from campus.importing.revising import Revision, ids_by_row
 from campus.importing.rows import NoteRow, Notes, note_rows
-from campus.models import Mention, Notebook, NoteFile
+from campus.models import Mention, Notebook, NoteFile, text_changed
 from campus.parsing import ParsedFile
 from campus.parsing.options import with_options
 from config.formats.choices import ReadOptions
@@ -39,7 +40,8 @@ class _EditedNotes(Notes):
         return []  # Saving asks no questions.
 
 
-def update_from_text(change: Draft, file: NoteFile, old: NoteFile) -> None:
+@receiver(text_changed)
+def _update_from_text(change: Draft, file: NoteFile, old: NoteFile, **kwargs: object) -> None:
     """Do to a saved file's notes what was done to its text. Raises BadValue past a limit.
 
     The notebook's last reading stays as it is, so the next update takes this for someone's work.
@@ -51,8 +53,12 @@ def update_from_text(change: Draft, file: NoteFile, old: NoteFile) -> None:
     stored = load_rows(file.mentions.all(), NoteRow)
     before = _by_id(old_reading.records[0], old, notebook)
     # A note that was removed stays out only while its words in the text are untouched.
-    untouched = set(revision.rows)
-    before = {pk: row for pk, row in before.items() if pk in stored or row in untouched}
+    words = attrgetter("place", "comment")
+    reworded = Counter(map(words, before.values())) - Counter(map(words, revision.rows))
+    rows = set(revision.rows)
+    for pk in before.keys() - stored.keys():
+        if words(before[pk]) in reworded and before[pk] not in rows:
+            del before[pk]
 
     numbers = old.line_numbers()
     lines = {row: numbers[pk] for pk, row in before.items()}

@@ -146,6 +146,8 @@ class _NotebookUpdate:
             self._replace(change)
             return
 
+        if not self.plan.changes_anything:  # A file's text may be new all the same.
+            change.summary = "Updated from a file, with no change to the notes"
         change.delete(Mention, self.notes.gone)
         remembered = self.notes.next.split(lambda pk, row: row.file_id)
         for revision in self.revisions:

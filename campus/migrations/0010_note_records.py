@@ -170,7 +170,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="mention",
             index=models.Index(
-                fields=["notebook", "place", "state", "on", "position"], name="mention_by_state"
+                fields=["notebook", "place", "state", "on", "id"], name="mention_by_state"
             ),
         ),
     ]

@@ -34,6 +34,9 @@ _FINISHED = re.compile(
     r"|(?:工程|施工)?(?:已經?|已经)?(?:完工|竣工|重新開放|重新开放)了?|(?:工程|施工)已?(?:完成|完畢|完毕|結束|结束))"
     r" ?(?:$|[.,;!(。、—]|[-\u2013] )"
 )
+# How the history quoted a file's text, which only editors may now see.
+_QUOTED_LINE = re.compile(r"\bline [\d,]+: |\b(?:added|removed|moved) .* (?:at|to) line \d")
+_MAX_DETAILS = 250
 _NOTE_FIELDS = [
     *["notebook_id", "file_id", "position", "place", "comment", "day", "added"],
     *["chosen_state", "search_text", "says_finished"],
@@ -52,8 +55,8 @@ def _unpack(entries: str) -> Iterator[list[Any]]:
         yield [line, place, comment, day or None, added or None, int(stamp)]
 
 
-def _quote(text: str) -> str:
-    return f"“{text}”" if len(text) <= 40 else f"“{text[:39]}…”"
+def _quote(text: str, most: int = 40) -> str:
+    return f"“{text}”" if len(text) <= most else f"“{text[: most - 1]}…”"
 
 
 def _lower(text: str) -> str:
@@ -80,6 +83,14 @@ class _Campus:
 
     def _id(self, *key: object) -> int:
         return self.ids.setdefault(key, len(self.ids) + 1)
+
+    def number_in_order(self) -> None:
+        """Give out ids in reading order, since a day's notes count in the order of their ids."""
+        order = []
+        for notebook in self.records[_NOTEBOOK]:
+            order += [(notebook, note["position"], pk) for pk, note in self.notes(notebook).items()]
+        new = {pk: number for number, (_, _, pk) in enumerate(sorted(order), 1)}
+        self.ids = {key: new[pk] for key, pk in self.ids.items()}
 
     def with_ids(self, file: int, notes: Iterable[list[Any]]) -> dict[int, list[Any]]:
         """A note has one id at every point of the history, for as long as its words stay."""
@@ -294,6 +305,46 @@ def _rewrite_history(
         look_for_texts()
 
 
+def _note_lines(steps: bytes | None) -> Iterator[str]:
+    """Yields a line for each note that a rewritten change added, removed or gave another date."""
+    for label, names, rows in json.loads(zlib.decompress(steps))["diffs"] if steps else ():
+        if label != "campus.mention":
+            continue
+        for _, *sides in rows:
+            before, after = (dict(zip(names, side or (), strict=False)) for side in sides)
+            note = after or before
+            words = f"a note on {_quote(note['place'])}"
+            if note["comment"]:
+                words += f": {_quote(note['comment'], 200)}"
+            if not (before and after):
+                yield f"{'Added' if after else 'Removed'} {words}"
+            elif _when(before)[0] != _when(after)[0]:
+                yield f"Changed the date of {words}"
+
+
+def _reword_history(apps: Apps, schema_editor: object) -> None:
+    """Tells of each edit of a file's text by the notes that it changed, and quotes no line."""
+    changes = apps.get_model("web.Change").objects
+    of_campus = changes.filter(entries__result__startswith="campus.")
+    for pk in sorted(set(of_campus.values_list("pk", flat=True))):
+        change = changes.get(pk=pk)
+        if not any(map(_QUOTED_LINE.search, change.details)):
+            continue
+        details = []
+        for line in change.details:
+            if _QUOTED_LINE.search(line):
+                line = f"Edited the text of {_quote(line.partition(': ')[0])}"
+                if _QUOTED_LINE.search(change.summary):
+                    undoing = re.match("(?:Undid: |Redid: )?", change.summary)
+                    change.summary = f"{undoing[0] if undoing else ''}{line}"
+                    continue
+            details.append(line)
+        details += _note_lines(change.steps)
+        if (rest := len(details) - _MAX_DETAILS) > 0:
+            details[_MAX_DETAILS:] = [f"And {rest:,} more"]
+        changes.filter(pk=pk).update(summary=change.summary, details=details)
+
+
 # The last readings, which held each file's text as it came.
 
 
@@ -338,6 +389,7 @@ def _reading(
 def _convert(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     mention = apps.get_model("campus.Mention")
     campus = _Campus(apps)
+    campus.number_in_order()
     notes = {pk: campus.notes(pk) for pk in sorted(campus.records[_NOTEBOOK])}
     for notebook, rows in notes.items():
         fields = [*_NOTE_FIELDS, "says_extra_phrase"]
@@ -385,4 +437,8 @@ class Migration(migrations.Migration):
         ("campus", "0010_note_records"),
     ]
 
-    operations = [migrations.RunPython(_convert), migrations.RunPython(_pass_on_permissions)]
+    operations = [
+        migrations.RunPython(_convert),
+        migrations.RunPython(_reword_history),
+        migrations.RunPython(_pass_on_permissions),
+    ]

@@ -53,7 +53,7 @@ STATE = models.GeneratedField(
 INDEXES = [
     models.Index(name="mention_in_order", fields=["notebook", "matches", "position", "id"]),
     models.Index(name="mention_by_place", fields=["notebook", "place", "matches", "position"]),
-    models.Index(name="mention_by_state", fields=["notebook", "place", "state", "on", "position"]),
+    models.Index(name="mention_by_state", fields=["notebook", "place", "state", "on", "id"]),
 ]
 
 

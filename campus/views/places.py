@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.generic import DetailView, FormView
 
+from campus import places
 from campus.forms import RenamePlaceForm
 from campus.models import Notebook
 from campus.ordering import Sites
 from campus.views.base import NotebookEditView
-from config.formats.text import printable, quote
+from config.formats.text import BadValue, printable, quote
 from config.web.history.recording import changing
 from config.web.views.base import JobView
 
@@ -48,10 +49,13 @@ class MarkView(NotebookEditView):
             change.unchanged_message = f"{quote(place)} is not under construction now."
             if request.POST.get("kind") == "no site":
                 change.summary = f"Marked {quote(place)} as not under construction"
-                self.notebook.rule_out(place)
+                places.rule_out(self.notebook, place)
             elif request.POST.get("kind", "finished") == "finished":
                 change.summary = f"Marked {quote(place)} as finished"
-                self.notebook.finish(place)
+                try:
+                    places.finish(self.notebook, place)
+                except BadValue as error:
+                    change.unchanged_message = str(error)
             else:
                 change.unchanged_message = "The kind must be “finished” or “no site”."
         return self.back()
@@ -63,7 +67,7 @@ class UnmarkView(NotebookEditView):
         with changing(self.notebook) as change:
             change.summary = f"Put {quote(place)} back under construction"
             change.unchanged_message = f"{quote(place)} has no finish to take back."
-            self.notebook.put_back(place)
+            places.put_back(self.notebook, place)
         return self.back()
 
 
@@ -90,7 +94,7 @@ class RenamePlaceView(NotebookEditView, FormView[RenamePlaceForm]):
             if joins:
                 change.summary += ", making the two one place"
             if name != place:
-                self.notebook.rename_place(place, name)
+                places.rename(self.notebook, place, name)
         return redirect(self.get_redirect_url() or self.notebook.place_url(name))
 
 

@@ -76,7 +76,7 @@ def test_adding_correcting_and_finishing_notes(page, audit):
     press(page, "Add a note")
     expect(page.get_by_label("Place")).to_be_focused()
     fill(page, place="Pool")
-    page.get_by_role("radio", name="Under construction").check()
+    page.get_by_label("State").select_option("Under construction")
     audit(page)
     press(page, "Add the note")
     sites = page.locator(".places [scope=row] a")

@@ -63,6 +63,6 @@ def test_importing_notes_and_adding_one(window, site):
     window.expect("ol.places .name", ["Gym"])
     window.press("Add a note")
     window.fill("Place", "Pool")
-    window.press("Under construction")
+    window.fill("Comment", "under construction")
     window.press("Add the note")
     window.expect("ol.places .name", ["Gym", "Pool"])

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campus.rules import says_finished
-from tests.campus.presses import correct, mark, note, now, text, unmark
+from tests.campus.presses import correct, mark, note, now, send, text, unmark
 from tests.factories import make_notebook
-from tests.helpers import download, read, said, upload, words
+from tests.helpers import download, read, said, toast, upload, words
 
 STATES = {"under construction": True, "reopened": False, "quiet": None}
 
@@ -181,3 +181,38 @@ def test_a_note_cannot_be_empty_or_in_the_future(producer, notebook):
     assert "Write a comment" in words(note(producer, notebook, "Gym", ""))
     next_year = f"{timezone.localdate().year + 1}-06-01"
     assert "in the future" in words(note(producer, notebook, "Gym", "open", day=next_year))
+
+
+@pytest.mark.parametrize(
+    ("place", "state", "day", "warning"),
+    [
+        ("gym", "finished", "", "“gym” is not in the table"),
+        ("Gym", "finished", "2026-03-02", "still under construction, by a later note of 8 March"),
+        ("Pool", "under construction", "2026-03-02", "still finished, by a later note of 8 March"),
+    ],
+)
+def test_a_note_that_changes_no_status_says_why(producer, notebook, place, state, day, warning):
+    assert warning in toast(producer, note(producer, notebook, place, "", state=state, day=day))
+    typed = notebook.mentions.get(file=None)
+    assert warning in toast(producer, correct(producer, typed, comment="seen"))
+    answer = correct(producer, typed, place=place.title(), day="2026-03-09")
+    assert f"“{place.title()}” is " not in toast(producer, answer)
+
+
+def test_a_place_with_a_note_in_the_future_is_not_finished_today(producer):
+    notebook = make_notebook(f"{timezone.localdate().year + 1}-06-01 Gym: under construction")
+    answer = producer.post(notebook.url("mark"), {"place": "Gym"})
+    assert "can't be finished today" in toast(producer, answer)
+    assert notebook.mentions.count() == 1
+
+
+def test_of_one_days_notes_the_one_that_arrived_later_wins(producer):
+    notes = "Gym: under construction\n"
+    notebook = make_notebook(notes)
+    mark(producer, notebook, "Gym", "finished")
+    notes += "Gym: roof under construction again\n"
+    send(producer, notebook, notes)
+    assert now(producer, notebook) == ["Gym"]
+    note(producer, notebook, "Gym", "", state="under construction")
+    send(producer, notebook, notes + "Gym: reopened")
+    assert now(producer, notebook) == []

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from tests.campus.presses import edit, mark
+from tests.campus.presses import edit, mark, unmark
 from tests.factories import UserFactory, make_notebook
 from tests.helpers import words
 
@@ -51,3 +51,22 @@ def test_a_viewer_sees_no_talk_from_a_chat(producer, viewer):
     for action in ["", "files", "history"]:
         page = words(viewer.get(notebook.url(action)))
         assert ("4711" in page, "4712" in page) == (False, False)
+
+
+def test_the_latest_note_agrees_with_the_status(producer):
+    notebook = make_notebook("2020-03-01 Gym: roof under construction\n2020-04-01 Gym: finished")
+    assert "finished Finished" not in words(producer.get(notebook.place_url("Gym")))
+    unmark(producer, notebook, "Gym")
+    assert "Gym Under construction 1 Mar 2020 roof" in words(producer.get(notebook.url()))
+    mark(producer, notebook, "Gym", "finished")
+    page = words(producer.get(notebook.url()))
+    assert ("Marked finished" in page, "roof" in page) == (True, False)
+
+
+def test_adding_and_editing_a_note_ask_alike(producer, notebook):
+    adding = producer.get(notebook.url("note"))
+    editing = producer.get(notebook.url("edit", notebook.pk, notebook.mentions.first().pk))
+    assert "If empty, today." in words(adding)
+    for page, focused in [(adding, "place"), (editing, "comment")]:
+        assert "Place Comment State As the comment says" in words(page)
+        assert "autofocus" in str(page.context["form"][focused])

@@ -142,3 +142,12 @@ def test_the_notice_has_the_public_address(producer, client, notebook, settings)
     settings.PUBLIC_URL = "https://lineup.example.org"
     assert "only on this computer" not in words(producer.get(notebook.url("share")))
     assert f"https://lineup.example.org{link} " in words(client.get(link))
+
+
+def test_a_finished_place_has_no_latest_note_on_its_work(producer, client):
+    notebook = make_notebook("2026-03-02 Gym: hall under construction\n" + WALKS)
+    mark(producer, notebook, "Gym", "finished")
+    link = share(producer, notebook, shows_latest="on")
+    assert "east door" not in client.get(link).text
+    assert download(client, link + "export.csv").endswith(b",Finished,\r\n")
+    assert download(client, link + "export.txt?q=east") == b""

@@ -5,6 +5,7 @@ import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campus import places
 from campus.importing.positions import fill_gaps, in_order
 from campus.rules import FILE_SPAN
 from config.web.history.diffs import Steps
@@ -58,8 +59,8 @@ def test_a_rename_is_remembered_until_it_is_undone(producer):
 def test_a_place_that_takes_anothers_old_name_still_follows_its_file(producer):
     notes = "Library: shut\nAnnex: under construction\nAnnex: noisy\nAnnex: dusty\n"
     notebook = make_notebook(notes)
-    notebook.rename_place("Library", "Old library")
-    notebook.rename_place("Annex", "Library")
+    places.rename(notebook, "Library", "Old library")
+    places.rename(notebook, "Annex", "Library")
     send(producer, notebook, notes + "Gym: open")
     notebook.mentions.get(comment="noisy").delete()
     send(producer, notebook, notes.replace("Annex: dusty", "Gym: open"))
@@ -141,3 +142,24 @@ def test_positions_rise_within_the_files_range_however_crowded(base, offsets):
     filled = list(fill_gaps(1, [p if at in staying else None for at, p in enumerate(positions)]))
     assert filled == sorted(set(filled))
     assert [position // FILE_SPAN for position in filled] == [1] * len(offsets)
+
+
+def test_a_removed_note_stays_out_until_its_own_words_are_edited(producer):
+    notes = "2020-12-01\nGym: shut\nLab: shut\n2020-12-08\nLab: shut"
+    notebook = make_notebook(notes)
+    notebook.mentions.filter(place="Lab").earliest("pk").delete()
+    notes = notes.replace("12-01", "12-02")
+    edit(producer, notebook, text=notes)
+    assert said(notebook) == ["Gym: shut", "Lab: shut"]
+    edit(producer, notebook, text=notes.replace("Lab: shut", "Lab: open", 1))
+    assert said(notebook) == ["Gym: shut", "Lab: open", "Lab: shut"]
+
+
+def test_the_history_words_a_new_text_and_a_rename_briefly(producer):
+    notebook = make_notebook("A: x\nA: y")
+    send(producer, notebook, "A: x\n\nA: y")
+    change = Change.objects.latest("pk")
+    assert change.summary == "Updated from a file, with no change to the notes"
+    assert change.details == ["notes.txt: text changed"]
+    places.rename(notebook, "A", "B")
+    assert Change.objects.latest("pk").details == ["A: place “A” → “B” (2 notes)"]

@@ -87,15 +87,29 @@ def test_every_address_and_download_is_unchanged(client, sign_in, recorded):
         assert visitor.get(path).status_code == (404 if in_trash else 200), path
 
 
+# These quoted lines of a file's text.
+REWORDED = {
+    42: "Edited the text of “friday.txt”",
+    46: "Edited the text of “monday.txt”",
+    54: "Edited the text of “Pasted text”",
+    55: "Undid: Edited the text of “Pasted text”",
+}
+
+
 def test_its_history_is_unchanged_and_shown(sign_in, recorded):
+    history = [
+        each | {"summary": REWORDED.get(each["id"], each["summary"])}
+        for each in recorded["history"]
+    ]
+    summary_of = {each["id"]: each["summary"] for each in history}
     changes = apps.get_model("web.Change").objects.order_by("pk")
-    assert as_json(list(changes.values(*recorded["history"][0]))) == recorded["history"]
+    assert as_json(list(changes.values(*recorded["history"][0]))) == history
     owner = sign_in("owner")
     steps = recorded["undoings"]["everything, newest first"]
     for path in {step["path"] for step in steps}:
         if recorded["downloads"][path]["txt"] != 404:
             page = words(owner.get(f"{path}history/"))
-            summaries = [step["summary"] for step in steps if step["path"] == path]
+            summaries = [summary_of[step["change"]] for step in steps if step["path"] == path]
             assert [summary for summary in summaries if summary not in page] == []
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.db import connection
 
 from tests.helpers import words
 from tests.released.state import listed
@@ -60,3 +62,17 @@ def test_its_invitation_makes_an_account(upgraded, client, recorded):
     intern = User.objects.get(username="intern")
     assert intern.has_perm("campus.change_notebook")
     assert not intern.has_perm("talkshow.view_episode")
+
+
+@pytest.mark.parametrize("has_steps", [True, False])
+def test_its_history_tells_viewers_of_notes_and_quotes_no_file(not_upgraded, client, has_steps):
+    if not has_steps:  # As it is after thirty days.
+        with connection.cursor() as cursor:
+            cursor.execute("UPDATE web_change SET steps = NULL")
+    call_command("migrate", verbosity=0)
+    client.force_login(User.objects.get(username="viewer"))
+    paths = ["/", "/campus/1/history/", "/campus/2/history/", "/campus/5/history/"]
+    pages = " ".join(words(client.get(path)) for path in paths)
+    assert [raw for raw in ["Mei", "10:05", "Pool: open", "Gate: "] if raw in pages] == []
+    assert "Renamed “Boat house” to “Boathouse”" in pages
+    assert ("Added a note on “Boathouse”: “under construction”" in pages) == has_steps

@@ -53,7 +53,7 @@ def _verb(row: RowChange) -> str:
 
 
 def detail_lines(diffs: Sequence[Diff]) -> list[str]:
-    """Each value before and after, a record to a line."""
+    """Each value before and after, a record to a line. Records with the same line share it."""
     # What changes in a result's hidden fields, such as its link, is for the summary to tell.
     rows = [
         (diff, row)
@@ -61,8 +61,11 @@ def detail_lines(diffs: Sequence[Diff]) -> list[str]:
         for row in diff.rows
         if diff.model.result_field or _visible_changes(diff, row)
     ]
-    lines = [_line(diff, row) for diff, row in rows[:_MAX_LINES]]
-    rest = len(rows) - len(lines)
+    counts = Counter((diff.model, _line(diff, row)) for diff, row in rows[:_MAX_LINES])
+    lines = []
+    for (model, line), count in counts.items():
+        lines.append(f"{line} ({count_of(model, count)})" if count > 1 else line)
+    rest = len(rows) - _MAX_LINES
     return [*lines, f"And {rest:,} more"] if rest > 0 else lines
 
 
