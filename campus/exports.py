@@ -32,9 +32,10 @@ def export(notebook: Notebook, sites: MentionQuerySet | None = None) -> Export:
         for site in listing.with_dates().values(*fields).iterator():
             comment = _listing_comment(notebook, site, _REACH)
             source = [names.get(site["file"]), lines.get(site["pk"])]
-            yield [site["place"], comment, *source, status_of(site)]
+            since = site["since"] or site["finished_on"]
+            yield [site["place"], comment, *source, status_of(site), since]
 
-    headings = ["Place", "Comment", "File", "Line", "Status"]
+    headings = ["Place", "Comment", "File", "Line", "Status", "Since"]
     return Export("campus", notebook.title, headings, rows(), _places(listing))
 
 

@@ -23,6 +23,7 @@ from campus import rules
 from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, State, says
 from config.formats.problems import Problem
 from config.formats.text import BadValue, counted, printable, quote, readable, shorten, tidy
+from config.web.bulk import update_rows
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
@@ -94,11 +95,15 @@ class Notebook(Result):
     def recompute(self) -> None:
         """Match the notes against the stored phrases, which a generated column can't read."""
         says_any = Q(pk__in=[])
-        for phrase in self.as_queryset().get().phrases:
+        phrases = self.as_queryset().get().phrases
+        for phrase in phrases:
             says_any |= says(phrase)
         matched = self.mentions.matching().filter(says_extra_phrase=True)
         matched.exclude(says_any).update(says_extra_phrase=False)
         self.mentions.filter(says_any, says_extra_phrase=False).update(says_extra_phrase=True)
+        finishes = matched.filter(says_finished=True).values_list("pk", "comment")
+        values = {pk: [rules.says_finished(comment, *phrases)] for pk, comment in finishes}
+        update_rows(Mention, ["phrase_is_in_finish"], values)
 
     def check_contents(self) -> None:
         if self.mentions.exclude(file=None).exclude(file__in=self.files.all()).exists():
@@ -317,7 +322,7 @@ class Mention(Member):
     """A note: what someone said of a place on a day."""
 
     result_field = "notebook"
-    untracked = ("says_extra_phrase",)
+    untracked = ("says_extra_phrase", "phrase_is_in_finish")
 
     # The indexes below serve look-ups by notebook.
     notebook = models.ForeignKey(Notebook, models.CASCADE, related_name="mentions", db_index=False)
@@ -338,6 +343,8 @@ class Mention(Member):
     search_text = SearchField("place", "comment")
     says_finished = models.BooleanField(default=False, editable=False)
     says_extra_phrase = models.BooleanField(default=False, editable=False)
+    phrase_is_in_finish = models.BooleanField(default=False, editable=False)
+    """Whether an extra phrase is only part of the words that end the work: 施工 in 施工完成."""
     on = models.GeneratedField(
         verbose_name="dated",
         expression=Coalesce("day", "added"),
@@ -373,16 +380,12 @@ class Mention(Member):
 
     def save(self, **kwargs: Any) -> None:
         if "comment" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = {
-                *kwargs["update_fields"],
-                "says_finished",
-                "says_extra_phrase",
-            }
+            kwargs["update_fields"] = {*kwargs["update_fields"], *rules.READ_FIELDS}
         with changing() as change:
             change.lock(self.notebook)
             phrases = self.notebook.as_queryset().only("extra_phrases").get().phrases
-            self.says_finished = rules.says_finished(self.comment)
-            self.says_extra_phrase = rules.says_any(self.comment, phrases)
+            said = rules.read_comment(self.comment, phrases)
+            self.says_finished, self.says_extra_phrase, self.phrase_is_in_finish = said
             if self.position is None:
                 self.position = self.notebook.next_position()
             super().save(**kwargs)

@@ -65,7 +65,11 @@ LISTS_ITS_PLACE = Case(
 )
 STATE = Case(
     When(chosen_state__isnull=False, then=F("chosen_state")),
-    When(says_extra_phrase=True, then=Value(State.UNDER_CONSTRUCTION.value)),
+    When(
+        says_extra_phrase=True,
+        phrase_is_in_finish=False,
+        then=Value(State.UNDER_CONSTRUCTION.value),
+    ),
     When(says_finished=True, then=Value(State.FINISHED.value)),
     When(_SAYS_A_PHRASE, then=Value(State.UNDER_CONSTRUCTION.value)),
     default=Value(State.NEITHER.value),

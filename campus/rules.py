@@ -19,6 +19,8 @@ DENIAL = re.compile(
     r"(?:\b(?:not|never|no longer|no more|formerly|previously)|n't)\W{1,3}(?:\w{1,12} ){0,2}"
     rf"{PHRASE}|{PHRASE}\W{{1,3}}(?:no longer|no more)\b|(?:非|未|不是|不再|沒有|没有)在?施工中"
 )
+READ_FIELDS = ("says_finished", "says_extra_phrase", "phrase_is_in_finish")
+"""The fields in which a note stores what its words say."""
 MAX_COMMENT_LENGTH = 100_000
 MAX_PHRASES = 20
 MAX_PHRASE_LENGTH = 100
@@ -30,28 +32,38 @@ FILE_SPAN = 2**36
 TYPED_SPAN = 2**24
 """The end of a file's range is for the notes that are typed while it is the notebook's last."""
 
-_FINISHED = re.compile(
+FINISH_WORDS = re.compile(
     r"(?:(?:(?:the )?(?:construction|works?) )?(?:(?:is|are|has been|now|all) )*"
-    r"(?:finished|completed?|done|re-?opened|open again|(?:no longer|not) under construction)"
+    r"(?:finished|completed?|done|re-?opened|open again|no longer under construction)"
     r"(?: now| today| yesterday)?"
     r"|(?:工程|施工)?(?:已經?|已经)?(?:完工|竣工|重新開放|重新开放)了?|(?:工程|施工)已?(?:完成|完畢|完毕|結束|结束))"
-    r" ?(?:$|[.,;!(。、—]|[-\u2013] )"
+    r"(?![a-z])"
 )
+_FINISHED = re.compile(FINISH_WORDS.pattern + r" ?(?:$|[.,;!(。、—✅✔✓🎉]|[-\u2013] )(?!.*%)")
 
 
 @lru_cache(4096)
-def says_finished(comment: str) -> bool:
+def says_finished(comment: str, *extra_phrases: str) -> bool:
     """Return whether a comment opens with a clause that surely ends the work.
 
-    It doesn't if the rest holds a phrase, since a part of the place may still be so.
+    It doesn't if the rest holds a phrase or a percentage, since some work may still go on.
     """
     words = fold(comment)
     clause = _FINISHED.match(words)
-    return clause is not None and not says_any(words[clause.end() :], PHRASES)
+    if not clause:
+        return False
+    return not says_any(words[clause.end() :], [*PHRASES, *map(fold, extra_phrases)])
 
 
 def says_any(comment: str, phrases: Sequence[str]) -> bool:
     return any(ascii_lower(phrase) in ascii_lower(comment) for phrase in phrases)
+
+
+def read_comment(comment: str, extra_phrases: Sequence[str]) -> tuple[bool, bool, bool]:
+    """Return a note's values for `READ_FIELDS`."""
+    finished = says_finished(comment)
+    extra = bool(extra_phrases) and says_any(comment, extra_phrases)
+    return finished, extra, finished and extra and says_finished(comment, *extra_phrases)
 
 
 def could_be_phrase(comment: str) -> str:

@@ -15,7 +15,7 @@ from config.imports.resembling import most_alike, sample_of
 from config.web.history.recording import Draft, changing
 from config.web.models import as_json
 
-COLUMNS = [*NoteRow._fields, "position", "says_finished", "says_extra_phrase"]
+COLUMNS = [*NoteRow._fields, "position", *rules.READ_FIELDS]
 
 
 def store(reading: Reading[ParsedFile], name: str = "") -> Notebook:
@@ -67,8 +67,7 @@ def as_columns(
     """Yield the values of `COLUMNS` for each row and its position."""
     phrases = notebook.phrases
     for row, position in placed:
-        says_extra_phrase = bool(phrases) and rules.says_any(row.comment, phrases)
-        yield *row, position, rules.says_finished(row.comment), says_extra_phrase
+        yield *row, position, *rules.read_comment(row.comment, phrases)
 
 
 def resembled(reading: Reading[ParsedFile]) -> Notebook | None:

@@ -70,6 +70,7 @@ class Migration(migrations.Migration):
                 ("search_text", config.web.fields.SearchField("place", "comment", editable=False)),
                 ("says_finished", models.BooleanField(default=False, editable=False)),
                 ("says_extra_phrase", models.BooleanField(default=False, editable=False)),
+                ("phrase_is_in_finish", models.BooleanField(default=False, editable=False)),
                 (
                     "on",
                     models.GeneratedField(

@@ -29,10 +29,10 @@ _FILE_SPAN = 2**36
 _GAP = 2**14
 _FINISHED = re.compile(
     r"(?:(?:(?:the )?(?:construction|works?) )?(?:(?:is|are|has been|now|all) )*"
-    r"(?:finished|completed?|done|re-?opened|open again|(?:no longer|not) under construction)"
+    r"(?:finished|completed?|done|re-?opened|open again|no longer under construction)"
     r"(?: now| today| yesterday)?"
     r"|(?:工程|施工)?(?:已經?|已经)?(?:完工|竣工|重新開放|重新开放)了?|(?:工程|施工)已?(?:完成|完畢|完毕|結束|结束))"
-    r" ?(?:$|[.,;!(。、—]|[-\u2013] )"
+    r" ?(?:$|[.,;!(。、—✅✔✓🎉]|[-\u2013] )(?!.*%)"
 )
 # How the history quoted a file's text, which only editors may now see.
 _QUOTED_LINE = re.compile(r"\bline [\d,]+: |\b(?:added|removed|moved) .* (?:at|to) line \d")
@@ -123,6 +123,9 @@ class _Campus:
         text = self._searchable(place, comment)
         words = text.partition("\n")[2]
         clause = _FINISHED.match(words)
+        rest = words[clause.end() :] if clause else words
+        says_finished = clause is not None and _PHRASE not in rest
+        rest_has_phrase = any(self._searchable(phrase) in rest for phrase in phrases)
         says_extra_phrase = any(_lower(phrase) in _lower(comment) for phrase in phrases)
         return {
             "notebook_id": notebook,
@@ -131,7 +134,8 @@ class _Campus:
             "comment": comment,
             "chosen_state": None,
             "search_text": text,
-            "says_finished": clause is not None and _PHRASE not in words[clause.end() :],
+            "says_finished": says_finished,
+            "phrase_is_in_finish": says_finished and not rest_has_phrase,
             "says_extra_phrase": says_extra_phrase,
             "matches": says_extra_phrase or _PHRASE in _lower(comment),
             **values,
@@ -392,7 +396,7 @@ def _convert(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     campus.number_in_order()
     notes = {pk: campus.notes(pk) for pk in sorted(campus.records[_NOTEBOOK])}
     for notebook, rows in notes.items():
-        fields = [*_NOTE_FIELDS, "says_extra_phrase"]
+        fields = [*_NOTE_FIELDS, "says_extra_phrase", "phrase_is_in_finish"]
         made = (mention(pk=pk, **{name: row[name] for name in fields}) for pk, row in rows.items())
         mention.objects.bulk_create(made, batch_size=1000)
         notebooks = apps.get_model(_NOTEBOOK)._base_manager.filter(pk=notebook)

@@ -24,7 +24,9 @@ def says(phrase: str) -> models.Q:
 def unfinish(apps: Any, schema_editor: Any) -> None:
     """A note no longer says that the work is finished if the rest of it says 施工中."""
     notes = apps.get_model("campus", "Mention").objects.using(schema_editor.connection.alias)
-    notes.filter(says_finished=True, comment__contains="施工中").update(says_finished=False)
+    notes.filter(says_finished=True, comment__contains="施工中").update(
+        says_finished=False, phrase_is_in_finish=False
+    )
 
 
 SAYS_A_PHRASE = models.Q(says("under construction"), says("施工中"), _connector="OR")
@@ -43,7 +45,11 @@ STATE = models.GeneratedField(
     db_persist=True,
     expression=models.Case(
         models.When(chosen_state__isnull=False, then=models.F("chosen_state")),
-        models.When(says_extra_phrase=True, then=models.Value("under construction")),
+        models.When(
+            says_extra_phrase=True,
+            phrase_is_in_finish=False,
+            then=models.Value("under construction"),
+        ),
         models.When(says_finished=True, then=models.Value("finished")),
         models.When(SAYS_A_PHRASE, then=models.Value("under construction")),
         default=models.Value("neither"),

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
 from typing import NamedTuple, cast
 
 from campus.parsing.chats import Message, chat_rows, is_chat, without_talk
 from campus.parsing.dating import lacks_year, read_days, split_when
 from campus.parsing.doubts import warn_of_wording
+from campus.parsing.entries import ParsedEntry
 from campus.parsing.lines import COLON, COMMA, check_note, split_lead, split_notes
 from campus.parsing.markdown import markdown_rows
 from campus.parsing.options import JobOptions, pattern_of, with_options
@@ -23,16 +23,6 @@ from config.formats.text import BadValue, fold, quote, read_name, readable
 _STATUS_HEADINGS = ["status", "狀態", "状态", "狀況", "現況", "進度"]
 # Notion writes a page's address after its name.
 _ADDRESS = re.compile(r" \(https?://[^ )]++\)")
-
-
-class ParsedEntry(NamedTuple):
-    line: int
-    place: str
-    comment: str
-    day: date | None = None
-    """The date written in the notes, if any dates this one."""
-    state: str | None = None
-    """The `State` that a status column gives it, where the comment alone would give another."""
 
 
 class ParsedFile(NamedTuple):
@@ -75,7 +65,7 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
         if number in days:
             entries[at] = entries[at]._replace(day=days[number])
 
-    warn_of_wording(entries, pattern, report)
+    warn_of_wording(entries, pattern, set(options.get("stored_places", ())), report)
     kept: JobOptions = {"markdown": True} if document.page else {}
     if yearless := {dates[at]: str(day) for at, day in days.items() if lacks_year(dates[at])}:
         kept["yearless"] = yearless

@@ -1,22 +1,23 @@
 """Remarks on notes that the specification reads otherwise than their writer may have meant."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Sequence
 
-from campus.rules import DENIAL, NEAR_MISS, PHRASE, says_finished
+from campus.parsing.entries import ParsedEntry
+from campus.rules import DENIAL, FINISH_WORDS, NEAR_MISS, PHRASE, says_finished
 from config.formats.problems import Report, Row
 from config.formats.text import fold, quote
 
-if TYPE_CHECKING:
-    from campus.parsing import ParsedEntry
-
 
 def warn_of_wording(
-    entries: Sequence["ParsedEntry"], pattern: re.Pattern[str], report: Report
+    entries: Sequence[ParsedEntry],
+    pattern: re.Pattern[str],
+    stored_places: Collection[str],
+    report: Report,
 ) -> None:
     """Warn at most once of each place."""
-    listing = set(filter(pattern.search, {entry.comment for entry in entries}))
+    comments = {entry.comment for entry in entries}
+    listing = set(filter(pattern.search, comments))
     listed: dict[str, ParsedEntry] = {}
     for entry in entries:
         if entry.comment in listing and not entry.state:
@@ -35,11 +36,24 @@ def warn_of_wording(
                 "Correct it, or add its words as a phrase."
             )
             doubts.setdefault(entry.place, (entry.line, cause))
+    unsure = set(filter(_nearly_says_finished, comments - listing))
+    for entry in entries:
+        is_known = entry.place in listed or entry.place in stored_places
+        if is_known and entry.comment in unsure and not entry.state:
+            cause = (
+                f"a note on {quote(entry.place)} nearly says “finished”, but ends no work. "
+                "If the work is over, set the note's state."
+            )
+            doubts.setdefault(entry.place, (entry.line, cause))
     for line, doubt in sorted(doubts.values()):
         report.warn(Row(line, "", []), f"Check this: {doubt}")
 
 
-def _why_not_listed(entry: "ParsedEntry", twin: str) -> str:
+def _nearly_says_finished(comment: str) -> bool:
+    return bool(FINISH_WORDS.match(fold(comment))) and not says_finished(comment)
+
+
+def _why_not_listed(entry: ParsedEntry, twin: str) -> str:
     if says_finished(entry.comment):
         return "its note says that the work is over, so it counts as finished."
     if DENIAL.search(fold(entry.comment)):

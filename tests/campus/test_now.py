@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campus.rules import says_finished
+from config.formats.problems import Refused
 from tests.campus.presses import correct, mark, note, now, send, text, unmark
 from tests.factories import make_notebook
 from tests.helpers import download, read, said, toast, upload, words
@@ -45,6 +46,7 @@ def test_the_latest_note_with_a_state_decides(db, notes):
         "no longer under construction",
         "已完工，可通行",
         "all done!",
+        "finished ✅",
     ],
 )
 def test_words_that_surely_end_the_work(comment):
@@ -58,6 +60,9 @@ def test_words_that_surely_end_the_work(comment):
         "nearly finished",
         "finished by May",
         "finished?",
+        "not under construction",
+        "not under construction yet",
+        "complete, 50%",
         "未完工",
         "完工日期未定",
         "reopened, east wing still under construction",
@@ -138,7 +143,7 @@ def test_the_page_the_link_and_their_downloads_give_one_status(producer, client)
     assert "Gym Finished 1 Apr 2020 已完工" in words(producer.get(notebook.url()))
     assert "Gym Finished" in words(client.get(link))
     for page in [notebook.url(), link]:
-        assert download(producer, f"{page}export.csv").endswith(b",Finished\r\n")
+        assert download(producer, f"{page}export.csv").count(b",Finished") == 1
 
 
 def test_nothing_is_written_into_a_comment(producer, notebook):
@@ -152,13 +157,6 @@ def test_home_shows_a_notebook_where_work_goes_on(producer, notebook):
     assert "1 under construction now" in words(producer.get("/"))
 
 
-@pytest.mark.parametrize("ending", ["csv", "json"])
-def test_the_download_of_now_imports(producer, notebook, ending):
-    data = download(producer, f"{notebook.url('now')}export.{ending}")
-    page = producer.post("/campus/import/", {"file": upload(data, f"now.{ending}")}).url
-    assert download(producer, f"{page}export.txt") == b"Gym\n"
-
-
 def test_a_stamp_with_a_zone_is_dated_in_the_sites_own(settings):
     settings.TIME_ZONE = "Asia/Taipei"
     table = "Timestamp,Place,Comment\n2020/12/01 7:15:00 AM GMT+8,Gym,open"
@@ -170,6 +168,7 @@ def test_a_stamp_with_a_zone_is_dated_in_the_sites_own(settings):
     [
         ("Gym: never under construction", "seems to say the opposite"),
         ("Gym: under-construction", "nearly says"),
+        ("Gym: under construction\nGym: reopened on Monday", "nearly says “finished”"),
         ("Gym: under construction, GYM: under construction", "so is “Gym”"),
     ],
 )
@@ -216,3 +215,36 @@ def test_of_one_days_notes_the_one_that_arrived_later_wins(producer):
     note(producer, notebook, "Gym", "", state="under construction")
     send(producer, notebook, notes + "Gym: reopened")
     assert now(producer, notebook) == []
+
+
+@pytest.mark.parametrize("path", ["", "now/"])
+@pytest.mark.parametrize("ending", ["csv", "json", "xlsx"])
+def test_a_download_imports_with_its_places_statuses_and_dates(producer, notebook, path, ending):
+    def table(page):
+        rows = producer.get(page).context["page"]
+        return [(row["place"], row["since"], row["since"] or row["finished_on"]) for row in rows]
+
+    for place in ["Inn", "Zoo", "宿舍"]:
+        note(producer, notebook, place, "屋頂漏水", state="under construction", day="2026-04-01")
+    note(producer, notebook, "Inn", "", state="finished", day="2026-05-01")
+    note(producer, notebook, "Hut", "under construction?", day="2026-04-02")
+    mark(producer, notebook, "Hut", "no site")
+    data = download(producer, f"{notebook.url()}{path}export.{ending}")
+    page = producer.post("/campus/import/", {"file": upload(data, f"again.{ending}")}).url
+    assert table(page) == table(notebook.url() + path)
+
+
+def test_a_file_with_no_note_is_refused(producer, notebook):
+    with pytest.raises(Refused):
+        read("campus", download(producer, f"{notebook.url()}export.txt").decode())
+
+
+def test_a_phrase_within_the_words_of_a_finish_leaves_it_a_finish(producer):
+    notes = "A: 施工完成\nB: 已完工，但屋頂仍在施工\n"
+    notebook = make_notebook(notes)
+    producer.post(notebook.url("add-phrase"), {"phrase": "施工"})
+    send(producer, notebook, notes + "C: 施工完成，可通行")
+    note(producer, notebook, "D", "施工完成")
+    notebook.mentions.get(place="A").delete()
+    producer.post(notebook.url("undo"))
+    assert (text(producer, notebook), now(producer, notebook)) == (list("ABCD"), ["B"])

@@ -61,9 +61,12 @@ def downloads(client, path, endings=("txt", "csv", "json", "xlsx")):
 
 
 def without_status(files):
-    """Downloads as they were before a notebook's had the column Status."""
+    """Downloads as they were before a notebook's had the column Status, and Since after it."""
     status = "(?:Status|Under construction|Finished|Not under construction)"
-    column = re.compile(rf""", "status": "{status}"|, '{status}'|,{status}(?=[,\r])""")
+    in_json = rf', "status": "{status}"(?:, "since": (?:null|"[\d-]+"))?'
+    in_sheet = rf", '{status}'(?:, (?:'Since'|None|datetime\.\w+\([\d, ]+\)))?"
+    in_csv = rf",{status}(?:,(?:Since|[\d-]*)(?=\r))?(?=[,\r])"
+    column = re.compile(f"{in_json}|{in_sheet}|{in_csv}")
     return {
         ending: column.sub("", text) if isinstance(text, str) else text
         for ending, text in files.items()
