@@ -59,9 +59,9 @@ class NoteForm(_DatedForm):
         super().__init__(*args, **kwargs)
         if state := self.fields.get("chosen_state"):
             state.choices = [("", _BY_ITS_WORDS), *State.choices]  # type: ignore[attr-defined]
-        if day := self.fields.get("day"):
+        if "day" in self.fields:
             added = date_format(self.instance.added, "j F Y") if self.instance.pk else "today"
-            day.help_text = f"If empty, {added}."
+            self["day"].help_text = f"If empty, {added}."
         if first := self.fields.get("comment" if self.instance.pk else "place"):
             first.widget.attrs["autofocus"] = True
 
