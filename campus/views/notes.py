@@ -15,7 +15,7 @@ from config.web.history.wording import display_value
 from config.web.views.rows import RemoveRowView, RowFormView
 
 
-def _warn_if_without_effect(request: HttpRequest, note: Mention) -> None:
+def _tell_if_without_effect(request: HttpRequest, note: Mention) -> None:
     """Say why the table doesn't give a saved note's place the state that the note gives it."""
     note.refresh_from_db()
     notes = note.notebook.mentions.filter(place=note.place)
@@ -28,7 +28,7 @@ def _warn_if_without_effect(request: HttpRequest, note: Mention) -> None:
         why = f"is still finished, by a later note of {display_value(site['finished_on'])}"
     else:
         return
-    messages.warning(request, f"{quote(note.place)} {why}.")
+    messages.info(request, f"{quote(note.place)} {why}.")
 
 
 class AddNoteView(NotebookEditView, FormView[NewNoteForm]):
@@ -45,7 +45,7 @@ class AddNoteView(NotebookEditView, FormView[NewNoteForm]):
         return super().get_form_kwargs() | {"instance": Mention(notebook=self.notebook)}
 
     def form_valid(self, form: NewNoteForm) -> HttpResponse:
-        _warn_if_without_effect(self.request, form.save())
+        _tell_if_without_effect(self.request, form.save())
         return self.back()
 
 
@@ -56,7 +56,7 @@ class EditNoteView(NotebookEditView, RowFormView):
     def form_valid(self, form: NoteForm) -> HttpResponse:
         response = super().form_valid(form)
         if isinstance(response, HttpResponseRedirect):
-            _warn_if_without_effect(self.request, form.instance)
+            _tell_if_without_effect(self.request, form.instance)
         return response
 
 

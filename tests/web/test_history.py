@@ -240,7 +240,7 @@ def test_the_rows_that_an_entry_does_not_show_are_all_counted(box):
     with changing(box) as change:
         box.title = "Mine"
         box.save()
-        rows = [("Zubat", 1, 2)] * 300
+        rows = [(f"Zubat {number}", 1, 2) for number in range(300)]
         change.insert(Pokemon, ["name", "current_hp", "max_hp"], rows, inventory_id=box.pk)
     details = Change.objects.latest("pk").details
     assert (len(details), details[-1]) == (251, "And 51 more")
