@@ -100,7 +100,7 @@ class PreviewView(PendingView):
             "form": form,
             "target": request.into,
             "source": source,
-            "lines": opening.lines if opening else [],
+            "opening": "\n".join(opening.lines) if opening else "",
             "sheets": opening.sheets if opening and asked != "sheet" else [],
             "sheet": opening.sheet if opening else "",
             "columns": table_columns(table, self.job.layout, question) if table else [],
