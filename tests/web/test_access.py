@@ -50,6 +50,8 @@ def opening(route):
         return f"/{found[1]}/{'batch/' if found[2] == 'batch' else ''}N/history/"
     if route.endswith("/undo/"):
         return "/" + route.replace("<int:pk>", "N").replace("undo", "history")
+    if "<slug:pending>" in route:  # Nobody has that pending import.
+        return "/" + route.partition("<")[0]
     if re.search(POST_ONLY, route):
         return "wrong method"
     return {"inventory/": "/inventory/N/", "campus/<int:pk>/line/": "/campus/N/"}.get(route, "in")

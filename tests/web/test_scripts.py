@@ -83,7 +83,7 @@ def test_a_token_has_its_owners_permissions_and_dies_with_the_account(user, scri
 def test_a_token_opens_no_other_route(script, fill):
     for route in routes():
         if not re.search("shared/|log(in|out)/|welcome/|join/", route):
-            opens = re.search(r"^\w+/import/|export\.|list\.json", route)
+            opens = re.search(r"^\w+/import/(template\.csv)?$|export\.|list\.json", route)
             assert script.get(fill(route)).status_code == (200 if opens else 401), route
 
 
