@@ -27,12 +27,12 @@ def queries(client, url):
 @pytest.mark.parametrize(
     ("job", "query", "count"),
     [
-        ("talkshow", "", 9),
-        ("inventory", "", 7),
-        ("inventory", "?q=unown&status=hurt&page=2", 8),
-        ("campus", "", 6),
-        ("campus", "?q=hall", 9),
-        ("campus", "now/", 7),
+        ("talkshow", "", 8),
+        ("inventory", "", 6),
+        ("inventory", "?q=unown&status=hurt&page=2", 7),
+        ("campus", "", 5),
+        ("campus", "?q=hall", 8),
+        ("campus", "now/", 6),
     ],
 )
 def test_a_page_takes_a_fixed_number_of_queries(producer, job, query, count, size):

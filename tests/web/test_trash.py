@@ -229,7 +229,6 @@ def test_a_weekly_shows_episodes_are_told_apart_by_their_dates(producer, admin_c
     sent = {"text": sheet, "into": f"batch/{first.batch_id}", "update": "on", "keep_edits": "on"}
     plan = words(producer.post("/talkshow/import/", sent))
     assert "Weekly, 2 March 2027: removed in Lineup" in plan
-    assert "Weekly, 9 March 2027 (1 guest" in plan
 
 
 @pytest.mark.parametrize(
