@@ -219,7 +219,7 @@ def test_a_weekly_shows_episode_returns_beside_a_newer_one_of_its_title(producer
 
 
 def test_a_weekly_shows_episodes_are_told_apart_by_their_dates(producer, admin_client):
-    sheet = "Episode,Date,Name,Days,Weight\nWeekly,2027-03-02,Al,1,9\nWeekly,2027-03-09,Bo,1,9"
+    sheet = "Episode,Air date,Name,Days,Weight\nWeekly,2027-03-02,Al,1,9\nWeekly,2027-03-09,Bo,1,9"
     producer.post("/talkshow/import/", {"text": sheet})
     first = Episode.objects.earliest("show_date")
     producer.post(first.url("delete"))

@@ -13,7 +13,7 @@ TEXTS = {"inventory": "Mew 1 9", "talkshow": "Al 1 300", "campus": "Gym: under c
     [
         ("inventory", "/inventory/{result}/pokemon/", {"name": "Abra"}),
         ("inventory", "/inventory/{result}/rename/", {"title": "x" * 999}),
-        ("inventory", "/inventory/import/", {"text": "Mew 9 1"}),
+        ("inventory", "/inventory/import/start/", {"text": "Mew\0"}),
         ("inventory", "/admin/inventory/pokemon/add/", {"name": "Abra"}),
         ("talkshow", "/talkshow/{result}/guests/", {"name": "Bo"}),
         ("talkshow", "/admin/talkshow/episode/{result}/change/", {"guests-0-days": "0"}),

@@ -37,7 +37,7 @@ class ImportView(StartView):
             return self._refuse_fields(files, form)
 
         asked = form.import_request(files.uploads, self.user)
-        key = self._receipt_key(files)
+        key = self._receipt_key(files, asked.mode)
         outcome = run_import(replace(asked, agrees_to=self._agrees_to, receipt_key=key))
         if getattr(request, "by_token", False):
             return as_json(outcome)
@@ -61,12 +61,15 @@ class ImportView(StartView):
         is_current = sent.get("revision", question.revision) == question.revision
         return is_current and sent.get("confirm") == plan.result.into_value
 
-    def _receipt_key(self, files: FilesForm) -> str:
-        """Return a key that is the same for the same token, fields and files."""
+    def _receipt_key(self, files: FilesForm, mode: str) -> str:
+        """Return a key that is the same for the same token, fields and files.
+
+        Stored receipts hold such keys, so a retry across an upgrade needs this very recipe.
+        """
         if not self.request.POST.get("token"):
             return ""
         digests = [sha256(upload.data).hexdigest() for upload in files.uploads]
-        fields = dict(self.request.POST.lists())
+        fields = dict(self.request.POST.lists()) | {"mode": [mode]}
         for name in ["csrfmiddlewaretoken", "text"]:
             fields.pop(name, None)
         return sha256(repr([self.job, digests, sorted(fields.items())]).encode()).hexdigest()
