@@ -55,14 +55,14 @@ def test_importing_healing_and_editing_an_inventory(window, site):
     window.press("Edit Abra")
     window.expect(".editor .primary", ["Save"])
     window.type("1\n")  # Over the current HP, which has the focus and is selected.
-    window.expect("td.figure", ["1/8", "5/9", "3/3"])
+    window.expect("td.gauge", ["1/8", "5/9", "3/3"])
 
 
 def test_importing_notes_and_adding_one(window, site):
     paste(window, f"{site.url}/campus/import/", "Gym: under construction\nLibrary: open")
-    window.expect("ol.places .name", ["Gym"])
+    window.expect(".places [scope=row] a", ["Gym"])
     window.press("Add a note")
     window.fill("Place", "Pool")
     window.fill("Comment", "under construction")
     window.press("Add the note")
-    window.expect("ol.places .name", ["Gym", "Pool"])
+    window.expect(".places [scope=row] a", ["Gym", "Pool"])
