@@ -6,8 +6,8 @@ from config.formats.reading import Reading
 from config.formats.text import counted
 from config.imports.jobs import ImportingJob
 from talkshow import weights
-from talkshow.parsed import ParsedEpisode
 from talkshow.parsing import LAYOUT
+from talkshow.parsing.records import ParsedEpisode
 
 if TYPE_CHECKING:
     from config.imports.plans import Mode
@@ -45,17 +45,17 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     row_name = "Guest"
 
     def ready(self) -> None:
-        from talkshow import exports, file_units
-        from talkshow.importing import storing
+        from talkshow import exports
+        from talkshow.importing import storing, units
 
         self.store = storing.store
         self.export = exports.export
-        self.fill_plan = file_units.fill_plan
+        self.fill_plan = units.fill_plan
         self.find_resembled = storing.resembled
 
     def options_from(self, result: "Episode | Batch", mode: "Mode") -> dict[str, object]:
-        from talkshow.file_units import stored_unit
         from talkshow.importing.storing import stored_dates
+        from talkshow.importing.units import stored_unit
 
         return stored_dates(result, mode) | {"stored_unit": stored_unit(result)}
 

@@ -15,7 +15,7 @@ from config.imports.jobs import importing_job
 from config.web.history.wording import display_value
 from talkshow import weights
 from talkshow.apps import TalkshowConfig
-from talkshow.parsed import ParsedEpisode, ParsedGuest
+from talkshow.parsing.records import ParsedEpisode, ParsedGuest
 
 _SOURCE = "Pasted text"
 _NEEDS_HEADINGS = "For columns other than name, days and weight, copy their headings too."

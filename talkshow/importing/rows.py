@@ -10,7 +10,7 @@ from config.imports.kinds import RowKind
 from config.web.history.wording import display_value
 from talkshow.models import Episode
 from talkshow.names import name_letters
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.records import ParsedEpisode
 
 
 @dataclass(frozen=True)

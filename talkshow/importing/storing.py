@@ -19,7 +19,7 @@ from talkshow.importing.rows import (
     with_title,
 )
 from talkshow.models import Batch, Episode, Guest
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.records import ParsedEpisode
 
 
 def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:

@@ -30,7 +30,7 @@ from talkshow.importing.rows import (
     with_title,
 )
 from talkshow.models import Batch, Episode, Guest
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.records import ParsedEpisode
 
 _MAX_NAMED = 50
 _NO_FILE = Version(EpisodeRow(None, None, None))

@@ -4,7 +4,7 @@ from config.formats import reading
 from config.formats.problems import Refused
 from config.web.jobs import all_jobs, get_job
 from inventory.parsing import ParsedPokemon
-from talkshow.parsed import ParsedGuest
+from talkshow.parsing.records import ParsedGuest
 from tests.helpers import said
 from tests.samples import workbook
 

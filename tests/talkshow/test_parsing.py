@@ -1,6 +1,6 @@
 import pytest
 
-from talkshow.parsed import ParsedGuest
+from talkshow.parsing.records import ParsedGuest
 from tests.helpers import read, refusal
 
 

@@ -13,9 +13,9 @@ from config.formats.problems import Report, Row
 from config.formats.tables import TIMESTAMPS, Header
 from config.formats.text import BadValue, quote
 from talkshow import rules
-from talkshow.columns import AT
-from talkshow.day_columns import ask_date_order
-from talkshow.parsed import ParsedGuest
+from talkshow.parsing.columns import AT
+from talkshow.parsing.days import ask_date_order
+from talkshow.parsing.records import ParsedGuest
 
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
 _MORNING = re.compile(r"\d ?a\.?m\b|上午|凌晨|午前|오전")

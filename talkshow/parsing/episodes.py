@@ -11,9 +11,9 @@ from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.problems import Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, as_name, fold, quote, read_name
-from talkshow.columns import AT
-from talkshow.day_columns import date_column
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.columns import AT
+from talkshow.parsing.days import date_column
+from talkshow.parsing.records import ParsedEpisode
 
 _EpisodeKey = tuple[str, str, date | None]
 """An episode's number, title and date."""

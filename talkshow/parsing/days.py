@@ -11,8 +11,8 @@ from config.formats.problems import Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, quote
 from talkshow import rules
-from talkshow.columns import AT
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.columns import AT
+from talkshow.parsing.records import ParsedEpisode
 
 
 def ask_date_order(key: str, header: Header, report: Report) -> None:

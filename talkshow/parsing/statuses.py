@@ -6,7 +6,7 @@ from config.formats.headings import heading_words, split_wordings
 from config.formats.problems import Report, Row
 from config.formats.tables import Header
 from config.formats.text import quote
-from talkshow.columns import AT, WITHDRAWN
+from talkshow.parsing.columns import AT, WITHDRAWN
 
 _BOOKED = (
     "booked, confirmed, accepted, approved, active, attending, coming, going, scheduled, invited, "

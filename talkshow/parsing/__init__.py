@@ -13,12 +13,12 @@ from config.formats.problems import MISSING, Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, printable, quote, read_name
 from talkshow import rules, weights
-from talkshow.columns import AT, COLUMNS
-from talkshow.day_columns import DayColumns
-from talkshow.episode_rows import group_rows
-from talkshow.form_exports import Answer, find_timestamps
-from talkshow.parsed import ParsedEpisode, ParsedGuest
-from talkshow.statuses import read_statuses
+from talkshow.parsing.columns import AT, COLUMNS
+from talkshow.parsing.days import DayColumns
+from talkshow.parsing.episodes import group_rows
+from talkshow.parsing.form_exports import Answer, find_timestamps
+from talkshow.parsing.records import ParsedEpisode, ParsedGuest
+from talkshow.parsing.statuses import read_statuses
 
 _Found = Iterable[Answer]
 

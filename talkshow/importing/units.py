@@ -4,7 +4,7 @@ from config.imports.plans import Plan
 from config.web.history.recording import Draft
 from talkshow.importing import updating
 from talkshow.models import Batch, Episode
-from talkshow.parsed import ParsedEpisode
+from talkshow.parsing.records import ParsedEpisode
 
 
 def stored_unit(result: Episode | Batch) -> str | None:
