@@ -11,7 +11,7 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Count, Max, Min, Q, Subquery, Value, When
-from django.db.models.functions import Coalesce, Left, Length, StrIndex
+from django.db.models.functions import Coalesce, Concat, Left, Length, StrIndex, Substr
 from django.db.models.lookups import LessThanOrEqual
 from django.dispatch import Signal
 from django.urls import reverse
@@ -22,11 +22,12 @@ from django.utils.http import urlencode
 from campus import rules
 from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, State, says
 from config.formats.problems import Problem
-from config.formats.text import BadValue, counted, printable, quote, readable, shorten, tidy
+from config.formats.text import BadValue, counted, fold, printable, quote, readable, shorten, tidy
 from config.web.bulk import update_rows
 from config.web.fields import NameField, SearchField
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
+from config.web.history.wording import display_value
 from config.web.models import Member, Result, ResultManager, SearchQuerySet, as_json
 
 _NOTEBOOKS_FOR_HOME = 30
@@ -111,6 +112,71 @@ class Notebook(Result):
 
     def contents(self) -> list[models.QuerySet[Tracked]]:
         return [self.files.all(), self.mentions.all()]
+
+    # What people do to a place.
+
+    def finish(self, place: str) -> None:
+        """Add a note, dated today, that ends any work on a place, or raise BadValue."""
+        with changing(self):
+            site = self.mentions.filter(place=place).under_construction_now().first()
+            if not site:
+                return
+            today = timezone.localdate()
+            if site["last_seen"] > today:
+                raise BadValue(
+                    f"{quote(place)} can't be finished today: a note has it under construction on "
+                    f"{display_value(site['last_seen'])}. Edit that note's date or state first."
+                )
+            self.mentions.create(place=place, chosen_state=State.FINISHED, day=today)
+
+    def rule_out(self, place: str) -> None:
+        """Say that the notes which have a place under construction don't mean it."""
+        with changing(self) as change:
+            notes = self.mentions.filter(place=place, state=State.UNDER_CONSTRUCTION)
+            change.watch(notes)
+            notes.update(chosen_state=State.NEITHER)
+
+    def put_back(self, place: str) -> None:
+        """Take back what ended the work on a place. A note with words of its own keeps them."""
+        with changing(self) as change:
+            notes = self.mentions.filter(place=place).latest_first()
+            if not notes.matching().exists():
+                return
+            if not notes.filter(state=State.UNDER_CONSTRUCTION).exists():
+                ruled_out = notes.matching().filter(chosen_state=State.NEITHER)
+                change.watch(ruled_out)
+                ruled_out.update(chosen_state=None)
+            for note in notes.exclude(state=State.NEITHER):
+                if note.state == State.UNDER_CONSTRUCTION:
+                    return
+                if note.matches:
+                    note.chosen_state = State.UNDER_CONSTRUCTION
+                    note.save()
+                    return
+                if note.comment or note.file_id:
+                    note.chosen_state = State.NEITHER
+                    note.save()
+                else:
+                    note.delete()
+
+    def rename_place(self, place: str, name: str) -> None:
+        """Rename a place in all its notes, and in those that files bring from now on."""
+        with changing(self) as change:
+            notes = self.mentions.filter(place=place)
+            change.watch(notes)
+            text = Concat(
+                Value(fold(name)),
+                Substr("search_text", LINE_BREAK),
+                output_field=models.TextField(),
+            )
+            notes.update(place=name, search_text=text)
+            renames = {place: name}
+            for written, known in self.renames.items():
+                renames[written] = name if known == place else known
+            self.renames = {
+                written: known for written, known in renames.items() if written != known
+            }
+            self.save(update_fields=["renames"])
 
     # What pages say of it.
 

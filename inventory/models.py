@@ -14,8 +14,9 @@ from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
 from config.web.pickers import with_size
-from inventory import rules, searching
+from inventory import rules
 from inventory.ordering import SORTS, STATUS, DisplayOrderQuerySet, Status
+from inventory.rules import searching
 
 
 class InventoryQuerySet(SearchQuerySet):

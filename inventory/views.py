@@ -2,7 +2,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import redirect
 from django.views.generic import DetailView
 
@@ -15,10 +15,33 @@ from config.web.views.results import ResultView
 from config.web.views.rows import RowActionView, RowFormView
 from inventory.exports import export
 from inventory.forms import PokemonForm
-from inventory.listing import Listing
-from inventory.models import Inventory, Pokemon
+from inventory.models import Inventory, Pokemon, PokemonQuerySet
+from inventory.ordering import SORTS, Status
 
 _REMOVED = "That Pokémon has been removed."
+STATUSES = {status.name.lower(): status for status in Status}
+_SHOWN = ["pk", "name", "form", "shadow", "lucky", "cp", "iv", "current_hp", "max_hp", "status"]
+
+
+class Listing:
+    """The part of an inventory that a URL's `q` and `status` choose, in the order of its `sort`."""
+
+    def __init__(self, inventory: Inventory, params: QueryDict) -> None:
+        status, sort = params.get("status", ""), params.get("sort", "")
+        self.status = status if status in STATUSES else ""
+        self.sort = sort if sort in SORTS else ""
+        self.inventory = inventory
+        self.query = params.get("q", "")
+        self.found: PokemonQuerySet = inventory.pokemon.search(self.query)
+        self.chosen = self.found.filter(status=STATUSES[status]) if self.status else self.found
+
+    def counts(self) -> dict[str, int]:
+        """Return how many the search finds, in all ("") and under each filter."""
+        counts = (self.found if self.query else self.inventory).count_by_status()
+        return {"": counts.total(), **{name: counts[each] for name, each in STATUSES.items()}}
+
+    def rows(self) -> QuerySet[Pokemon, Any]:
+        return self.chosen.sorted_by(self.sort).values_list(*_SHOWN, named=True)
 
 
 class InventoryListView(ResultListView):

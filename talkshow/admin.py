@@ -13,12 +13,13 @@ from django.views.decorators.http import require_POST
 from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
 from config.web.pickers import with_size
-from talkshow import rules, weights
+from talkshow import rules
 from talkshow.forms.episodes import EpisodeForm
 from talkshow.forms.grid import GridRowForm, GuestFormSet
 from talkshow.forms.guests import EpisodeChoiceField, GuestForm
 from talkshow.forms.pasting import PasteForm
 from talkshow.models import Batch, Episode, Guest
+from talkshow.rules import weights
 
 # The result stands after its terms.
 _FIELDS = [*rules.GUEST_FIELDS, "withdrawn"]

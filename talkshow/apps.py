@@ -5,9 +5,9 @@ from django import forms
 from config.formats.reading import Reading
 from config.formats.text import counted
 from config.imports.jobs import ImportingJob
-from talkshow import weights
 from talkshow.parsing import LAYOUT
 from talkshow.parsing.records import ParsedEpisode
+from talkshow.rules import weights
 
 if TYPE_CHECKING:
     from config.imports.plans import Mode

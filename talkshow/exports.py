@@ -5,7 +5,7 @@ from operator import itemgetter
 from config.formats.writers import Cell, Export
 from talkshow.models import Batch, Episode
 from talkshow.ordering import GuestQuerySet
-from talkshow.weights import approximate, exact
+from talkshow.rules.weights import approximate, exact
 
 PUBLIC = {"Episode": "episode__title", "Show date": "episode__show_date", "Name": "name"}
 _WEIGHTS = {"starting_weight": exact, "show_day_weight": approximate}

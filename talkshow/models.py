@@ -13,9 +13,10 @@ from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
 from config.web.history.wording import display_field, display_value
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
-from talkshow import rules, weights
-from talkshow.fields import PoundsField
+from talkshow import rules
 from talkshow.ordering import SHOW_DAY_WEIGHT, GuestQuerySet
+from talkshow.rules import weights
+from talkshow.rules.weights import PoundsField
 from talkshow.signups.models import Answer
 
 

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.db.models.functions import Round
 
 from config.web.models import SearchQuerySet
-from talkshow.weights import PLACES
+from talkshow.rules.weights import PLACES
 
 # A guest loses a pound for each day on the diet. The database keeps the answer for each guest, in
 # the column `Guest.show_day_weight`. It is rounded so that 210.4 - 10 ties with 201.4 - 1.

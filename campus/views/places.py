@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.generic import DetailView, FormView
 
-from campus import places
 from campus.forms import RenamePlaceForm
 from campus.models import Notebook
 from campus.ordering import Sites
@@ -49,11 +48,11 @@ class MarkView(NotebookEditView):
             change.unchanged_message = f"{quote(place)} is not under construction now."
             if request.POST.get("kind") == "no site":
                 change.summary = f"Marked {quote(place)} as not under construction"
-                places.rule_out(self.notebook, place)
+                self.notebook.rule_out(place)
             elif request.POST.get("kind", "finished") == "finished":
                 change.summary = f"Marked {quote(place)} as finished"
                 try:
-                    places.finish(self.notebook, place)
+                    self.notebook.finish(place)
                 except BadValue as error:
                     change.unchanged_message = str(error)
             else:
@@ -67,7 +66,7 @@ class UnmarkView(NotebookEditView):
         with changing(self.notebook) as change:
             change.summary = f"Put {quote(place)} back under construction"
             change.unchanged_message = f"{quote(place)} has no finish to take back."
-            places.put_back(self.notebook, place)
+            self.notebook.put_back(place)
         return self.back()
 
 
@@ -94,7 +93,7 @@ class RenamePlaceView(NotebookEditView, FormView[RenamePlaceForm]):
             if joins:
                 change.summary += ", making the two one place"
             if name != place:
-                places.rename(self.notebook, place, name)
+                self.notebook.rename_place(place, name)
         return redirect(self.get_redirect_url() or self.notebook.place_url(name))
 
 

@@ -11,12 +11,13 @@ from django.forms.models import BaseInlineFormSet, model_to_dict
 from config.formats.text import quote, to_number
 from config.web.forms import GuardedForm
 from config.web.history.recording import changing
-from talkshow import rules, weights
+from talkshow import rules
 from talkshow.forms.episodes import DateMove
 from talkshow.forms.guests import check_name, date_question
 from talkshow.forms.numbers import NumbersForm
 from talkshow.forms.weights import unit_shown
 from talkshow.models import Episode, Guest
+from talkshow.rules import weights
 
 
 class GridRowForm(NumbersForm):

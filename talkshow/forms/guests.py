@@ -11,9 +11,10 @@ from django.utils import timezone
 from config.formats.text import BadValue, tidy
 from config.web.forms import revision_of
 from config.web.history.wording import display_value
-from talkshow import rules, weights
+from talkshow import rules
 from talkshow.forms.numbers import NumbersForm, days_from_start, start_field
 from talkshow.models import Episode, Guest
+from talkshow.rules import weights
 
 _EPISODES_OFFERED = 300
 

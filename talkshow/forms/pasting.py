@@ -13,9 +13,9 @@ from config.formats.reading import Upload
 from config.imports.forms import columns_from
 from config.imports.jobs import importing_job
 from config.web.history.wording import display_value
-from talkshow import weights
 from talkshow.apps import TalkshowConfig
 from talkshow.parsing.records import ParsedEpisode, ParsedGuest
+from talkshow.rules import weights
 
 _SOURCE = "Pasted text"
 _NEEDS_HEADINGS = "For columns other than name, days and weight, copy their headings too."

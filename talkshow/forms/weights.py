@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from config.formats.text import BadValue, tidy
-from talkshow import weights
+from talkshow.rules import weights
 
 
 class WeightField(forms.Field):

@@ -12,7 +12,7 @@ from talkshow import rules
 from talkshow.importing.days import Calendar
 from talkshow.importing.rows import EPISODES, EpisodeId, EpisodeRow, GuestRow
 from talkshow.models import Guest
-from talkshow.names import name_letters, plain_name
+from talkshow.rules import name_letters, plain_name
 
 _NEAR = 0.65
 """The share of their letters that two names have in common, if one may be the other respelt."""

@@ -9,8 +9,8 @@ from config.formats.text import shorten
 from config.imports.kinds import RowKind
 from config.web.history.wording import display_value
 from talkshow.models import Episode
-from talkshow.names import name_letters
 from talkshow.parsing.records import ParsedEpisode
+from talkshow.rules import name_letters
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,14 @@ from config.formats.numbers import read_number
 from config.formats.problems import MISSING, Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, printable, quote, read_name
-from talkshow import rules, weights
+from talkshow import rules
 from talkshow.parsing.columns import AT, COLUMNS
 from talkshow.parsing.days import DayColumns
 from talkshow.parsing.episodes import group_rows
 from talkshow.parsing.form_exports import Answer, find_timestamps
 from talkshow.parsing.records import ParsedEpisode, ParsedGuest
 from talkshow.parsing.statuses import read_statuses
+from talkshow.rules import weights
 
 _Found = Iterable[Answer]
 

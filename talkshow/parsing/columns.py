@@ -1,7 +1,8 @@
 """The columns of a table of guests, and the headings by which they are found."""
 
 from config.formats.tables import TIMESTAMPS, Column, Header
-from talkshow import rules, weights
+from talkshow import rules
+from talkshow.rules import weights
 
 WITHDRAWN = (
     "withdrawn, withdrew, withdraw, cancelled, canceled, cancel, cancellation, declined, decline, "

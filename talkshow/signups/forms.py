@@ -7,9 +7,9 @@ from django import forms
 
 from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.text import BadValue, counted, quote, read_name, tidy
-from talkshow import rules, weights
+from talkshow import rules
 from talkshow.forms.weights import WeightField, unit_field, unit_shown
-from talkshow.names import plain_name
+from talkshow.rules import plain_name, weights
 from talkshow.signups.models import Answer
 
 _NAME = f"Please type your name, in up to {MAX_NAME_LENGTH} ordinary characters."

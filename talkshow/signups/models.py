@@ -18,7 +18,7 @@ from config.web.fields import NameField
 from config.web.history.models import Change
 from config.web.models import new_token
 from talkshow import rules
-from talkshow.fields import PoundsField
+from talkshow.rules.weights import PoundsField
 
 SENDER_KEPT_FOR = timedelta(days=1)
 

@@ -7,7 +7,7 @@ from config.formats.text import BadValue, fold
 from config.web.forms import revision_of
 from talkshow import rules
 from talkshow.models import Episode, Guest
-from talkshow.names import plain_name
+from talkshow.rules import plain_name
 from talkshow.signups.models import Answer
 
 _AMBIGUOUS = (

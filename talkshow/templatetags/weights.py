@@ -1,6 +1,6 @@
 from django import template
 
-from talkshow import weights
+from talkshow.rules import weights
 
 register = template.Library()
 register.filter("weight", weights.display)

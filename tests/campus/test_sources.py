@@ -4,7 +4,6 @@ from datetime import date
 
 import pytest
 
-from campus import places
 from campus.models import Notebook
 from config.formats.problems import Refused
 from config.formats.reading import Upload
@@ -241,9 +240,9 @@ def test_every_download_imports_to_the_same_lists(producer, page, ending):
     notebook = job.store(read("A: 施工中, B: repairs, C: repairs, D: 施工中, E: 施工中, F: open"))
     notebook.extra_phrases = "repairs"
     notebook.save()
-    places.finish(notebook, "C")
-    places.finish(notebook, "D")
-    places.rule_out(notebook, "E")
+    notebook.finish("C")
+    notebook.finish("D")
+    notebook.rule_out("E")
     producer.post(notebook.url("share"))
     notebook.refresh_from_db()
     urls = {

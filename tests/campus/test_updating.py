@@ -5,7 +5,6 @@ import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campus import places
 from campus.importing.positions import fill_gaps, in_order
 from campus.rules import FILE_SPAN
 from config.web.history.diffs import Steps
@@ -59,8 +58,8 @@ def test_a_rename_is_remembered_until_it_is_undone(producer):
 def test_a_place_that_takes_anothers_old_name_still_follows_its_file(producer):
     notes = "Library: shut\nAnnex: under construction\nAnnex: noisy\nAnnex: dusty\n"
     notebook = make_notebook(notes)
-    places.rename(notebook, "Library", "Old library")
-    places.rename(notebook, "Annex", "Library")
+    notebook.rename_place("Library", "Old library")
+    notebook.rename_place("Annex", "Library")
     send(producer, notebook, notes + "Gym: open")
     notebook.mentions.get(comment="noisy").delete()
     send(producer, notebook, notes.replace("Annex: dusty", "Gym: open"))
@@ -161,5 +160,5 @@ def test_the_history_words_a_new_text_and_a_rename_briefly(producer):
     change = Change.objects.latest("pk")
     assert change.summary == "Updated from a file, with no change to the notes"
     assert change.details == ["notes.txt: text changed"]
-    places.rename(notebook, "A", "B")
+    notebook.rename_place("A", "B")
     assert Change.objects.latest("pk").details == ["A: place “A” → “B” (2 notes)"]

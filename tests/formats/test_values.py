@@ -4,7 +4,7 @@ import pytest
 
 from config.formats.dates import DateColumn
 from config.formats.text import BadValue
-from talkshow import weights
+from talkshow.rules import weights
 
 
 @pytest.mark.parametrize(

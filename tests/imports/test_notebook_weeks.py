@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 
-from campus.places import rename
 from config.web.history.models import Change
 from config.web.history.undo import undo
 from tests.campus.presses import send
@@ -51,7 +50,7 @@ def test_a_notebook_holds_the_files_notes_with_peoples_edits(producer, seed):
                 note.edit = stored.comment = f"mended {next(numbers)}"
                 stored.save()
         place = rng.choice(truth).place
-        rename(notebook, names.get(place, place), f"Wing {week}")
+        notebook.rename_place(names.get(place, place), f"Wing {week}")
         names[place] = f"Wing {week}"
 
         truth.remove(rng.choice([note for note in truth if not (note.edit or note.is_removed)]))

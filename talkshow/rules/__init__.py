@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from datetime import date, timedelta
+from functools import lru_cache
 
 from config.formats.numbers import Quantity
-from config.formats.text import BadValue, counted, quote
-from talkshow import weights
+from config.formats.text import BadValue, counted, fold, quote
+from talkshow.rules import weights
 
 DAYS = Quantity("number of days", 1, 999, "days", frozenset({"d", "day", "days", "天"}))
 GUEST_FIELDS = ["name", "days", "diet_start", "starting_weight", "note"]
@@ -13,6 +14,9 @@ GUEST_FIELDS = ["name", "days", "diet_start", "starting_weight", "note"]
 MAX_GUESTS = 200
 MAX_NOTE_LENGTH = 500
 EPISODE_FULL = f"An episode holds up to {MAX_GUESTS} guests. Move the rest to another episode."
+
+_PLAIN_MARKS = str.maketrans(dict.fromkeys("‘’ʼ`´′", "'") | dict.fromkeys("‐‑‒–—―−", "-"))
+_NO_MARKS = str.maketrans("", "", "'- ")
 
 
 def show_day_weight(days: int, starting_weight: float) -> float:
@@ -59,6 +63,18 @@ def check_show_day_weight(days: int, starting_weight: float, unit: str | None = 
 
 def days_and_weight(days: int, starting_weight: float) -> str:
     return f"{counted(days, 'day')} from {weights.as_given(starting_weight)}"
+
+
+@lru_cache(4096)
+def plain_name(name: str) -> str:
+    """Return a name without its case, its accents, or its kind of apostrophe or hyphen."""
+    return fold(name.translate(_PLAIN_MARKS))
+
+
+@lru_cache(4096)
+def name_letters(name: str) -> str:
+    """Return what “Mei-Ling”, “mei ling” and “Meiling” have in common."""
+    return plain_name(name).translate(_NO_MARKS) or name
 
 
 def name_taken(name: str) -> str:
