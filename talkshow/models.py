@@ -16,7 +16,7 @@ from config.web.models import Member, Result, ResultManager, SearchQuerySet
 from talkshow import rules
 from talkshow.ordering import SHOW_DAY_WEIGHT, GuestQuerySet
 from talkshow.rules import weights
-from talkshow.rules.weights import PoundsField
+from talkshow.rules.fields import PoundsField
 from talkshow.signups.models import Answer
 
 

@@ -3,9 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
-
-from django.db import models
 
 from config.formats.numbers import KILOGRAMS, POUNDS, Quantity, read_number
 from config.formats.text import BadValue, quote
@@ -86,15 +83,3 @@ def read(text: str, usual: str) -> tuple[float, str]:
     if not STARTING_WEIGHT.allows(pounds):
         raise BadValue(f"The starting weight must be {RANGES[unit]}, not {number:,f}.")
     return pounds, unit
-
-
-class PoundsField(models.FloatField[float, float]):
-    """Gives whole pounds as an int."""
-
-    def from_db_value(self, value: float | None, *args: object) -> float | None:
-        return None if value is None else rounded(value)
-
-    def deconstruct(self) -> tuple[str, str, Sequence[Any], dict[str, Any]]:
-        """To a migration it is a plain float."""
-        name, _, args, kwargs = super().deconstruct()
-        return name, "django.db.models.FloatField", args, kwargs

@@ -18,7 +18,7 @@ from config.web.fields import NameField
 from config.web.history.models import Change
 from config.web.models import new_token
 from talkshow import rules
-from talkshow.rules.weights import PoundsField
+from talkshow.rules.fields import PoundsField
 
 SENDER_KEPT_FOR = timedelta(days=1)
 
