@@ -60,6 +60,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.ops.middleware.health_check",
     "django.middleware.security.SecurityMiddleware",
+    "config.web.compression.CompressionMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     # So that Back shows current data, nothing outlives signing out, and revoking works at once.
     "django.views.decorators.cache.never_cache",

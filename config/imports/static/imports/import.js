@@ -1,6 +1,6 @@
 // The import's steps: dropping files, the upload's progress, and redrawing after each choice.
 
-import { showError } from "../web/toasts.js";
+import { showError } from "../web/redraw.js";
 
 function chooseFiles(form) {
   const input = form.elements.file;

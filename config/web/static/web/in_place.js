@@ -1,8 +1,7 @@
 // Requests that htmx makes in place. `hx-sync` sends them one at a time, but drops one whose
 // control has been redrawn meanwhile, so only the answer to the last of them is drawn.
 
-import { beforeRedraw } from "./redraw.js";
-import { showError, showToasts } from "./toasts.js";
+import { beforeRedraw, showError, showToasts } from "./redraw.js";
 import { allowDiscarding, mayDiscardTyping } from "./typing.js";
 
 const waiting = new Map(); // Each control whose request is not sent yet, and its event.

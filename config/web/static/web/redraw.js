@@ -1,10 +1,23 @@
-// When a list is redrawn, the pointer and the keyboard must not end up on another row's button.
-
-import { showError } from "./toasts.js";
+// Changes to a page that is in use: the messages at its foot, and a list that is redrawn, after
+// which the pointer and the keyboard must not end up on another row's button.
 
 const CONTROLS = ".controls :is(a, button), .toast button";
 const REACTION_MS = 500;
 let before = null;
+
+export function showToasts(toasts) {
+  const list = document.querySelector("#messages .toasts");
+  list.prepend(...toasts);
+  htmx.process(list);
+}
+
+export function showError(text) {
+  const toast = document.createElement("p");
+  toast.className = "toast error";
+  toast.textContent = text;
+  document.querySelector("#messages .toast.error")?.remove();
+  document.querySelector("#messages .toasts").append(toast);
+}
 
 const keyOf = (control) => control.id || control;
 

@@ -72,3 +72,10 @@ addEventListener("beforeunload", (event) => {
 addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
   if (detail.xhr.getResponseHeader("HX-Redirect")) allowDiscarding(target);
 });
+
+// The admin's chooser of permissions moves options between two lists, which changes no field's value.
+for (const type of ["click", "dblclick"]) {
+  addEventListener(type, ({ target }) => {
+    target.closest(".selector")?.setAttribute("data-unsaved", "");
+  });
+}
