@@ -135,6 +135,15 @@ def test_the_sharer_sees_and_changes_the_title(producer, client):
     assert "<title>North campus" in client.get(link).text
 
 
+def test_only_owners_are_told_how_to_give_the_site_an_address(producer, admin_client, notebook):
+    share(producer, notebook)
+    for_producer = words(producer.get(notebook.url("share")))
+    for_owner = words(admin_client.get(notebook.url("share")))
+    for name in ["LINEUP_URL", "docs/deploy.md"]:
+        assert name in for_owner
+        assert name not in for_producer
+
+
 def test_the_notice_has_the_public_address(producer, client, notebook, settings):
     assert "only on this computer" not in words(producer.get(notebook.url("share")))
     link = share(producer, notebook)

@@ -35,11 +35,11 @@ def has_accounts() -> bool:
     return User.objects.exists()
 
 
-@register.inclusion_tag("web/local_link.html")
-def local_link_notice() -> dict[str, bool]:
-    """Goes beside any link that is made to be sent to someone else."""
+@register.simple_tag
+def site_is_local() -> bool:
+    """Return whether the site's links open only on the computer that runs it."""
     host = urlsplit(settings.PUBLIC_URL).hostname
-    return {"is_local": host in {None, "localhost", "127.0.0.1", "::1"}}
+    return host in {None, "localhost", "127.0.0.1", "::1"}
 
 
 @register.filter
