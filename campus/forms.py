@@ -12,7 +12,7 @@ from campus.models import Mention, Notebook, NoteFile
 from campus.ordering import State
 from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
 from config.formats.text import BadValue, counted, quote, read_name, tidy
-from config.web.forms import GuardedForm
+from config.web.forms import GuardedForm, RevisionMixin
 from config.web.share_form import ShareForm
 
 _BY_ITS_WORDS = "As the comment says"
@@ -114,7 +114,7 @@ class FileForm(_DatedForm):
         return data
 
 
-class RenamePlaceForm(forms.Form):
+class RenamePlaceForm(RevisionMixin, forms.Form):
     place = forms.CharField(widget=forms.HiddenInput)
     name = forms.CharField(
         label="New name",
@@ -136,6 +136,10 @@ class RenamePlaceForm(forms.Form):
         place = self.cleaned_data.get("place", "")
         if not self._notes.filter(place=place).exists():
             raise ValidationError(f"No note names {quote(place)} now. It may have been renamed.")
+
+    def shown(self) -> object:
+        """Return the other place that the page warned of joining, if any."""
+        return self.cleaned_data["name"] if self.joins_another() else None
 
     def joins_another(self) -> bool:
         """Return whether the new name is another place's already."""

@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 from django.views.generic import DetailView
 
 from config.formats.writers import Export
-from config.web.forms import revision_of
-from config.web.history.recording import Draft, changing
+from config.web.forms import RevisionMixin
+from config.web.history.recording import CannotChange, Draft, changing
 from config.web.views.base import EditView, JobView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
@@ -105,10 +105,11 @@ class FaintView(RowActionView[Pokemon]):
     gone = _REMOVED
 
     def act(self, pokemon: Pokemon, change: Draft) -> None:
+        if pokemon.current_hp == 0:
+            raise CannotChange(f"{pokemon} is at 0 HP already.")
         pokemon.current_hp = 0
         pokemon.save(update_fields=["current_hp"])
         change.summary = f"{pokemon.describe()} fainted"
-        change.unchanged_message = f"{pokemon} is at 0 HP already."
 
 
 class HealOneView(RowActionView[Pokemon]):
@@ -116,13 +117,14 @@ class HealOneView(RowActionView[Pokemon]):
     gone = _REMOVED
 
     def act(self, pokemon: Pokemon, change: Draft) -> None:
+        if pokemon.current_hp == pokemon.max_hp:
+            raise CannotChange(f"{pokemon} is already at full HP.")
         pokemon.current_hp = pokemon.max_hp
         pokemon.save(update_fields=["current_hp"])
         change.summary = f"Healed {pokemon.describe()}"
-        change.unchanged_message = f"{pokemon} is already at full HP."
 
 
-class HealView(EditView, DetailView[Inventory]):
+class HealView(RevisionMixin, EditView, DetailView[Inventory]):
     """Heals all that the URL's search and filter choose, if they are the ones asked about."""
 
     model = Inventory
@@ -137,10 +139,13 @@ class HealView(EditView, DetailView[Inventory]):
     def hurt_ids(self) -> list[int]:
         return sorted(self.listing.chosen.needing_healing().values_list("pk", flat=True))
 
+    def shown(self) -> object:
+        return self.hurt_ids
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             count=len(self.hurt_ids),
-            revision=revision_of(self.hurt_ids),
+            revision=self.revision,
             status=self.listing.status,
             **kwargs,
         )
@@ -148,14 +153,13 @@ class HealView(EditView, DetailView[Inventory]):
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
         self.object = self.get_object()
         with changing(self.object) as change:
-            current = revision_of(self.hurt_ids)
-            stale = self.hurt_ids and request.POST.get("revision", current) != current
-            if stale or "all" not in request.POST:
+            if "all" not in request.POST or (self.hurt_ids and self.is_stale(request.POST)):
                 return self.render_to_response(self.get_context_data(asking_again=True))
+            if not self.hurt_ids:
+                raise CannotChange("None of those Pokémon needs healing now.")
             healed = self.listing.chosen.heal()
             change.summary = f"Healed {healed:,} Pokémon"
-            change.unchanged_message = "None of those Pokémon needs healing now."
-        return back_to(self.object, request)
+        return self.back()
 
 
 def back_to(inventory: Inventory, request: HttpRequest) -> HttpResponseRedirect:

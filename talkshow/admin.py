@@ -16,7 +16,7 @@ from config.web.pickers import with_size
 from talkshow import rules
 from talkshow.forms.episodes import EpisodeForm
 from talkshow.forms.grid import GridRowForm, GuestFormSet
-from talkshow.forms.guests import EpisodeChoiceField, GuestForm
+from talkshow.forms.guests import EpisodeChoiceField, GuestAdminForm
 from talkshow.forms.pasting import PasteForm
 from talkshow.models import Batch, Episode, Guest
 from talkshow.rules import weights
@@ -127,7 +127,7 @@ class EpisodeAdmin(ResultAdmin[Episode]):
 
 @admin.register(Guest)
 class GuestAdmin(ShowDayMixin, MemberAdmin[Guest]):
-    form = GuestForm
+    form = GuestAdminForm
     list_display = ["name", "episode", "days", "weight_at_start", "weight_on_show_day", "state"]
     list_filter = ["withdrawn", "episode__show_date"]
     fields = ["episode", *_FIELDS]
@@ -151,8 +151,8 @@ class GuestAdmin(ShowDayMixin, MemberAdmin[Guest]):
         """The form's own fields are no part of a guest, so they go with the right to edit."""
         fields = super().get_fields(request, obj)
         if obj is None or self.has_change_permission(request, obj):
-            return list(dict.fromkeys([*fields, *GuestForm.declared_fields]))
-        return [name for name in fields if name not in GuestForm.declared_fields]
+            return list(dict.fromkeys([*fields, *GuestAdminForm.declared_fields]))
+        return [name for name in fields if name not in GuestAdminForm.declared_fields]
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return super().formfield_for_foreignkey(db_field, request, form_class=EpisodeChoiceField)

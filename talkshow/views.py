@@ -10,7 +10,7 @@ from django.views.generic import UpdateView
 
 from config.formats.text import quote
 from config.formats.writers import Export
-from config.web.history.recording import Draft, changing
+from config.web.history.recording import CannotChange, Draft, changing
 from config.web.pickers import with_size
 from config.web.views.base import PAGE_SIZE, EditView
 from config.web.views.lists import ResultListView
@@ -115,10 +115,11 @@ class WithdrawView(RowActionView[Guest]):
     gone = _GONE
 
     def act(self, guest: Guest, change: Draft) -> None:
+        if guest.withdrawn:
+            raise CannotChange(f"{guest} is withdrawn already.")
         guest.withdrawn = True
         guest.save(update_fields=["withdrawn"])
         change.summary = f"Withdrew {guest}"
-        change.unchanged_message = f"{guest} is withdrawn already."
 
 
 class BringBackView(RowActionView[Guest]):
@@ -126,10 +127,11 @@ class BringBackView(RowActionView[Guest]):
     gone = _GONE
 
     def act(self, guest: Guest, change: Draft) -> None:
+        if not guest.withdrawn:
+            raise CannotChange(f"{guest} is back already.")
         guest.withdrawn = False
         guest.save(update_fields=["withdrawn"])
         change.summary = f"Brought back {guest}"
-        change.unchanged_message = f"{guest} is back already."
 
 
 class MoveGuestView(RowFormView):
@@ -140,24 +142,23 @@ class MoveGuestView(RowFormView):
     template_name = "talkshow/move.html"
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.get_object().pk:
-            return self.refuse(self.gone)
+        self.get_stored_row()
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: MoveForm) -> HttpResponse:
-        if self.request.POST.get("move") != form.revision:
-            return self.preview(form)
         guest = form.booked
+        if not form.is_confirmed(self.request.POST):
+            weight = rules.show_day_weight(guest.days, guest.starting_weight)
+            return self.render_to_response(self.get_context_data(form=form, weight=weight))
         with changing() as change:
-            change.summary = f"Moved {guest} to {quote(guest.episode.label)}"
-            if guest.withdrawn:
-                change.summary += ", still withdrawn"
-            guest.save()
+            self.book(guest, change)
         return redirect(guest.episode)
 
-    def preview(self, form: MoveForm) -> HttpResponse:
-        weight = rules.show_day_weight(form.booked.days, form.booked.starting_weight)
-        return self.render_to_response(self.get_context_data(form=form, weight=weight))
+    def book(self, guest: Guest, change: Draft) -> None:
+        change.summary = f"Moved {guest} to {quote(guest.episode.label)}"
+        if guest.withdrawn:
+            change.summary += ", still withdrawn"
+        guest.save()
 
 
 class BookAgainView(MoveGuestView):
@@ -166,16 +167,11 @@ class BookAgainView(MoveGuestView):
     def has_permission(self) -> bool:
         return super().has_permission() and self.may("add_row")
 
-    def form_valid(self, form: MoveForm) -> HttpResponse:
-        if self.request.POST.get("book") != form.revision:
-            return self.preview(form)
-        guest = form.booked
+    def book(self, guest: Guest, change: Draft) -> None:
+        change.summary = f"Booked {guest} again, on {quote(guest.episode.label)}"
         guest.pk = None
         guest.withdrawn = False
-        with changing() as change:
-            change.summary = f"Booked {guest} again, on {quote(guest.episode.label)}"
-            guest.save()
-        return redirect(guest.episode)
+        guest.save()
 
 
 class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
@@ -186,23 +182,22 @@ class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
     template_name = "talkshow/details.html"
 
     def form_valid(self, form: DetailsForm) -> HttpResponse:
-        sent, episode, move = self.request.POST, form.instance, form.move
+        sent = self.request.POST
         if "back" in sent:
             return self.render_to_response(self.get_context_data(form=form))
-        moves_days = bool(move and sent.get("move") == move.revision and not move.faults)
-        if move and not moves_days and sent.get("correct") != move.revision:
-            return self.render_to_response(self.get_context_data(form=form, move=move))
-        if moves_days and not self.may("change_all"):
-            raise PermissionDenied
-
-        episode.save(
-            update_fields=["title", "unit"] if moves_days else ["title", "unit", "show_date"]
-        )
-        if {"batch", "new_batch"} & set(form.changed_data):
+        answer = form.move.answer(sent) if form.move else "correct"
+        if not answer:
+            return self.render_to_response(self.get_context_data(form=form, move=form.move))
+        episode = form.instance
+        if answer == "move":
+            if not self.may("change_all"):
+                raise PermissionDenied
+            episode.show_date = form.initial["show_date"]  # It is rescheduled last.
+        episode.save(update_fields=["title", "unit", "show_date"])
+        if "batch" in form.changed_data or "new_batch" in form.changed_data:
             self.put_in_batch(episode, form.cleaned_data["batch"], form.cleaned_data["new_batch"])
-        if move and moves_days:
-            episode.show_date = form.initial["show_date"]
-            episode.reschedule(move.day)
+        if answer == "move":
+            episode.reschedule(form.cleaned_data["show_date"])
         return redirect(episode)
 
     def put_in_batch(self, episode: Episode, batch: Batch | None, new_title: str) -> None:

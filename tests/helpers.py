@@ -110,7 +110,7 @@ def reschedule(client, episode, day):
     asked = change_details(client, episode, show_date=day)
     if asked.status_code != 200 or "move" not in asked.context:
         return asked
-    sent = fields(asked) | {"move": asked.context["move"].revision}
+    sent = fields(asked) | {"move": ""}
     return client.post(episode.url("details"), sent)
 
 

@@ -1,9 +1,8 @@
-from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.views import RedirectURLMixin
 from django.http import HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from campus.models import Notebook
 from config.web.views.base import EditView
@@ -14,9 +13,9 @@ class NotebookEditView(EditView, RedirectURLMixin):
 
     model = Notebook
 
-    @cached_property
+    @property
     def notebook(self) -> Notebook:
-        return get_object_or_404(Notebook, pk=self.kwargs["pk"])
+        return cast(Notebook, self.result)
 
     def back(self) -> HttpResponseRedirect:
         return redirect(self.get_redirect_url() or self.notebook)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.forms import ModelForm, Textarea, modelform_factory
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.utils.text import get_text_list
 from django.views.generic import UpdateView
 
@@ -13,8 +13,8 @@ from campus.models import Notebook
 from campus.views.base import NotebookEditView
 from config.formats.text import printable, quote
 from config.web.forms import GuardedForm
-from config.web.history.recording import changing
-from config.web.views.base import EditView
+from config.web.history.recording import CannotChange, Draft, changing
+from config.web.views.base import ButtonView, EditView
 
 _OFFERS_SHOWN = 10
 
@@ -37,31 +37,27 @@ class PhrasesView(EditView, UpdateView[Notebook, ModelForm[Notebook]]):
             return super().form_valid(form)
 
 
-class AddPhraseView(NotebookEditView):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
+class AddPhraseView(NotebookEditView, ButtonView):
+    def act(self, change: Draft) -> None:
         notebook = self.notebook
-        phrase = printable(request.POST.get("phrase", ""))
-        with changing(notebook) as change:
-            change.summary = f"Added the phrase {quote(phrase)}"
-            change.unchanged_message = f"{quote(phrase)} is no new phrase."
-            notebook.extra_phrases += f"\n{phrase}"
-            try:
-                notebook.clean()
-            except ValidationError as error:
-                change.unchanged_message = error.messages[0]
-            else:
-                notebook.save(update_fields=["extra_phrases"])
-        return self.back()
+        phrase = printable(self.request.POST.get("phrase", ""))
+        before = notebook.extra_phrases
+        notebook.extra_phrases += f"\n{phrase}"
+        try:
+            notebook.clean()
+        except ValidationError as error:
+            raise CannotChange(error.messages[0]) from error
+        if notebook.extra_phrases == before:
+            raise CannotChange(f"{quote(phrase)} is no new phrase.")
+        change.summary = f"Added the phrase {quote(phrase)}"
+        notebook.save(update_fields=["extra_phrases"])
 
 
-class DeclinePhraseView(NotebookEditView):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        notebook = self.notebook
-        phrase = printable(request.POST.get("phrase", ""))
-        with changing(notebook) as change:
-            change.summary = f"Declined {quote(phrase)} as a phrase"
-            change.unchanged_message = f"{quote(phrase)} is no longer on offer."
-            if phrase in notebook.offers():
-                notebook.declined.append(phrase)
-                notebook.save(update_fields=["declined"])
-        return self.back()
+class DeclinePhraseView(NotebookEditView, ButtonView):
+    def act(self, change: Draft) -> None:
+        phrase = printable(self.request.POST.get("phrase", ""))
+        if phrase not in self.notebook.offers():
+            raise CannotChange(f"{quote(phrase)} is no longer on offer.")
+        change.summary = f"Declined {quote(phrase)} as a phrase"
+        self.notebook.declined.append(phrase)
+        self.notebook.save(update_fields=["declined"])

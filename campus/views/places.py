@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.views.generic import DetailView, FormView
 
 from campus.forms import RenamePlaceForm
 from campus.models import Notebook
-from campus.ordering import Sites
+from campus.ordering import Sites, State
 from campus.views.base import NotebookEditView
 from config.formats.text import BadValue, printable, quote
-from config.web.history.recording import changing
-from config.web.views.base import JobView
+from config.web.history.recording import CannotChange, Draft, changing
+from config.web.views.base import ButtonView, JobView
 
 
 def notes_on(notebook: Notebook, place: str) -> Sites:
@@ -41,33 +41,33 @@ class PlaceView(JobView, DetailView[Notebook]):
         )
 
 
-class MarkView(NotebookEditView):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        place = printable(request.POST.get("place", ""))
-        with changing(self.notebook) as change:
-            change.unchanged_message = f"{quote(place)} is not under construction now."
-            if request.POST.get("kind") == "no site":
-                change.summary = f"Marked {quote(place)} as not under construction"
-                self.notebook.rule_out(place)
-            elif request.POST.get("kind", "finished") == "finished":
-                change.summary = f"Marked {quote(place)} as finished"
-                try:
-                    self.notebook.finish(place)
-                except BadValue as error:
-                    change.unchanged_message = str(error)
-            else:
-                change.unchanged_message = "The kind must be “finished” or “no site”."
-        return self.back()
+class MarkView(NotebookEditView, ButtonView):
+    def act(self, change: Draft) -> None:
+        place = printable(self.request.POST.get("place", ""))
+        kind = self.request.POST.get("kind", "finished")
+        notes = self.notebook.mentions.filter(place=place)
+        if kind not in ("finished", "no site"):
+            raise CannotChange("The kind must be “finished” or “no site”.")
+        if kind == "no site" and notes.filter(state=State.UNDER_CONSTRUCTION).exists():
+            change.summary = f"Marked {quote(place)} as not under construction"
+            self.notebook.rule_out(place)
+        elif kind == "finished" and notes.under_construction_now().exists():
+            change.summary = f"Marked {quote(place)} as finished"
+            try:
+                self.notebook.finish(place)
+            except BadValue as error:
+                raise CannotChange(str(error)) from error
+        else:
+            raise CannotChange(f"{quote(place)} is not under construction now.")
 
 
-class UnmarkView(NotebookEditView):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        place = printable(request.POST.get("place", ""))
-        with changing(self.notebook) as change:
-            change.summary = f"Put {quote(place)} back under construction"
-            change.unchanged_message = f"{quote(place)} has no finish to take back."
-            self.notebook.put_back(place)
-        return self.back()
+class UnmarkView(NotebookEditView, ButtonView):
+    def act(self, change: Draft) -> None:
+        place = printable(self.request.POST.get("place", ""))
+        if not self.notebook.mentions.filter(place=place).construction_sites().ended().exists():
+            raise CannotChange(f"{quote(place)} has no finish to take back.")
+        change.summary = f"Put {quote(place)} back under construction"
+        self.notebook.put_back(place)
 
 
 class RenamePlaceView(NotebookEditView, FormView[RenamePlaceForm]):
@@ -83,29 +83,32 @@ class RenamePlaceView(NotebookEditView, FormView[RenamePlaceForm]):
         return super().get_form_kwargs() | {"notebook": self.notebook, "initial": initial}
 
     def form_valid(self, form: RenamePlaceForm) -> HttpResponse:
-        place, name = form.cleaned_data["place"], form.cleaned_data["name"]
+        place = form.cleaned_data["place"]
+        name = self.new_name = form.cleaned_data["name"]
         joins = form.joins_another()
-        if joins and self.request.POST.get("joining", name) != name:  # A script sends none.
+        if joins and form.is_stale(self.request.POST):
             return self.form_invalid(form)
+        if name == place:
+            raise CannotChange(f"{quote(place)} has that name already.")
         with changing() as change:
-            change.unchanged_message = f"{quote(place)} has that name already."
             change.summary = f"Renamed {quote(place)} to {quote(name)}"
             if joins:
                 change.summary += ", making the two one place"
-            if name != place:
-                self.notebook.rename_place(place, name)
-        return redirect(self.get_redirect_url() or self.notebook.place_url(name))
+            self.notebook.rename_place(place, name)
+        return self.back()
+
+    def back(self) -> HttpResponseRedirect:
+        """Lead to `next`, or else to the place under its present name."""
+        return redirect(self.get_redirect_url() or self.notebook.place_url(self.new_name))
 
 
-class ForgetNameView(NotebookEditView):
+class ForgetNameView(NotebookEditView, ButtonView):
     """Lets a name that was renamed be a place of its own again, in the files to come."""
 
     action = "change_all"
 
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        name = printable(request.POST.get("name", ""))
-        with changing(self.notebook) as change:
-            change.summary = f"Stopped renaming {quote(name)}"
-            self.notebook.renames.pop(name, None)
-            self.notebook.save(update_fields=["renames"])
-        return self.back()
+    def act(self, change: Draft) -> None:
+        name = printable(self.request.POST.get("name", ""))
+        change.summary = f"Stopped renaming {quote(name)}"
+        self.notebook.renames.pop(name, None)
+        self.notebook.save(update_fields=["renames"])

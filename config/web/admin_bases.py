@@ -17,7 +17,7 @@ from django.utils.html import format_html
 from django_stubs_ext import StrOrPromise
 
 from config.formats.text import to_number
-from config.web.forms import GuardedForm, revision_of
+from config.web.forms import GuardedForm, RevisionMixin
 from config.web.history.idempotency import idempotent
 from config.web.history.recording import changing
 from config.web.history.tracked import count_of
@@ -50,6 +50,16 @@ admin.FieldListFilter.register(
     ResultListFilter,
     take_priority=True,
 )
+
+
+class _Selection(RevisionMixin):
+    """The records that a user has chosen to delete."""
+
+    def __init__(self, records: QuerySet[Any]) -> None:
+        self.pks = sorted(records.values_list("pk", flat=True))
+
+    def shown(self) -> object:
+        return self.pks
 
 
 class JobAdmin(admin.ModelAdmin[_Record]):
@@ -169,19 +179,18 @@ class JobAdmin(admin.ModelAdmin[_Record]):
         """Django's own action would load every row, and send each one's id back and forth."""
         if "post" in request.POST:
             self._lock()
-        pks = sorted(queryset.values_list("pk", flat=True))
-        revision = revision_of(pks)
-        if "post" in request.POST and request.POST.get("revision", revision) == revision:
+        selection = _Selection(queryset)
+        if "post" in request.POST and not selection.is_stale(request.POST):
             self.delete_queryset(request, queryset)
             return None
         context = {
             **self.admin_site.each_context(request),
-            "title": f"Delete {count_of(self.model, len(pks))}?",
+            "title": f"Delete {count_of(self.model, len(selection.pks))}?",
             "opts": self.opts,
             "deleted_objects": [self.label(record) for record in queryset[:_NAMES_SHOWN]],
-            "more": max(len(pks) - _NAMES_SHOWN, 0),
+            "more": max(len(selection.pks) - _NAMES_SHOWN, 0),
             "selected": request.POST.getlist("_selected_action"),
-            "revision": revision,
+            "revision": selection.revision,
         }
         return TemplateResponse(request, self.delete_confirmation_template, context)
 

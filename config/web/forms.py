@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from hashlib import sha256
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.core.exceptions import BadRequest, ObjectDoesNotExist, ValidationError
@@ -79,8 +79,34 @@ def refuse_unknown_fields(request: HttpRequest, known: Iterable[str] = ()) -> No
 
 
 def revision_of(description: object) -> str:
-    """Travels with a question, so that the answer counts only while this still holds."""
+    """Return a hash that changes whenever the description does."""
     return sha256(str(description).encode()).hexdigest()
+
+
+class RevisionMixin:
+    """The one way to ask "is this still what you saw?".
+
+    A page sends back the `revision` of what it showed, and its answer counts only while that
+    is still the revision. So "Heal 3?" never heals four.
+    """
+
+    revision_field: ClassVar[str] = "revision"
+
+    def shown(self) -> object:
+        """Return the facts that the answer relies on, as they are now."""
+        raise NotImplementedError
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.shown())
+
+    def is_confirmed(self, sent: Mapping[str, object]) -> bool:
+        """Return whether the sender has seen things as they are now."""
+        return sent.get(self.revision_field) == self.revision
+
+    def is_stale(self, sent: Mapping[str, object]) -> bool:
+        """Return whether the sender saw something else. A script that looked at nothing didn't."""
+        return self.revision_field in sent and not self.is_confirmed(sent)
 
 
 class GuardedForm(forms.ModelForm[Any]):

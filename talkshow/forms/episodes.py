@@ -1,19 +1,19 @@
 """An episode's own details."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
 from django import forms
 
 from config.formats.text import BadValue
-from config.web.forms import GuardedForm, revision_of
+from config.web.forms import GuardedForm, RevisionMixin
 from config.web.pickers import ResultChoiceField
 from talkshow import rules
 from talkshow.models import Batch, Episode, Guest
 
 
-class DateMove:
+class DateMove(RevisionMixin):
     """What moving a show from `old_day` to `day` would do to these guests."""
 
     def __init__(self, old_day: date, day: date, guests: Iterable[Guest]) -> None:
@@ -28,7 +28,19 @@ class DateMove:
                 self.has_starts = True
             else:
                 self._add(guest)
-        self.revision = revision_of([old_day, day, [row[0].describe() for row in self.guests]])
+
+    def shown(self) -> object:
+        return [self.old_day, self.day, [guest.describe() for guest, *_ in self.guests]]
+
+    def answer(self, sent: Mapping[str, object]) -> str:
+        """Return "move" to move the days too, "correct" to keep them, or "" to ask (again)."""
+        if not self.is_confirmed(sent):
+            return ""
+        if "correct" in sent:
+            return "correct"
+        if "move" in sent and not self.faults:
+            return "move"
+        return ""
 
     def _add(self, guest: Guest) -> None:
         days = rules.days_by(self.day, guest.days, self.old_day)

@@ -40,7 +40,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
         self._dates_sent = [self.data.get("initial-show_date"), self.data.get("show_date")]
         self._stored_date = self.instance.show_date
         self._unit = unit_shown(self.data.get("unit"), self.instance.unit)
-        self._answers = {name: self.data.get(name) for name in ["move", "correct"]}
+        self._sent = self.data
         self._moved: list[Guest] = []
         self._missed: list[str] = []
         if self.is_bound:
@@ -153,9 +153,10 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
             if not (form.cleaned_data.get("DELETE") or form.was_typed("days")):
                 guests.append(form.instance)
         move = DateMove(old_day, day, guests)
-        if not move.guests or self._answers["correct"] == move.revision:
+        answer = move.answer(self._sent)
+        if not move.guests or answer == "correct":
             return
-        if move.faults or self._answers["move"] != move.revision:
+        if not answer:
             self.move = move
             raise ValidationError("Nothing is saved until you say whether the show has moved.")
         for guest, _, days, _ in move.guests:

@@ -1,6 +1,7 @@
 """One guest, typed or moved."""
 
 from copy import copy
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -9,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from config.formats.text import BadValue, tidy
-from config.web.forms import revision_of
+from config.web.forms import RevisionMixin
 from config.web.history.wording import display_value
 from talkshow import rules
 from talkshow.forms.numbers import NumbersForm, days_from_start, start_field
@@ -36,23 +37,21 @@ class EpisodeChoiceField(forms.ModelChoiceField[Episode]):
 class GuestForm(NumbersForm):
     """A guest on a screen of their own, or on their episode's page."""
 
-    offered = forms.CharField(widget=forms.HiddenInput, required=False)
-    """After a question about a move, the episode's id and the days that Lineup worked out."""
     show_dates = forms.CharField(widget=forms.HiddenInput, required=False)
     """The date that the form showed for each episode, by id. A script sends none."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        picker = self.fields.get("episode")
-        if isinstance(picker, EpisodeChoiceField):
-            episodes = picker.offer(including=self.instance.episode_id or 0)
-        else:
-            episodes = [self.instance.episode] if self.instance.episode_id else []
-        if picker and not self.instance.episode_id:
-            self.fields["starting_weight"].help_text = "For kilograms, add kg, as in 95 kg."
         self.initial["show_dates"] = urlencode(
-            {str(each.pk): each.show_date for each in episodes if each.show_date}
+            {str(each.pk): each.show_date for each in self.offer_episodes() if each.show_date}
         )
+
+    def offer_episodes(self) -> list[Episode]:
+        """Return the episodes that the form can put the guest in."""
+        return [self.instance.episode] if self.instance.episode_id else []
+
+    def check_move(self, episode: Episode) -> None:
+        """Check the days against a change of episode, in a form that allows one."""
 
     def clean(self) -> dict[str, Any] | None:
         guest = self.instance
@@ -60,9 +59,7 @@ class GuestForm(NumbersForm):
             episode.lock()
             others = episode.guests.exclude(pk=guest.pk).values_list("name", flat=True)
             check_name(self, tidy(self.cleaned_data.get("name", "")), set(others))
-            days = None if self.has_start else self.cleaned_data.get("days")
-            if guest.pk and "episode" in self.fields and days is not None:
-                self._check_days(episode, days)
+            self.check_move(episode)
             if self.was_typed("days") and self._rescheduled(episode):
                 self.add_error("days", date_question(episode, "these"))
         self.redraw_with(show_dates=self.initial["show_dates"])
@@ -72,14 +69,40 @@ class GuestForm(NumbersForm):
         shown = dict(parse_qsl(self.cleaned_data.get("show_dates", ""))).get(str(episode.pk))
         return bool(shown and episode.show_date) and shown != str(episode.show_date)
 
-    def _check_days(self, episode: Episode, sent: int) -> None:
-        """A move to another date stops once, unless the user typed the days for it."""
+
+@dataclass
+class _SuggestedDays(RevisionMixin):
+    """Days that Lineup worked out and put in the form, as opposed to days that were typed."""
+
+    days: int
+
+    def shown(self) -> object:
+        return self.days
+
+
+class GuestAdminForm(GuestForm):
+    """The admin's form for one guest, which can move them to another episode."""
+
+    revision = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def offer_episodes(self) -> list[Episode]:
+        picker = self.fields.get("episode")
+        if not isinstance(picker, EpisodeChoiceField):  # The user may only view.
+            return super().offer_episodes()
+        if not self.instance.episode_id:
+            self.fields["starting_weight"].help_text = "For kilograms, add kg, as in 95 kg."
+        return picker.offer(including=self.instance.episode_id or 0)
+
+    def check_move(self, episode: Episode) -> None:
+        """Stop a move to another date once, unless the user typed the days for it."""
         guest = self.instance
-        offered = self.cleaned_data["offered"]
-        typed = sent != guest.days and not offered.endswith(f" {sent}")
-        agreed = offered == f"{episode.pk} {sent}"
-        same_date = sent == guest.days and episode.show_date == guest.episode.show_date
-        if typed or agreed or same_date:
+        sent = self.cleaned_data.get("days")
+        if not guest.pk or self.has_start or sent is None:
+            return
+        if sent == guest.days and episode.show_date == guest.episode.show_date:
+            return
+        was_suggested = _SuggestedDays(sent).is_confirmed(self.cleaned_data)
+        if sent != guest.days and not was_suggested:
             return
         days = guest.days_on(episode)
         if days is None:
@@ -92,8 +115,9 @@ class GuestForm(NumbersForm):
                 f"By that show's date their {guest.days} days are {days}, "
                 f"and they weigh {weights.display(weight, self.shown_unit)}."
             )
-        self.redraw_with(days=days, offered=f"{episode.pk} {days}")
-        self.add_error("days", f"{said} Correct this, or save again to agree.")
+        if not (was_suggested and sent == days):
+            self.redraw_with(days=days, revision=_SuggestedDays(days).revision)
+            self.add_error("days", f"{said} Correct this, or save again to agree.")
 
 
 class GuestRowForm(GuestForm):
@@ -121,7 +145,7 @@ def check_name(form: forms.BaseForm, name: str, others: set[str], field: str = "
         form.add_error(field, str(error))
 
 
-class MoveForm(forms.Form):
+class MoveForm(RevisionMixin, forms.Form):
     """Once valid, `booked` is the guest as they would be in the other episode, unsaved."""
 
     episode = EpisodeChoiceField(Episode.objects.all(), label="To")
@@ -164,8 +188,6 @@ class MoveForm(forms.Form):
             raise ValidationError([f"On that date: {each}" for each in error.messages]) from error
         check_name(self, guest.name, set(episode.guests.values_list("name", flat=True)), "episode")
 
-    @property
-    def revision(self) -> str:
-        """What the preview showed."""
+    def shown(self) -> object:
         episode = self.booked.episode
-        return revision_of([episode.pk, episode.show_date, self.booked.describe()])
+        return [episode.pk, episode.show_date, self.booked.describe()]

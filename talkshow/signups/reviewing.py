@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from config.formats.text import BadValue, fold
-from config.web.forms import revision_of
+from config.web.forms import RevisionMixin
 from talkshow import rules
 from talkshow.models import Episode, Guest
 from talkshow.rules import plain_name
@@ -17,8 +17,10 @@ _AMBIGUOUS = (
 
 
 @dataclass
-class Review:
+class Review(RevisionMixin):
     """One waiting answer, as the episode now stands."""
+
+    revision_field = "shown"  # The reference gives it this name.
 
     answer: Answer
     guest: Guest | None
@@ -43,11 +45,10 @@ class Review:
         """Whether Accept all may take it."""
         return not (self.shares_name or self.problem)
 
-    @property
-    def revision(self) -> str:
-        """Changes with what it would overwrite, so that nothing is overwritten unseen."""
+    def shown(self) -> object:
+        """Return what accepting would overwrite, so that nothing is overwritten unseen."""
         guest = self.guest
-        return revision_of([self.answer.pk, guest and (guest.pk, guest.describe())])
+        return [self.answer.pk, guest and (guest.pk, guest.describe())]
 
 
 def review_answers(episode: Episode) -> list[list[Review]]:

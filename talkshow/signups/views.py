@@ -4,21 +4,18 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.views.generic import DetailView
 
 from config.formats.text import BadValue, counted
-from config.web.history.recording import Draft, changing
-from config.web.views.base import EditView, JobView
+from config.web.history.recording import CannotChange, Draft, changing
+from config.web.views.base import ButtonView, JobView
 from config.web.views.manage import public_link
 from talkshow.models import Episode
 from talkshow.signups.forms import AnotherPersonForm
 from talkshow.signups.models import Answer, SignupLink
 from talkshow.signups.reviewing import Review, accept, add_guest, review_answers
-
-_DECIDED = "That answer has been accepted or declined already."
 
 
 class SignupView(JobView, DetailView[Episode]):
@@ -41,46 +38,50 @@ class SignupView(JobView, DetailView[Episode]):
         )
 
 
-class _ButtonView(EditView):
-    """A button on the sign-up page, which acts with the episode locked."""
-
+class _SignupButtonView(ButtonView):
     model = Episode
 
-    def post(self, request: HttpRequest, pk: int, **kwargs: int) -> HttpResponse:
-        episode = get_object_or_404(Episode, pk=pk)
-        with changing(episode) as change:
-            self.act(episode, change)
-        return redirect(episode.url("signup"))
-
-    def act(self, episode: Episode, change: Draft) -> None:
-        raise NotImplementedError
+    def back(self) -> HttpResponseRedirect:
+        return HttpResponseRedirect(self.result.url("signup"))
 
 
-class OpenView(_ButtonView):
-    def act(self, episode: Episode, change: Draft) -> None:
-        SignupLink.objects.get_or_create(episode=episode)
-        change.unchanged_message = "The sign-up link is open."
+class OpenView(_SignupButtonView):
+    def act(self, change: Draft) -> None:
+        SignupLink.objects.get_or_create(episode=self.result)
+        messages.info(self.request, "The sign-up link is open.")
 
 
-class CloseView(_ButtonView):
-    def act(self, episode: Episode, change: Draft) -> None:
-        SignupLink.objects.filter(episode=episode).delete()
-        change.unchanged_message = "The sign-up link is closed."
+class CloseView(_SignupButtonView):
+    def act(self, change: Draft) -> None:
+        SignupLink.objects.filter(episode=self.result).delete()
+        messages.info(self.request, "The sign-up link is closed.")
 
 
-class _DecideView(_ButtonView):
+class _DecideView(_SignupButtonView):
     action = "add_row"
 
     def has_permission(self) -> bool:
         return super().has_permission() and self.may("change_row")
 
-    def find_review(self, episode: Episode) -> Review | None:
-        """Return the review of the answer in the address, if it still waits."""
-        for group in review_answers(episode):
+    def get_review(self) -> Review:
+        """Return the review of the answer in the address, or refuse if it no longer waits."""
+        for group in review_answers(self.result):
             for review in group:
                 if review.answer.pk == self.kwargs["answer"]:
                     return review
-        return None
+        raise CannotChange("That answer has been accepted or declined already.")
+
+    def mark_accepted(self, reviews: list[Review], change: Draft) -> None:
+        """Tie the answers to the change once it is stored, so that its undo makes them wait."""
+
+        def mark() -> None:
+            answers = Answer.objects.filter(pk__in=[review.answer.pk for review in reviews])
+            answers.update(accepted=True, change=change.recorded)
+            if not change.recorded:  # Only a single correction can leave the guests as they were.
+                said = f"Accepted. {reviews[0].guest} had those numbers already."
+                messages.info(self.request, said)
+
+        change.afterwards.append(mark)
 
 
 class _AskingView(_DecideView):
@@ -89,107 +90,83 @@ class _AskingView(_DecideView):
     template_name: str
 
     def get(self, request: HttpRequest, pk: int, answer: int) -> HttpResponse:
-        episode = get_object_or_404(Episode, pk=pk)
-        review = self.find_review(episode)
-        if not review:
-            messages.info(request, _DECIDED)
-            return redirect(episode.url("signup"))
-        return self.ask(episode, review)
+        try:
+            return self.ask(self.get_review())
+        except CannotChange as refusal:
+            messages.info(request, str(refusal))
+            return self.back()
 
-    def ask(self, episode: Episode, review: Review, **context: object) -> HttpResponse:
-        context = self.get_context_data(object=episode, review=review, **context)
+    def ask(self, review: Review, **context: object) -> HttpResponse:
+        context = self.get_context_data(object=self.result, review=review, **context)
         return render(self.request, self.template_name, context)
 
 
 class DeclineView(_AskingView):
     template_name = "talkshow/signup_decline.html"
 
-    def act(self, episode: Episode, change: Draft) -> None:
-        answers = Answer.objects.waiting().filter(episode=episode, pk=self.kwargs["answer"])
-        erased, _ = answers.delete()
-        change.unchanged_message = "Declined the answer, and erased it." if erased else _DECIDED
+    def act(self, change: Draft) -> None:
+        self.get_review().answer.delete()
+        messages.info(self.request, "Declined the answer, and erased it.")
 
 
-class _AcceptingView(_DecideView):
-    change: Draft
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """Ties the answers to the change for its undo, which can be done only once it is stored."""
-        self.accepted: list[int] = []
-        with transaction.atomic():
-            response = super().dispatch(request, *args, **kwargs)
-            if self.accepted:
-                answers = Answer.objects.filter(pk__in=self.accepted)
-                answers.update(accepted=True, change=self.change.recorded)
-        return response
-
-    def note_accepted(self, review: Review, change: Draft) -> None:
-        self.accepted.append(review.answer.pk)
-        self.change = change
-
-
-class AcceptView(_AcceptingView):
+class AcceptView(_DecideView):
     """Accepts one answer. Any others under its name go on waiting."""
 
-    def act(self, episode: Episode, change: Draft) -> None:
-        review = self.find_review(episode)
-        if not review:
-            change.unchanged_message = _DECIDED
-            return
-        shown = self.request.POST.get("shown", review.revision)
+    def act(self, change: Draft) -> None:
+        review = self.get_review()
         name = self.request.POST.get("spelling", review.spellings[0])
+        waits = f"The answer from {review.answer} still waits."
+        if review.is_stale(self.request.POST) or name not in review.spellings:
+            raise CannotChange(
+                f"{waits} Someone else has changed that guest. Check it, then accept again."
+            )
         try:
-            if shown != review.revision or name not in review.spellings:
-                raise BadValue("Someone else has changed that guest. Check it, then accept again.")
-            accept(episode, review, name)
+            accept(self.result, review, name)
         except BadValue as error:
-            change.unchanged_message = f"The answer from {review.answer} still waits. {error}"
-            return
-        self.note_accepted(review, change)
+            raise CannotChange(f"{waits} {error}") from error
+        self.mark_accepted([review], change)
         change.summary = f"Accepted {'a correction' if review.guest else 'the answer'} from {name}"
-        change.unchanged_message = f"Accepted. {name} had those numbers already."
 
 
-class AnotherPersonView(_AskingView, _AcceptingView):
+class AnotherPersonView(_AskingView):
     """Accepts an answer as a new guest, under a name that nobody else has."""
 
     template_name = "talkshow/signup_another.html"
 
-    def ask(self, episode: Episode, review: Review, **context: object) -> HttpResponse:
+    def ask(self, review: Review, **context: object) -> HttpResponse:
         context.setdefault("form", AnotherPersonForm(answer=review.answer))
-        return super().ask(episode, review, **context)
+        return super().ask(review, **context)
 
-    def post(self, request: HttpRequest, pk: int, **kwargs: int) -> HttpResponse:
-        episode = get_object_or_404(Episode, pk=pk)
-        with changing(episode) as change:
-            review = self.find_review(episode)
-            if not review:
-                change.unchanged_message = _DECIDED
-                return redirect(episode.url("signup"))
+    def post(self, request: HttpRequest, **kwargs: int) -> HttpResponse:
+        with changing(self.result) as change:
+            review = self.get_review()
             form = AnotherPersonForm(request.POST, answer=review.answer)
             if not form.is_valid():
-                return self.ask(episode, review, form=form)
+                return self.ask(review, form=form)
             name = form.cleaned_data["name"]
             try:
-                add_guest(episode, review, name)
+                add_guest(self.result, review, name)
             except BadValue as error:
                 form.add_error(None, str(error))
-                return self.ask(episode, review, form=form)
-            self.note_accepted(review, change)
+                return self.ask(review, form=form)
+            self.mark_accepted([review], change)
             change.summary = f"Accepted the answer from {review.answer} as a new guest, {name}"
-        return redirect(episode.url("signup"))
+        return self.back()
 
 
-class AcceptAllView(_AcceptingView):
+class AcceptAllView(_DecideView):
     """Accepts the answers that the page showed, if they fit and nobody else has their names."""
 
-    def act(self, episode: Episode, change: Draft) -> None:
-        shown = set(self.request.POST.getlist("shown"))
-        for group in review_answers(episode):
+    def act(self, change: Draft) -> None:
+        shown = set(self.request.POST.getlist(Review.revision_field))
+        accepted = []
+        for group in review_answers(self.result):
             for review in group:
                 if review.is_plainly_new and review.revision in shown:
                     with suppress(BadValue):  # It goes on waiting, and the page says why.
-                        add_guest(episode, review, review.answer.name)
-                        self.note_accepted(review, change)
-        change.summary = f"Accepted {counted(len(self.accepted), 'sign-up answer')}"
-        change.unchanged_message = f"{change.summary}. No guest changed."
+                        add_guest(self.result, review, review.answer.name)
+                        accepted.append(review)
+        change.summary = f"Accepted {counted(len(accepted), 'sign-up answer')}"
+        if not accepted:
+            raise CannotChange(f"{change.summary}. No guest changed.")
+        self.mark_accepted(accepted, change)

@@ -2,7 +2,8 @@ import pytest
 
 from config.web.history import recording
 from config.web.history.models import Change
-from config.web.history.undo import CannotUndo, undo
+from config.web.history.recording import CannotChange
+from config.web.history.undo import undo
 from inventory.models import Inventory
 from tests.helpers import fields, words
 from tests.imports.steps import say_yes
@@ -103,7 +104,7 @@ def test_a_faint_is_not_undone_to_a_max_that_has_risen_since(producer):
     faint = Change.objects.last()
     sent = {"text": "Name,IV,HP\nMew,10,155", "into": box.pk, "update": "on", "confirm": box.pk}
     producer.post("/inventory/import/", sent)
-    with pytest.raises(CannotUndo, match="Undo that one first"):
+    with pytest.raises(CannotChange, match="Undo that one first"):
         undo(faint)
     assert hp(box, "Mew") == (0, 155)
     undo(Change.objects.last())

@@ -38,22 +38,20 @@ def test_a_late_guest_is_added_and_corrected_on_the_episodes_page(producer, gues
 
 
 @pytest.mark.parametrize(
-    ("route", "button", "after"),
+    ("route", "after"),
     [
-        ("move", "move", [("Later", 148)]),
-        ("book", "book", [("Pilot", 180), ("Later", 148)]),
+        ("move", [("Later", 148)]),
+        ("book", [("Pilot", 180), ("Later", 148)]),
     ],
 )
-def test_moving_and_booking_preview_the_days_on_that_date(
-    producer, guest, later, route, button, after
-):
+def test_moving_and_booking_preview_the_days_on_that_date(producer, guest, later, route, after):
     url = guest.episode.url("move", guest.episode_id, guest.pk)
     assert "Later (2 April 2027)" in words(producer.get(url))
     shown = producer.post(url, {"episode": later.pk})
     assert ("210 − 62 = 148 lb" in words(shown), rows()) == (True, [("Pilot", 180)])
     url = guest.episode.url(route, guest.episode_id, guest.pk)
     assert f'action="{url}"' in shown.text
-    producer.post(url, fields(shown) | {button: shown.context["form"].revision})
+    producer.post(url, fields(shown) | {"revision": shown.context["form"].revision})
     assert rows() == after
 
 
@@ -62,7 +60,7 @@ def test_a_withdrawn_guest_stays_withdrawn_when_moved(producer, guest, later):
     url = guest.episode.url("move", guest.episode_id, guest.pk)
     shown = producer.post(url, {"episode": later.pk})
     assert "stay so if you move them" in words(shown)
-    producer.post(url, fields(shown) | {"move": shown.context["form"].revision})
+    producer.post(url, fields(shown) | {"revision": shown.context["form"].revision})
     assert later.guests.get().withdrawn
 
 
@@ -81,7 +79,7 @@ def test_a_weekly_episodes_deletion_is_undone_after_another_dates_joins(producer
 def test_a_move_is_asked_again_or_refused_when_it_no_longer_fits(producer, guest, later):
     url = guest.episode.url("move", guest.episode_id, guest.pk)
     sent = {"episode": later.pk}
-    sent["move"] = producer.post(url, sent).context["form"].revision
+    sent["revision"] = producer.post(url, sent).context["form"].revision
     for day, said in [
         ("2027-04-03", "147 lb"),
         ("2028-04-03", "under 1 lb"),

@@ -19,8 +19,7 @@ def episode(db):
 
 
 def answer(client, asked, button):
-    revision = asked.context["move"].revision
-    return client.post(asked.request["PATH_INFO"], fields(asked) | {button: revision})
+    return client.post(asked.request["PATH_INFO"], fields(asked) | {button: ""})
 
 
 def stored():

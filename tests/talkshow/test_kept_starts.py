@@ -86,7 +86,7 @@ def test_a_start_outlasts_a_time_with_no_date(producer, episode):
 def test_a_move_counts_from_the_start(producer, episode):
     url = episode.url("move", episode.pk, episode.guests.get().pk)
     shown = producer.post(url, {"episode": EpisodeFactory(show_date=RIGHT).pk})
-    producer.post(url, fields(shown) | {"move": shown.context["form"].revision})
+    producer.post(url, fields(shown) | {"revision": shown.context["form"].revision})
     assert una() == (57, START)
 
 

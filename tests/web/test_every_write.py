@@ -30,8 +30,8 @@ WRITES = {
     r".*/signup/(accept-all|.*/accept)/": [{}],
     r".*/signup/.*/another-person/": [{"name": "Zed"}],
     r".*/guests/<int:guest>/": [GUEST],
-    r".*/move/": [{"episode": "OTHER", "days": 9, "move": "PREVIEWED"}],
-    r".*/book/": [{"episode": "OTHER", "days": 9, "book": "PREVIEWED"}],
+    r".*/move/": [{"episode": "OTHER", "days": 9, "revision": "PREVIEWED"}],
+    r".*/book/": [{"episode": "OTHER", "days": 9, "revision": "PREVIEWED"}],
     r"campus/<int:pk>/phrases/": [{"extra_phrases": "Zed"}],
     r"campus/<int:pk>/phrases/(add|decline)/": [{"phrase": "under-construction"}],
     r"talkshow/<int:pk>/details/": [{"title": "Zed", "new_batch": "Zed"}],
@@ -125,8 +125,8 @@ def check_write(client, url, typed):
         for model in (model for job in all_jobs() for model in job.result_models):
             model.objects.update(caveats=[{"source": "f", "line": 1, "cause": "Skipped"}])
     before, last = records(), Change.objects.latest("pk").pk
-    for name in {"move", "book"} & set(typed):
-        typed[name] = client.post(url, typed).context["form"].revision
+    if "revision" in typed:
+        typed["revision"] = client.post(url, typed).context["form"].revision
     client.get("/")  # This shows the waiting messages, whose Undo buttons have fields too.
     page = client.get(url)
     form = fields(page)

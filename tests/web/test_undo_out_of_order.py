@@ -17,8 +17,9 @@ from config.imports.outcomes import ImportRequest
 from config.imports.steps import run_import
 from config.web.erasing import delete_for_good
 from config.web.history.models import Change
+from config.web.history.recording import CannotChange
 from config.web.history.trash import move_to_trash, restore
-from config.web.history.undo import CannotUndo, undo
+from config.web.history.undo import undo
 from config.web.jobs import get_job
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
@@ -155,7 +156,7 @@ def test_any_undo_is_right_or_names_the_change_in_its_way(db, job, seed):
         try:
             undo(colleague.rng.choice(recent))
             undone += 1
-        except CannotUndo as refusal:
+        except CannotChange as refusal:
             reason = str(refusal)
         else:
             reason = ""

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 
 from config.ops.middleware import Handler
 from config.web.history.models import Change, Receipt
-from config.web.history.recording import changing
+from config.web.history.recording import CannotChange, changing
 
 _Response = TypeVar("_Response", bound=HttpResponseBase)
 
@@ -30,28 +30,42 @@ def idempotency_key(get_response: Handler) -> Handler:
 
 
 def idempotent(
-    request: HttpRequest, handle: Callable[[], _Response]
+    request: HttpRequest,
+    handle: Callable[[], _Response],
+    after_refusal: Callable[[], HttpResponseRedirect] | None = None,
 ) -> _Response | HttpResponseRedirect:
-    """Run `handle` as the user's change. Sent again, its form leads where it did the first time."""
+    """Run `handle` as the user's change. Sent again, its form leads where it did the first time.
+
+    If `handle` raises CannotChange, `after_refusal` gives the response.
+    """
     if request.method != "POST":
         return handle()
     key = _request_key(request)
+    messages_before = len(messages.get_messages(request))
+    response: _Response | HttpResponseRedirect
     with transaction.atomic():
         receipt = Receipt.claim(key) if key else None
         if receipt and receipt.destination:
             announce(request, receipt.change, already_done(receipt.change))
             return HttpResponseRedirect(receipt.destination)
-        with changing(who=request.user.get_username()) as draft:
-            response = handle()
+        try:
+            with changing(who=request.user.get_username()) as draft:
+                response = handle()
+            made = next(iter(draft.made.values()), None)
+        except CannotChange as refusal:
+            if not after_refusal:
+                raise
+            messages.info(request, str(refusal))
+            response = after_refusal()
+            made = None
         address = response.get("Location")
         is_passed_on = response.status_code == 307  # A second press must be passed on too.
         if receipt and (draft.recorded or address) and not is_passed_on:
-            made = next(iter(draft.made.values()), None)
             receipt.settle(address or request.path, draft.recorded, made)
     if draft.recorded:
         announce(request, draft.recorded, f"{draft.recorded}.")
-    elif address:
-        announce(request, None, draft.unchanged_message)
+    elif address and len(messages.get_messages(request)) == messages_before:
+        messages.info(request, "Nothing needed changing.")
     return response
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -37,6 +37,10 @@ class Gone(Http404, ObjectDoesNotExist):
     """The result is in the trash, or deleted."""
 
 
+class CannotChange(Exception):
+    """The one way to refuse. The whole change is rolled back, and the user is told the message."""
+
+
 class Draft:
     """A change that is under way. `save()` and `delete()` tell it of their rows themselves."""
 
@@ -44,14 +48,14 @@ class Draft:
         self.who = who
         self.summary = ""
         """What was done, where the values alone wouldn't say it well."""
-        self.unchanged_message = "Nothing needed changing."
-        """What to tell the user if nothing is recorded."""
         self.undoes: Change | None = None
         self.recorded: Change | None = None
         self.made: dict[str, Tracked] = {}
         """New results, by key. Their rows needn't be watched."""
         self.readings: dict[str, object] = {}
         """By a result's key, what to store as its `LastReading`."""
+        self.afterwards: list[Callable[[], None]] = []
+        """These run in the change's transaction, once `recorded` is known."""
         self._locked: set[str] = set()
         self._before: defaultdict[type[Tracked], dict[int, Values | None]] = defaultdict(dict)
 
@@ -206,5 +210,7 @@ def changing(
                 draft._record()
                 if draft.readings:
                     LastReading.store(draft.readings, draft.recorded)
+                for step in draft.afterwards:
+                    step()
     finally:
         _open.reset(token)

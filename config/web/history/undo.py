@@ -13,17 +13,13 @@ from config.web.bulk import delete_rows, in_batches, insert_rows
 from config.web.history.conflicts import Footprint
 from config.web.history.diffs import Diff, RowChange, Steps, Values, snapshot_by_pk, tracked_fields
 from config.web.history.models import KEPT_FOR, Change, Entry
-from config.web.history.recording import Draft, changing
+from config.web.history.recording import CannotChange, Draft, changing
 from config.web.history.tracked import key_of, model_of, results_by_key
 from config.web.history.trash import move_to_trash
 from config.web.models import Result
 
 
-class CannotUndo(Exception):
-    """The message says why."""
-
-
-class RevivesLink(CannotUndo):
+class RevivesLink(CannotChange):
     """The undo would let those who had a revoked link to `result` read it again."""
 
     def __init__(self, result: Result) -> None:
@@ -32,7 +28,7 @@ class RevivesLink(CannotUndo):
 
 
 def undo(change: Change, *, revive: bool = False) -> None:
-    """Undo the change, or raise CannotUndo. A revoked share link comes back only with `revive`."""
+    """Undo the change, or raise CannotChange. A revoked link comes back only with `revive`."""
     with changing() as draft:
         results = _lock_results(change, draft)
         steps = _steps_to_undo(change)
@@ -68,11 +64,11 @@ def _lock_results(change: Change, draft: Draft) -> list[Result]:
 def _steps_to_undo(change: Change) -> Steps:
     stored = Change.objects.filter(pk=change.pk).first()
     if stored and stored.when <= timezone.now() - KEPT_FOR:
-        raise CannotUndo(f"This can no longer be undone: it is over {KEPT_FOR.days} days old.")
+        raise CannotChange(f"This can no longer be undone: it is over {KEPT_FOR.days} days old.")
     if not (stored and stored.steps and stored.needs):
-        raise CannotUndo("This can no longer be undone: part of it has been deleted for good.")
+        raise CannotChange("This can no longer be undone: part of it has been deleted for good.")
     if undoing := Change.objects.filter(undoes=change).first():
-        raise CannotUndo(f"That is already undone, {undoing.by_and_when}.")
+        raise CannotChange(f"That is already undone, {undoing.by_and_when}.")
     return Steps.unpack(stored.steps)
 
 
@@ -87,7 +83,7 @@ def _check_trash(steps: Steps, results: Sequence[Result]) -> None:
     }
     for result in results:
         if result.deleted_at and result.key not in coming_out:
-            raise CannotUndo(f"{quote(result.label)} is in the trash. Restore it first.")
+            raise CannotChange(f"{quote(result.label)} is in the trash. Restore it first.")
 
 
 def _check_links(steps: Steps) -> None:
@@ -145,11 +141,11 @@ def _later_changes(change: Change) -> list[int]:
     return [pk for pk in standing if pk > change.pk]
 
 
-def _blocked_by(later: Change | None) -> CannotUndo:
+def _blocked_by(later: Change | None) -> CannotChange:
     if not later:
-        return CannotUndo("Nothing was undone: these records have changed since.")
+        return CannotChange("Nothing was undone: these records have changed since.")
     advice = " Undo that one first." if later.needs else ""
-    return CannotUndo(
+    return CannotChange(
         f"Nothing was undone, because of a later change {later.by_and_when}: {later}.{advice}"
     )
 

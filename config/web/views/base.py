@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 from django.contrib.auth.mixins import PermissionRequiredMixin
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
 from django.views.generic import FormView, UpdateView
 from django.views.generic.base import ContextMixin, View
 
 from config.web.history.idempotency import idempotent
-from config.web.history.recording import changing
+from config.web.history.recording import Draft, changing
 from config.web.history.trash import restore
 from config.web.jobs import JobConfig, get_job
 from config.web.permissions import allowed_actions
@@ -94,9 +94,23 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
 
 
 class EditView(JobView):
-    """Handles a POST as one change by its user, once, however often it is sent."""
+    """Handles a POST as one change by its user, once, however often it is sent.
+
+    To refuse, raise CannotChange with the reason.
+    """
 
     action = "change"
+
+    @cached_property
+    def result(self) -> Any:
+        return get_object_or_404(self.model, pk=self.kwargs["pk"])
+
+    def back(self) -> HttpResponseRedirect:
+        """Return the way to the page that the request came from."""
+        return HttpResponseRedirect(self.result.url() + self.place)
+
+    def after_refusal(self) -> HttpResponseRedirect:
+        return self.back()
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         handle = partial(super().dispatch, request, *args, **kwargs)
@@ -104,4 +118,16 @@ class EditView(JobView):
             with changing(who=request.user.get_username()):
                 for trashed in self.model.in_trash().filter(pk=kwargs["pk"]):
                     restore(trashed)
-        return idempotent(request, handle)
+        return idempotent(request, handle, self.after_refusal)
+
+
+class ButtonView(EditView):
+    """A button that acts with its result locked, and then leads back."""
+
+    def post(self, request: HttpRequest, **kwargs: int) -> HttpResponseBase:
+        with changing(self.result) as change:
+            self.act(change)
+        return self.back()
+
+    def act(self, change: Draft) -> None:
+        raise NotImplementedError

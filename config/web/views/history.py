@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib.auth.views import RedirectURLMixin
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.generic import DetailView
 
 from config.formats.text import to_number
-from config.web.forms import TickField
+from config.web.forms import is_ticked
 from config.web.history.models import Change, Entry
-from config.web.history.recording import changing
-from config.web.history.undo import CannotUndo, RevivesLink, results_of, undo
+from config.web.history.recording import CannotChange, changing
+from config.web.history.undo import RevivesLink, results_of, undo
 from config.web.models import Result
 from config.web.views.base import EditView, JobView
 
@@ -34,34 +33,32 @@ class HistoryView(JobView, DetailView[Result]):
         return super().get_context_data(page=page, rows=rows, here=self.request.path, **kwargs)
 
 
-class _UndoForm(forms.Form):
-    revive = TickField()
-
-
 class UndoView(EditView, RedirectURLMixin):
     action = "undo"
 
     def get(self, request: HttpRequest, pk: int) -> HttpResponse:
-        """As on Back from its question."""
-        return redirect(get_object_or_404(self.model, pk=pk).url("history"))
+        """Show the history to a browser that goes Back from the question about a link."""
+        return redirect(self.result.url("history"))
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result: Result = get_object_or_404(self.model.with_trash(), pk=pk)
-        with changing() as draft:
-            draft.lock(result, trashed=True)
+        self.result = get_object_or_404(self.model.with_trash(), pk=pk)
+        with changing(self.result, trashed=True):
+            change = self._chosen()
             try:
-                change = self._chosen(result)
-                undo(change, revive=_UndoForm(request.POST)["revive"].data)
+                undo(change, revive=is_ticked(request.POST.get("revive")))
             except RevivesLink as error:
                 return self._ask_to_revive(change, error.result)
-            except CannotUndo as error:
-                draft.unchanged_message = str(error)
-        result.refresh_from_db()
-        if not result.deleted_at:
-            return redirect(self.get_redirect_url() or result)
-        others = [result.parent, *(results_of(draft.undoes) if draft.undoes else [])]
-        remaining = [each for each in others if each and not each.deleted_at]
-        return redirect(remaining[0] if remaining else f"{self.job.label}:list")
+        return self.back(*results_of(change))
+
+    def back(self, *others: Result) -> HttpResponseRedirect:
+        """Lead to the result or, if that is in the trash, to the nearest one that isn't."""
+        self.result.refresh_from_db()
+        if not self.result.deleted_at:
+            return redirect(self.get_redirect_url() or self.result)
+        for other in [self.result.parent, *others]:
+            if other and not other.deleted_at:
+                return redirect(other)
+        return redirect(f"{self.job.label}:list")
 
     def _ask_to_revive(self, change: Change, shared: Result) -> HttpResponse:
         # A script must see a refusal, but htmx draws only a success.
@@ -69,14 +66,17 @@ class UndoView(EditView, RedirectURLMixin):
         context = self.get_context_data(object=shared, change=change)
         return render(self.request, "web/revive_link.html", context, status=status)
 
-    def _chosen(self, result: Result) -> Change:
-        changes = Change.objects.to(result.key)
-        named = self.request.POST.get("change")
-        pks = [to_number(named)] if named else changes.standing()[-1:]
-        if not (change := changes.filter(pk__in=pks).first()):
-            raise CannotUndo(
-                "There is no such change to undo." if named else "Nothing is left to undo."
-            )
+    def _chosen(self) -> Change:
+        """Return the change that the request names, or else the latest that is in effect."""
+        changes = Change.objects.to(self.result.key)
+        if named := self.request.POST.get("change"):
+            change = changes.filter(pk=to_number(named)).first()
+            if not change:
+                raise CannotChange("There is no such change to undo.")
+        elif standing := changes.standing():
+            change = changes.get(pk=standing[-1])
+        else:
+            raise CannotChange("Nothing is left to undo.")
         if change.needs and not change.allows_undo(self.request.user):
             raise PermissionDenied
         return change

@@ -4,18 +4,17 @@ from typing import Any
 
 from django.conf import settings
 from django.forms import ModelForm, modelform_factory
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.views.generic import DeleteView, UpdateView
-from django.views.generic.detail import SingleObjectMixin
 
 from config.formats.text import counted, quote
-from config.web.forms import GuardedForm, refuse_unknown_fields, revision_of
-from config.web.history.recording import changing
+from config.web.forms import GuardedForm, RevisionMixin, refuse_unknown_fields
+from config.web.history.recording import CannotChange, Draft, changing
 from config.web.history.trash import move_to_trash
 from config.web.models import Result, new_token
 from config.web.share_form import ShareForm
-from config.web.views.base import EditView
+from config.web.views.base import ButtonView, EditView
 
 
 class RenameView(EditView, UpdateView[Result, ModelForm[Result]]):
@@ -81,26 +80,25 @@ class ShareView(EditView, UpdateView[Result, ModelForm[Result]]):
         return "Made a share link"
 
 
-class RevokeView(EditView, SingleObjectMixin[Result]):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result = self.get_object()
-        with changing(result) as change:
-            change.summary = "Revoked the share link"
-            result.share_token = None
-            result.save(update_fields=["share_token"])
-        return redirect(result.url("share"))
+class RevokeView(ButtonView):
+    def act(self, change: Draft) -> None:
+        change.summary = "Revoked the share link"
+        self.result.share_token = None
+        self.result.save(update_fields=["share_token"])
+
+    def back(self) -> HttpResponseRedirect:
+        return HttpResponseRedirect(self.result.url("share"))
 
 
-class DismissView(EditView, SingleObjectMixin[Result]):
-    def post(self, request: HttpRequest, pk: int) -> HttpResponse:
-        result = self.get_object()
-        with changing(result) as change:
-            change.summary = f"Dismissed {counted(len(result.warnings), 'warning')}"
-            # Not those of an import that has arrived since the page was drawn.
-            current = revision_of(result.caveats)
-            if request.POST.get("seen", current) == current:
-                result.caveats = []
-                result.save(update_fields=["caveats"])
-            else:
-                change.unchanged_message = "The warnings have changed since, so they stay."
-        return redirect(result)
+class DismissView(RevisionMixin, ButtonView):
+    """Dismisses the warnings, but not those of an import that came after the page was drawn."""
+
+    def shown(self) -> object:
+        return self.result.caveats
+
+    def act(self, change: Draft) -> None:
+        if self.is_stale(self.request.POST):
+            raise CannotChange("The warnings have changed since, so they stay.")
+        change.summary = f"Dismissed {counted(len(self.result.warnings), 'warning')}"
+        self.result.caveats = []
+        self.result.save(update_fields=["caveats"])

@@ -6,18 +6,17 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect
 from django.views.generic import UpdateView
 
-from config.web.forms import refuse_unknown_fields, revision_of
-from config.web.history.recording import Draft, changing
+from config.web.forms import RevisionMixin, refuse_unknown_fields
+from config.web.history.recording import CannotChange, Draft, changing
 from config.web.models import Editable, Member
 from config.web.views.base import EditView
 
 _Row = TypeVar("_Row", bound=Editable)
 
 
-class _RowView(EditView):
+class _RowView(RevisionMixin, EditView):
     """For routes with the result's `pk` and, named after its model, a row's id."""
 
     action = "change_row"
@@ -39,7 +38,6 @@ class _RowView(EditView):
 
     def get_object(self, queryset: object = None) -> Any:
         """A row that has gone meanwhile comes back unsaved, so that typing for it isn't lost."""
-        self.result = get_object_or_404(self.model, pk=self.kwargs["pk"])
         if self.request.method == "POST":
             self.result.lock()
         model = self.row_model
@@ -47,17 +45,18 @@ class _RowView(EditView):
         stored = model._default_manager.filter(pk=self.row_id, **in_result).first()
         row = stored or model(**in_result)
         # Taken now, before a form writes its typing to the row.
-        self.revision = revision_of(model_to_dict(row))
+        self._stored_values = model_to_dict(row)
         return row
 
-    def back(self) -> HttpResponseRedirect:
-        return HttpResponseRedirect(self.result.url() + self.place)
+    def get_stored_row(self) -> Any:
+        """Return the route's row, or refuse if it has gone."""
+        row = self.get_object()
+        if not row.pk:
+            raise CannotChange(self.gone)
+        return row
 
-    def refuse(self, reason: str) -> HttpResponseRedirect:
-        """Go back with nothing changed, and say why."""
-        with changing() as change:
-            change.unchanged_message = reason
-        return self.back()
+    def shown(self) -> object:
+        return self._stored_values
 
 
 class RowFormView(_RowView, UpdateView[Any, Any]):
@@ -92,11 +91,8 @@ class RowActionView(_RowView, Generic[_Row]):
 
     def post(self, request: HttpRequest, **kwargs: int) -> HttpResponse:
         refuse_unknown_fields(request)
-        row = self.get_object()
-        if not row.pk:
-            return self.refuse(self.gone)
         with changing() as change:
-            self.act(row, change)
+            self.act(self.get_stored_row(), change)
         return self.back()
 
     def act(self, row: _Row, change: Draft) -> None:
@@ -110,18 +106,19 @@ class RemoveRowView(_RowView):
     editor_route = "edit"
 
     def post(self, request: HttpRequest, **kwargs: int) -> HttpResponse:
-        row = self.get_object()
-        if not row.pk:
-            return self.refuse(self.gone)
-        if request.POST.get("revision", self.revision) == self.revision:
-            row.delete()
-            return self.back()
-        with changing() as change:
-            change.unchanged_message = (
+        row = self.get_stored_row()
+        if self.is_stale(request.POST):
+            raise CannotChange(
                 f"Someone else changed {row.label} after you opened this, so nothing was "
                 "removed. Check it, then press Remove again."
             )
-        # An editor's fields go on to it with the request, so that it shows the typing again.
-        from_editor = any(name.startswith("initial-") for name in request.POST)
-        editor = self.result.url(self.editor_route, self.result.pk, row.pk) + self.place
-        return redirect(editor, preserve_request=from_editor)
+        row.delete()
+        return self.back()
+
+    def after_refusal(self) -> HttpResponseRedirect:
+        """Lead to the row's editor, with any of its fields, so that it shows the typing again."""
+        if not self._stored_values["id"]:
+            return self.back()
+        from_editor = any(name.startswith("initial-") for name in self.request.POST)
+        editor = self.result.url(self.editor_route, self.result.pk, self.row_id) + self.place
+        return HttpResponseRedirect(editor, preserve_request=from_editor)
