@@ -80,7 +80,7 @@ def public_url() -> SplitResult | None:
 
 def stall_seconds() -> int:
     value = _get("LINEUP_STALL_SECONDS") or "60"
-    if not re.fullmatch(r"[1-9]\d?|1[01]\d|120", value):
+    if not (value.isdecimal() and 1 <= int(value) <= 120):
         raise ImproperlyConfigured(f"LINEUP_STALL_SECONDS must be from 1 to 120, not {value!r}.")
     return int(value)
 
@@ -155,13 +155,16 @@ def _stored_key(path: Path) -> str:
             locks.lock(lock, locks.LOCK_EX)
             if not path.exists():  # Another process may have made it meanwhile.
                 _write_key(path)
-    if key := path.read_text().strip():
-        return key
-    raise ImproperlyConfigured(f"The secret key in {path} is empty. Delete it to get a new one.")
+    key = path.read_text().strip()
+    if not key:
+        raise ImproperlyConfigured(
+            f"The secret key in {path} is empty. Delete it to get a new one."
+        )
+    return key
 
 
 def _write_key(path: Path) -> None:
-    """Under another name first, so that nobody reads half a key."""
+    """Write a new key under another name first, so that nobody reads half of it."""
     draft = path.with_suffix(".new")
     draft.touch(mode=0o600)
     with draft.open("w") as file:

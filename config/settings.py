@@ -44,7 +44,7 @@ INSTALLED_APPS = [
     "campus.apps.CampusConfig",
     "config.imports",
     "config.web",
-    "config.accounts",  # Before ops, whose `serve` it extends.
+    "config.accounts",
     "config.ops",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -20,13 +20,7 @@ from django.shortcuts import get_object_or_404
 from config.accounts.forms import AccessForm
 from config.accounts.models import AccessToken
 from config.accounts.revoking import keep_tokens, revoke_for_new_password
-from config.accounts.roles import (
-    Access,
-    access_by_job,
-    edits,
-    lock_owners,
-    ready_made_groups,
-)
+from config.accounts.roles import Access, access_by_job, edits, lock_owners, ready_made_groups
 from config.formats.text import counted, to_number
 from config.web.forms import TickField
 from config.web.permissions import OWNER
@@ -40,10 +34,11 @@ admin.site.unregister(User)
 admin.site.register(AccessAttempt, AccessAttemptAdmin)
 
 _ACCESS_FIELDS = list(AccessForm.declared_fields)
-_ACCESS_HELP = (
-    "View reads and downloads. Edit also changes things, here in the admin too. "
-    "A superuser has every app, whatever these say."
-)
+_ACCESS: Any = {
+    "fields": _ACCESS_FIELDS,
+    "description": "View reads and downloads. Edit also changes things, here in the admin too. "
+    "A superuser has every app, whatever these say.",
+}
 
 
 @admin.site.admin_view
@@ -58,7 +53,9 @@ def view_on_site(request: HttpRequest, content_type_id: str, object_id: str) -> 
 @transaction.atomic
 def _check_another_owner_stays(user: User) -> None:
     # Locked, so that two owners can't each step down trusting the other to stay.
-    if [each for each in lock_owners() if each == user or each.has_usable_password()] == [user]:
+    owners = lock_owners()
+    others = [owner for owner in owners if owner != user and owner.has_usable_password()]
+    if user in owners and not others:
         raise ValidationError(
             "This is the only account that can manage users. Make another a superuser first."
         )
@@ -69,11 +66,11 @@ class _AccessByJobForm(AccessForm, ModelForm[User]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        held = access_by_job(self.instance.groups.all() if self.instance.pk else [])
-        self.initial = {**self.initial, **{job.label: access for job, access in held.items()}}
-        for name in _ACCESS_FIELDS:
+        groups = self.instance.groups.all() if self.instance.pk else []
+        for job, access in access_by_job(groups).items():
+            self.initial[job.label] = access
             # So that a change is one from what the page showed, even if it is sent twice.
-            self.fields[name].show_hidden_initial = True
+            self.fields[job.label].show_hidden_initial = True
 
     def clean(self) -> dict[str, Any] | None:
         data = self.cleaned_data
@@ -106,7 +103,8 @@ class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
         return user
 
     def clean_usable_password(self) -> str:
-        if (usable := str(self.cleaned_data["usable_password"])) == "false":
+        usable: str = self.cleaned_data["usable_password"]
+        if usable == "false":
             _check_another_owner_stays(self.user)
         return usable
 
@@ -125,13 +123,13 @@ class ColleagueAdmin(UserAdmin[User]):
     list_filter = ["groups", "is_active"]
     add_fieldsets = [
         (None, {"fields": ["username", "password1", "password2"]}),
-        ("Access", {"fields": [*_ACCESS_FIELDS], "description": _ACCESS_HELP}),
+        ("Access", _ACCESS),
         ("More", {"classes": ["collapse"], "fields": ["groups"]}),
     ]
     add_form_template = "admin/change_form.html"
     fieldsets = [
         (None, {"fields": ["username", "password", "is_active", "is_superuser"]}),
-        ("Access", {"fields": [*_ACCESS_FIELDS], "description": _ACCESS_HELP}),
+        ("Access", _ACCESS),
         (
             "More",
             {
@@ -153,7 +151,9 @@ class ColleagueAdmin(UserAdmin[User]):
         return super().get_queryset(request).prefetch_related("groups")
 
     def role(self, user: User) -> str:
-        return "Owner" if user.is_superuser else ", ".join(map(str, user.groups.all())) or "None"
+        if user.is_superuser:
+            return "Owner"
+        return ", ".join(map(str, user.groups.all())) or "None"
 
     @admin.action(permissions=["change"], description="Revoke selected users' access tokens")
     def _revoke_tokens(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -173,15 +173,13 @@ class ColleagueAdmin(UserAdmin[User]):
     def formfield_for_manytomany(
         self, db_field: "ManyToManyField[Model, Model]", request: HttpRequest, **kwargs: Any
     ) -> "ModelMultipleChoiceField[Model] | None":
-        if db_field.name != "groups":
-            return super().formfield_for_manytomany(db_field, request, **kwargs)
-        return super().formfield_for_manytomany(
-            db_field,
-            request,
-            widget=CheckboxSelectMultiple,
-            help_text="Producers edit every app, and Viewers view every app. "
-            "Changing the access above chooses among the ready-made groups for you.",
-        )
+        if db_field.name == "groups":
+            kwargs["widget"] = CheckboxSelectMultiple
+            kwargs["help_text"] = (
+                "Producers edit every app, and Viewers view every app. "
+                "Changing the access above chooses among the ready-made groups for you."
+            )
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def save_model(
         self, request: HttpRequest, obj: User, form: ModelForm[User], change: bool
@@ -189,10 +187,12 @@ class ColleagueAdmin(UserAdmin[User]):
         """Editors and superusers get access to the admin, and lose it with their role."""
         # As the page showed it, since a form that is sent twice repeats its old staff status.
         shown = [form.data.get(form.add_initial_prefix(name)) for name in _ACCESS_FIELDS]
-        was = Access.EDIT in shown if any(shown) else change and edits(obj.groups.all())
-        now = edits(form.cleaned_data["groups"])
-        if was != now or "is_superuser" in form.changed_data:
-            obj.is_staff = now or obj.is_superuser
+        was_editor = Access.EDIT in shown
+        if change and not any(shown):
+            was_editor = edits(obj.groups.all())
+        is_editor = edits(form.cleaned_data["groups"])
+        if was_editor != is_editor or "is_superuser" in form.changed_data:
+            obj.is_staff = is_editor or obj.is_superuser
         super().save_model(request, obj, form, change)
 
     def response_add(

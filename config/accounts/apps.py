@@ -7,9 +7,9 @@ class AccountsConfig(AppConfig):
     name = "config.accounts"
 
     def ready(self) -> None:
-        from config.accounts.attempts import clear_old_attempts
         from config.accounts.revoking import revoke_for_lost_status
         from config.accounts.roles import create_groups
+        from config.accounts.signing_in import clear_old_attempts
         from config.web.erasing import clearing_expired
 
         # Only apps with models get the signal. The jobs' permissions exist by this one's turn.

@@ -17,19 +17,19 @@ class AccessForm(forms.Form):
     """Has a field for each job, under the job's label."""
 
     def chosen_groups(self) -> list[Group]:
-        chosen = {job: self.cleaned_data.get(job.label) or Access.NONE for job in all_jobs()}
-        return [group_for(job, access) for job, access in chosen.items() if access != Access.NONE]
+        groups = []
+        for job in all_jobs():
+            access = self.cleaned_data.get(job.label)
+            if access in (Access.VIEW, Access.EDIT):
+                groups.append(group_for(job, access))
+        return groups
 
 
 # Declared on the class, because that is where the admin looks for its fieldsets' fields.
-AccessForm.declared_fields.update(
-    {
-        job.label: forms.ChoiceField(
-            label=job.verbose_name, choices=Access.choices, initial=Access.NONE, required=False
-        )
-        for job in all_jobs()
-    }
-)
+for _job in all_jobs():
+    AccessForm.declared_fields[_job.label] = forms.ChoiceField(
+        label=_job.verbose_name, choices=Access.choices, initial=Access.NONE, required=False
+    )
 
 
 class InvitationForm(AccessForm, forms.ModelForm[Invitation]):

@@ -12,14 +12,13 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
     # Any, since Django's type hints allow only a redirect here.
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        typed = [
-            (name, value)
-            for name, values in request.POST.lists()
-            for value in values
-            if name != "csrfmiddlewaretoken"
-        ]
+        typed = []
+        for name, values in request.POST.lists():
+            if name != "csrfmiddlewaretoken":
+                typed += [(name, value) for value in values]
+        has_password = any("password" in name for name in request.POST)
         from_a_browser = "text/html" in request.headers.get("Accept", "")
-        if not (typed and from_a_browser) or any("password" in name for name, _ in typed):
+        if has_password or not typed or not from_a_browser:
             return super().handle_no_permission(request, view_func)
         context = {
             "form": AuthenticationForm(request),

@@ -1,6 +1,7 @@
 import secrets
 from datetime import datetime, timedelta
 from hashlib import sha256
+from typing import Self
 
 from django.contrib.auth.models import Group, User
 from django.db import models
@@ -37,7 +38,7 @@ class AccessToken(models.Model):
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def usable(self) -> "InvitationQuerySet":
+    def usable(self) -> Self:
         return self.filter(
             models.Q(user=None) | models.Q(user__is_active=True),
             expires_at__gt=now(),

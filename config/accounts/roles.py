@@ -21,7 +21,7 @@ class Access(TextChoices):
 
 
 def lock_owners() -> list[User]:
-    """Other changes to owners or their links then wait until this transaction ends.
+    """Return the owners, and hold off changes to them or their links until the transaction ends.
 
     With one lock for them all, there is no order to get wrong.
     """
@@ -29,7 +29,7 @@ def lock_owners() -> list[User]:
 
 
 def ready_made_groups() -> dict[str, tuple[Access, list[JobConfig]]]:
-    """Each group's name, with the access that it gives and the jobs that it gives it to."""
+    """Return each group's name, with the access that it gives and the jobs that it gives it to."""
     groups = {PRODUCERS: (Access.EDIT, all_jobs()), VIEWERS: (Access.VIEW, all_jobs())}
     for job in all_jobs():
         for access in [Access.VIEW, Access.EDIT]:
@@ -38,30 +38,32 @@ def ready_made_groups() -> dict[str, tuple[Access, list[JobConfig]]]:
 
 
 def create_groups(using: str = DEFAULT_DB_ALIAS, **kwargs: Any) -> None:
-    if (state := kwargs.get("apps")) and not {"auth", "contenttypes"} <= set(state.all_models):
+    state = kwargs.get("apps")
+    if state and not {"auth", "contenttypes"} <= set(state.all_models):
         return  # A partial migration has not made the tables yet.
     for name in ready_made_groups():
         _create_group(name, using)
 
 
 def group_for(job: JobConfig, access: Access) -> Group:
-    """Made again if an owner has deleted or renamed it."""
+    """Return a ready-made group, which is made again if an owner has deleted or renamed it."""
     name = _group_name(job, access)
     return Group.objects.filter(name=name).first() or _create_group(name)
 
 
 def access_by_job(groups: Iterable[Group]) -> dict[JobConfig, Access]:
-    """What the ready-made ones among these groups give together."""
+    """Return the access that the ready-made ones among these groups give together."""
     names = {group.name for group in groups}
     found = dict.fromkeys(all_jobs(), Access.NONE)
     for name, (access, jobs) in ready_made_groups().items():
-        if name in names:
-            found |= {job: access for job in jobs if found[job] != Access.EDIT}
+        for job in jobs:
+            if name in names and found[job] != Access.EDIT:
+                found[job] = access
     return found
 
 
 def edits(groups: Iterable[Group]) -> bool:
-    """Whoever edits any job gets the admin."""
+    """Return whether these groups edit any job, and so get the admin."""
     return Access.EDIT in access_by_job(groups).values()
 
 

@@ -1,18 +1,20 @@
-"""The first account's link, and where a sign-in comes from."""
+"""The first account's link, and the pause after failed sign-ins."""
 
 from ipaddress import IPv6Address, IPv6Network, ip_address
 
+from axes.models import AccessAttempt
 from axes.utils import reset
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import HttpRequest
+from django.utils import timezone
 
 from config.accounts.revoking import revoke_for_new_password
 from config.web.models import WelcomeLink
 
 
 def welcome_link() -> str | None:
-    """The path that makes the first account, while there is none."""
+    """Return the path that makes the first account, while there is none."""
     if User.objects.exists():
         WelcomeLink.objects.all().delete()
         return None
@@ -21,7 +23,10 @@ def welcome_link() -> str | None:
 
 
 def client_address(request: HttpRequest) -> str | None:
-    """Behind the proxy, the address that it appended. Earlier ones are the client's own claims."""
+    """Return where a request came from.
+
+    Behind the proxy, that is the address that it appended. Earlier ones are the client's claims.
+    """
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
     for text in [forwarded.rpartition(",")[2].strip(), request.META.get("REMOTE_ADDR", "")]:
         try:
@@ -34,6 +39,12 @@ def client_address(request: HttpRequest) -> str | None:
             address = address.ipv4_mapped or network.network_address
         return str(address)
     return None
+
+
+def clear_old_attempts(**kwargs: object) -> None:
+    """Delete the failed sign-ins that no longer count, since a name may be a mistyped password."""
+    cutoff = timezone.now() - settings.AXES_COOLOFF_TIME
+    AccessAttempt.objects.filter(attempt_time__lt=cutoff).delete()
 
 
 class LiftLockout:

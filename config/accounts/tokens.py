@@ -1,6 +1,7 @@
 """Access tokens: their page, and how a request is let in by one."""
 
 from collections.abc import Callable
+from typing import cast
 
 from django.conf import settings
 from django.contrib import messages
@@ -24,7 +25,7 @@ class TokensView(CreateView[AccessToken, ModelForm[AccessToken]]):
 
     def form_valid(self, form: ModelForm[AccessToken]) -> HttpResponse:
         token = form.instance
-        token.user = User.objects.get(username=self.request.user.get_username())
+        token.user = cast(User, self.request.user)
         if token.user.access_tokens.filter(name=token.name).exists():
             form.add_error("name", "You have a token of this name. Revoke it, or choose another.")
             return self.form_invalid(form)
@@ -33,8 +34,7 @@ class TokensView(CreateView[AccessToken, ModelForm[AccessToken]]):
 
 @require_POST
 def revoke_token(request: HttpRequest, access_token: int) -> HttpResponse:
-    own = AccessToken.objects.filter(user__username=request.user.get_username())
-    own.filter(pk=access_token).delete()
+    cast(User, request.user).access_tokens.filter(pk=access_token).delete()
     messages.success(request, "The token is revoked.")
     return redirect("tokens")
 
@@ -50,14 +50,16 @@ class BearerMiddleware(MiddlewareMixin):
     def process_view(
         self, request: _ScriptRequest, view: Callable[..., object], *args: object
     ) -> HttpResponse | None:
-        if (text := _token(request)) is None or not getattr(view, "login_required", True):
+        text = _token(request)
+        if text is None or not getattr(view, "login_required", True):
             return None
         if not getattr(view, "takes_tokens", False):
             return _unauthorized("A token works only for imports, exports and list.json.")
         if not text:
             return _unauthorized("Send the header as 'Authorization: Bearer' and then your token.")
         owners = User.objects.filter(is_active=True, access_tokens__digest=token_digest(text))
-        if not (owner := owners.first()):
+        owner = owners.first()
+        if not owner:
             return _unauthorized("This token is mistyped or revoked, or its owner is deactivated.")
         request.user = owner
         request.by_token = request.csrf_processing_done = True
@@ -83,18 +85,20 @@ class BearerMiddleware(MiddlewareMixin):
 
 
 def _token(request: HttpRequest) -> str | None:
-    """What a script sent as its token, which may be nothing of use. None if this is no script."""
+    """Return what a script sent as its token, which may be empty, or None if this is no script."""
     if "Authorization" not in request.headers:
         return None
     scheme, _, credentials = request.headers["Authorization"].partition(" ")
-    text = credentials.strip() if scheme.lower() == "bearer" else None
-    if text and text.startswith(TOKEN_PREFIX):
+    is_bearer = scheme.lower() == "bearer"
+    text = credentials.strip() if is_bearer else ""
+    if text.startswith(TOKEN_PREFIX):
         return text
     # A proxy in front may send an Authorization header of its own along with a browser's session.
     if _is_for_scripts(request.path_info):
-        is_signed_in = hasattr(request, "user") and request.user.is_authenticated
-        return None if is_signed_in else text or ""
-    return None if settings.SESSION_COOKIE_NAME in request.COOKIES else text
+        is_script = not (hasattr(request, "user") and request.user.is_authenticated)
+    else:
+        is_script = is_bearer and settings.SESSION_COOKIE_NAME not in request.COOKIES
+    return text if is_script else None
 
 
 def _is_for_scripts(path: str) -> bool:

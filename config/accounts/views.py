@@ -42,7 +42,8 @@ class SignInView(LoginView):
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_valid(form)
         with suppress(ValueError, TypeError, RecursionError):
-            typed = [(str(k), str(v)) for k, v in json.loads(self.request.POST.get("waiting", ""))]
+            waiting = json.loads(self.request.POST.get("waiting", ""))
+            typed = [(str(name), str(value)) for name, value in waiting]
             context = {"typed": typed, "action": self.get_success_url()}
             return render(self.request, "registration/resend.html", context)
         return response
@@ -67,7 +68,9 @@ class WelcomeView(FormView[UserCreationForm[User]]):
         # Of two requests that race, the second waits here and then finds the link gone.
         self.link = WelcomeLink.objects.select_for_update().filter(token=kwargs["token"])
         if not self.link or User.objects.exists():
-            return self.spent()
+            if _sign_in_again(request) or request.user.is_authenticated:
+                return redirect("home")
+            return error_page(404, "This link doesn't work", "It is mistyped, or it has been used.")
         return super().dispatch(request, *args, **kwargs)
 
     def form_valid(self, form: UserCreationForm[User]) -> HttpResponse:
@@ -76,11 +79,6 @@ class WelcomeView(FormView[UserCreationForm[User]]):
         login(self.request, form.save(), backend=_BACKEND)
         return redirect("home")
 
-    def spent(self) -> HttpResponse:
-        if _sign_in_again(self.request) or self.request.user.is_authenticated:
-            return redirect("home")
-        return error_page(404, "This link doesn't work", "It is mistyped, or it has been used.")
-
 
 @method_decorator([login_not_required, sensitive_post_parameters()], name="dispatch")
 class JoinView(View):
@@ -88,7 +86,9 @@ class JoinView(View):
 
     def get(self, request: HttpRequest, token: str) -> HttpResponse:
         invitation = Invitation.objects.usable().filter(digest=token_digest(token)).first()
-        return self._page(invitation, _join_form(invitation)) if invitation else _dead_link()
+        if not invitation:
+            return _dead_link()
+        return self._page(invitation, _join_form(invitation))
 
     def post(self, request: HttpRequest, token: str) -> HttpResponse:
         found = Invitation.objects.filter(digest=token_digest(token))
@@ -98,7 +98,9 @@ class JoinView(View):
             if invitation := found.usable().first():
                 return self._use(invitation)
         # A failed sign-in is stored with its address, so none is tried at a link that may revive.
-        return redirect("home") if not found and _sign_in_again(request) else _dead_link()
+        if not found and _sign_in_again(request):
+            return redirect("home")
+        return _dead_link()
 
     def _use(self, invitation: Invitation) -> HttpResponse:
         form = _join_form(invitation, self.request.POST)
@@ -125,7 +127,9 @@ class JoinView(View):
 def _join_form(
     invitation: Invitation, data: QueryDict | None = None
 ) -> "SetPasswordForm[User] | UserCreationForm[User]":
-    return SetPasswordForm(invitation.user, data) if invitation.user else UserCreationForm(data)
+    if invitation.user:
+        return SetPasswordForm(invitation.user, data)
+    return UserCreationForm(data)
 
 
 def _dead_link() -> HttpResponse:
@@ -138,7 +142,10 @@ def _dead_link() -> HttpResponse:
 
 
 def _sign_in_again(request: HttpRequest) -> bool:
-    """The second half of a double click finds its link spent, but holds the password just set."""
+    """Sign in the second half of a double click, which finds its link spent but has the password.
+
+    Return whether that worked.
+    """
     sent = request.POST
     password = sent.get("password1") or sent.get("new_password1")
     form = AuthenticationForm(request, {"username": sent.get("username"), "password": password})

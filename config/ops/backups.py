@@ -33,7 +33,7 @@ def live_path() -> Path:
 
 
 def sqlite_uri(path: PurePath) -> str:
-    """SQLite takes a Windows network path only with an empty authority before it."""
+    """Return a path as a URI. SQLite takes a Windows network path only after an empty authority."""
     return re.sub("^file://(?!/)", "file:////", path.as_uri())
 
 
@@ -77,7 +77,7 @@ def _leave_out_private_rows(copy: sqlite3.Connection) -> None:
 def back_up(target: Path) -> Path | None:
     """Copy the live database to `target`, which is replaced only by a copy that can be restored.
 
-    A damaged database there can't say whose it is, so it is renamed. Returns its new path.
+    A damaged database there can't say whose it is, so it is renamed. Return its new path.
     """
     with _checked_copy(live_path(), target.parent) as draft:
         if cause := fault(draft):
@@ -141,7 +141,7 @@ def _spare_path(reason: str) -> Path:
 
 
 def fault(copy: Path) -> str | None:
-    """Why a file can't be restored, if it can't."""
+    """Return why a file can't be restored, or None if it can."""
     if not copy.is_file():
         return "is not a file"
     try:

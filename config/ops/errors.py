@@ -16,7 +16,7 @@ class _ErrorPage(HttpResponse):
 
 
 def error_page(status: int, heading: str, explanation: str) -> HttpResponse:
-    """Rendered without the request, so that it needs no session and no database."""
+    """Render an error without the request, so that it needs no session and no database."""
     context = {"heading": heading, "explanation": explanation}
     response = _ErrorPage(render_to_string("web/error.html", context), status=status)
     response.explanation = explanation

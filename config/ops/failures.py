@@ -18,5 +18,7 @@ _CAUSES = {
 
 def explain(error: Exception) -> str:
     said = str(error).lower()
-    causes = (cause for signs, cause in _CAUSES.items() if any(sign in said for sign in signs))
-    return next(causes, UNREACHABLE)
+    for signs, cause in _CAUSES.items():
+        if any(sign in said for sign in signs):
+            return cause
+    return UNREACHABLE

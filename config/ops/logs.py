@@ -21,7 +21,7 @@ class DiscreetFormatter(logging.Formatter):
 
     def formatException(self, ei: _ExcInfo) -> str:
         """A database quotes the row that it refuses, so most messages lose their numbers."""
-        return "".join(
-            part if _HARMLESS.match(part) else _NUMBER.sub("#", part)
-            for part in traceback.format_exception(*ei)
-        ).rstrip()
+        text = ""
+        for part in traceback.format_exception(*ei):
+            text += part if _HARMLESS.match(part) else _NUMBER.sub("#", part)
+        return text.rstrip()

@@ -11,13 +11,13 @@ from django.utils.deprecation import MiddlewareMixin
 from config.ops.errors import storage_failure_page, too_large_page
 
 logger = logging.getLogger(__name__)
-_UNSTORABLE = re.compile(r"\0|\d{19}")
+_TOO_LARGE_FOR_AN_ID = re.compile(r"\d{19}")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def health_check(get_response: Handler) -> Handler:
-    """Answers /healthz ahead of the host and https checks, which a load balancer would fail."""
+    """Answer /healthz ahead of the host and https checks, which a load balancer would fail."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path != "/healthz":
@@ -34,7 +34,7 @@ def health_check(get_response: Handler) -> Handler:
 
 
 def limit_size(get_response: Handler) -> Handler:
-    """Refuses a request by its declared size, under a server other than `serve`, which does too."""
+    """Refuse a request by its declared size. `serve` does so itself, but another server may not."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         length = str(request.META.get("CONTENT_LENGTH", ""))
@@ -51,14 +51,19 @@ def refuse_unstorable(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not request.COOKIES.get(settings.SESSION_COOKIE_NAME, "none").isalnum():
             del request.COOKIES[settings.SESSION_COOKIE_NAME]
-        if request.path.startswith("/admin/"):
-            filters = (v for name, values in request.GET.lists() for v in values if name != "q")
-            sent = "".join([request.path, *request.GET, request.GET.get("q", "")])
-            if "\0" in sent or any(map(_UNSTORABLE.search, filters)):
-                raise BadRequest("The address holds a value that no record can have.")
+        if request.path.startswith("/admin/") and _is_unstorable(request):
+            raise BadRequest("The address holds a value that no record can have.")
         return get_response(request)
 
     return middleware
+
+
+def _is_unstorable(request: HttpRequest) -> bool:
+    for name, values in request.GET.lists():
+        text = " ".join([name, *values])
+        if "\0" in text or (name != "q" and _TOO_LARGE_FOR_AN_ID.search(text)):
+            return True
+    return "\0" in request.path
 
 
 class StorageFailureMiddleware(MiddlewareMixin):

@@ -14,7 +14,7 @@ _MIGRATION_LOCK = int.from_bytes(b"lineup")
 
 
 def migrate_safely() -> Path | None:
-    """Apply new migrations, one process at a time. Returns the backup made first, if any."""
+    """Apply new migrations, one process at a time. Return the backup made first, if any."""
     with _migration_lock():
         executor = MigrationExecutor(connection)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):

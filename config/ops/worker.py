@@ -81,8 +81,9 @@ class _Channel(HTTPChannel):
     refused_at = 0.0
 
     def received(self, data: bytes) -> bool:
-        error = any(getattr(request, "error", None) for request in self.requests)
-        return True if self.refused_at or error else super().received(data)
+        if self.refused_at or any(getattr(each, "error", None) for each in self.requests):
+            return True  # The rest of a refused request is read and dropped.
+        return super().received(data)
 
     def send_continue(self) -> None:
         """waitress would ask even for a body that it has already found too large."""
@@ -171,7 +172,7 @@ def _stop_with_parent(stop: Stop) -> None:
 
 
 def _most_connections() -> int:
-    """Each may need two files besides its socket."""
+    """Return how many connections fit. Each may need two files besides its socket."""
     with suppress(ImportError, ValueError, OSError):
         import resource
 

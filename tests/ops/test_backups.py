@@ -11,8 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
 
+from config.accounts.grants import KINDS
 from config.accounts.models import AccessToken, Invitation
-from config.accounts.revocations import KINDS
 from config.accounts.roles import access_by_job
 from config.web.history.trash import move_to_trash
 from config.web.models import Result

@@ -15,6 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         migrate_safely()
-        if not (user := User.objects.filter(username=options["user"], is_active=True).first()):
+        user = User.objects.filter(username=options["user"], is_active=True).first()
+        if not user:
             raise CommandError(f"There is no active account named {options['user']!r}.")
         self.stdout.write(AccessToken(user=user, name="Made by create_token").issue())

@@ -5,10 +5,11 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from config.accounts.revocations import CarryOver
+from config.accounts.restoring import CarryOver
 from config.ops import backups
 from config.ops.failures import explain
 from config.ops.migrating import migrate_safely
+from config.web.permissions import OWNER
 
 
 class Command(BaseCommand):
@@ -22,7 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         live = backups.live_path()
-        copy = Path(options["file"])
+        copy = options["file"]
         if fault := backups.fault(copy):
             raise CommandError(f"{copy} {fault}. Nothing was changed.")
         if live.exists() and copy.samefile(live):
@@ -41,6 +42,5 @@ class Command(BaseCommand):
             self.stdout.write(line)
         if replaced:
             self.stdout.write(f"The data that it replaced is in {replaced}")
-        owners = User.objects.filter(is_active=True, is_staff=True, is_superuser=True)
-        if User.objects.exists() and not owners.exists():
+        if User.objects.exists() and not User.objects.filter(**OWNER).exists():
             self.stdout.write("No owner is left. Make one with the createsuperuser command.")

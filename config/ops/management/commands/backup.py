@@ -15,7 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         live = backups.live_path()
-        target = Path(options["file"])
+        target = options["file"]
         if not live.exists():
             raise CommandError(f"There is nothing to back up: {live} doesn't exist.")
         if target.exists() and target.samefile(live):
@@ -23,7 +23,7 @@ class Command(BaseCommand):
         try:
             damaged = backups.back_up(target)
         except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
+            cause = getattr(error, "strerror", error)
             raise CommandError(f"Couldn't write {target}: {cause}.") from error
         self.stdout.write(f"Backed up to {target}")
         if damaged:

@@ -14,7 +14,7 @@ class Command(dumpdata.Command):
         parser.set_defaults(use_base_manager=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        """It holds weights and password hashes, so it is its owner's alone; and always UTF-8."""
+        """Write in UTF-8, and for the owner alone, since a dump holds weights and passwords."""
         umask = os.umask(0o077)
         try:
             if str(options["output"]).endswith(".json"):
