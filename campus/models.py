@@ -32,19 +32,36 @@ from config.web.models import Member, Result, ResultManager, SearchQuerySet, as_
 
 _NOTEBOOKS_FOR_HOME = 30
 # A note's text to search is its place, a line break and its comment.
-LINE_BREAK = StrIndex("search_text", Value("\n"))
+_LINE_BREAK = StrIndex("search_text", Value("\n"))
 
 text_changed = Signal()
 """Sent with the open `change`, and a `file` and its `old` self, for its notes to follow."""
 
 
 class Figures(NamedTuple):
+    """A notebook's counts and dates. `now` and `listed` count the places on its two lists."""
+
     now: int = 0
     notes: int = 0
     places: int = 0
     listed: int = 0
     first_day: date | None = None
     last_day: date | None = None
+
+
+def _count_notes(notebook_ids: list[int]) -> dict[int, Figures]:
+    """Return the figures of each of these notebooks that has any notes, by its id."""
+    notes = Mention.objects.filter(notebook__in=notebook_ids)
+    sites = notes.construction_sites().in_progress().order_by()
+    now = dict(sites.values_list("notebook").annotate(Count("pk")))
+    totals = notes.values_list("notebook").annotate(
+        notes=Count("pk"),
+        places=Count("place", distinct=True),
+        listed=Count("place", distinct=True, filter=Q(matches=True)),
+        first_day=Min("on"),
+        last_day=Max("on"),
+    )
+    return {pk: Figures(now.get(pk, 0), *values) for pk, *values in totals}
 
 
 class Notebook(Result):
@@ -86,7 +103,6 @@ class Notebook(Result):
 
     @property
     def phrases(self) -> list[str]:
-        """The extra phrases."""
         return self.extra_phrases.splitlines()
 
     @property
@@ -164,25 +180,23 @@ class Notebook(Result):
         with changing(self) as change:
             notes = self.mentions.filter(place=place)
             change.watch(notes)
-            text = Concat(
-                Value(fold(name)),
-                Substr("search_text", LINE_BREAK),
-                output_field=models.TextField(),
-            )
+            comment = Substr("search_text", _LINE_BREAK)
+            text = Concat(Value(fold(name)), comment, output_field=models.TextField())
             notes.update(place=name, search_text=text)
-            renames = {place: name}
-            for written, known in self.renames.items():
-                renames[written] = name if known == place else known
-            self.renames = {
-                written: known for written, known in renames.items() if written != known
-            }
+            renames = {}
+            for written, known in ({place: name} | self.renames).items():
+                if known == place:
+                    known = name
+                if written != known:
+                    renames[written] = known
+            self.renames = renames
             self.save(update_fields=["renames"])
 
     # What pages say of it.
 
     @property
     def version(self) -> str:
-        """A key under which to cache what follows from the notes."""
+        """Return a key under which to cache what follows from the notes."""
         return f"{self.key}:{self.changed_at.timestamp()}"
 
     @property
@@ -191,25 +205,16 @@ class Notebook(Result):
 
     @staticmethod
     def figures_of(notebooks: Iterable["Notebook"]) -> dict[int, Figures]:
-        """Return their counts and dates by id. These are cached, since they take every note."""
+        """Return their figures by id. These are cached, since they take every note."""
         versions = {notebook.pk: notebook.version for notebook in notebooks}
         cached = cache.get_many(versions.values())
-        figures = {pk: cached.get(version, Figures()) for pk, version in versions.items()}
-        if stale := [pk for pk, version in versions.items() if version not in cached]:
-            notes = Mention.objects.filter(notebook__in=stale)
-            sites = notes.construction_sites().in_progress().order_by()
-            now = dict(sites.values_list("notebook").annotate(Count("pk")))
-            totals = notes.values_list("notebook").annotate(
-                notes=Count("pk"),
-                places=Count("place", distinct=True),
-                listed=Count("place", distinct=True, filter=Q(matches=True)),
-                first_day=Min("on"),
-                last_day=Max("on"),
-            )
-            for pk, *values in totals:
-                figures[pk] = Figures(now.get(pk, 0), *values)
-            cache.set_many({versions[pk]: figures[pk] for pk in stale}, None)
-        return figures
+        stale = [pk for pk in versions if versions[pk] not in cached]
+        if stale:
+            fresh = _count_notes(stale)
+            for pk in stale:
+                cached[versions[pk]] = fresh.get(pk, Figures())
+                cache.set(versions[pk], cached[versions[pk]], None)
+        return {pk: cached[version] for pk, version in versions.items()}
 
     @property
     def span(self) -> str:
@@ -244,13 +249,15 @@ class Notebook(Result):
         """Return the wordings that would list more places as phrases, each with those places."""
         listed = self.mentions.matching().values("place")
         unlisted = self.mentions.exclude(place__in=listed).order_by("place")
-        offers: dict[str, dict[str, None]] = {}
+        offers: dict[str, list[str]] = {}
         for place, comment in unlisted.values_list("place", "comment").iterator():
             wording = rules.could_be_phrase(comment)
             if wording and wording not in self.declined:
-                offers.setdefault(wording, {})[place] = None
+                places = offers.setdefault(wording, [])
+                if place not in places[-1:]:  # A place's notes come together.
+                    places.append(place)
         commonest_first = sorted(offers, key=lambda wording: (-len(offers[wording]), wording))
-        return {wording: list(offers[wording]) for wording in commonest_first}
+        return {wording: offers[wording] for wording in commonest_first}
 
     def written_places(self) -> list[str]:
         """Return every name under which a file may mention one of its places."""
@@ -319,7 +326,8 @@ class NoteFile(Member):
                 notes.update(added=new.day)
             if new.name != old.name:
                 caveats = [each for each in new.notebook.problems if each.source == old.name]
-                new.notebook.renew_caveats(old.name, [replace(c, source=new.name) for c in caveats])
+                renamed = [replace(caveat, source=new.name) for caveat in caveats]
+                new.notebook.renew_caveats(old.name, renamed)
             if new.text != old.text:
                 text_changed.send(NoteFile, change=change, file=new, old=old)
 
@@ -339,8 +347,11 @@ class NoteFile(Member):
 
     def line_numbers(self) -> dict[int, int]:
         """Return the line of each note by its id, in the order of the text."""
-        pairs = (pair.split(":") for pair in self.lines.split())
-        return {int(pk): int(line) for pk, line in pairs}
+        numbers = {}
+        for pair in self.lines.split():
+            pk, line = pair.split(":")
+            numbers[int(pk)] = int(line)
+        return numbers
 
     def set_line_numbers(self, numbers: Iterable[tuple[int, int]]) -> None:
         self.lines = " ".join(f"{pk}:{line}" for pk, line in numbers)
@@ -354,14 +365,14 @@ class NoteFile(Member):
 class MentionQuerySet(SiteQuerySet):
     def search_places(self, text: str) -> Self:
         """Search the names of the places alone."""
-        name = Left("search_text", LINE_BREAK)
+        name = Left("search_text", _LINE_BREAK)
         return self.alias(name=name).filter(self.holding(text, "name"))
 
     def search_shown(self, text: str) -> Self:
         """Search the names, and those comments that a share link shows whole."""
         shown = Case(
             When(LessThanOrEqual(Length("comment"), 2 * rules.EXCERPT_REACH), then="search_text"),
-            default=Left("search_text", LINE_BREAK),
+            default=Left("search_text", _LINE_BREAK),
             output_field=models.TextField(),
         )
         return self.alias(shown=shown).filter(self.holding(text, "shown"))
@@ -471,7 +482,7 @@ class Mention(Member):
 
     @cached_property
     def line(self) -> int | None:
-        """Its line in its file's text, if that has it."""
+        """Return its line in its file's text, if that has it."""
         return self.file.line_numbers().get(self.pk) if self.file else None
 
     def describe(self) -> str:

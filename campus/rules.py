@@ -52,17 +52,17 @@ def says_finished(comment: str, *extra_phrases: str) -> bool:
     clause = _FINISHED.match(words)
     if not clause:
         return False
-    return not says_any(words[clause.end() :], [*PHRASES, *map(fold, extra_phrases)])
+    return not _says_any(words[clause.end() :], [*PHRASES, *map(fold, extra_phrases)])
 
 
-def says_any(comment: str, phrases: Sequence[str]) -> bool:
+def _says_any(comment: str, phrases: Sequence[str]) -> bool:
     return any(ascii_lower(phrase) in ascii_lower(comment) for phrase in phrases)
 
 
 def read_comment(comment: str, extra_phrases: Sequence[str]) -> tuple[bool, bool, bool]:
     """Return a note's values for `READ_FIELDS`."""
     finished = says_finished(comment)
-    extra = bool(extra_phrases) and says_any(comment, extra_phrases)
+    extra = _says_any(comment, extra_phrases)
     return finished, extra, finished and extra and says_finished(comment, *extra_phrases)
 
 
@@ -74,14 +74,15 @@ def could_be_phrase(comment: str) -> str:
 
 
 def ascii_lower(text: str) -> str:
-    """In a phrase, only A to Z have a letter case, so that every database agrees."""
+    """Lower A to Z alone. In a phrase only they have a case, so that every database agrees."""
     return text.encode().lower().decode()
 
 
 def read_phrases(given: Iterable[str]) -> list[str]:
-    """Extra phrases, tidied as comments are, and each once. Raises BadValue."""
+    """Return the extra phrases, tidied as comments are and each once, or raise BadValue."""
     phrases: dict[str, str] = {}
-    for phrase in (readable(tidy(each)) for each in given):
+    for text in given:
+        phrase = readable(tidy(text))
         if not phrase:
             raise BadValue("A phrase can't be blank, since it would list every place.")
         if len(phrase) > MAX_PHRASE_LENGTH:
@@ -96,7 +97,7 @@ def read_phrases(given: Iterable[str]) -> list[str]:
 
 @lru_cache
 def phrase_pattern(*extra_phrases: str) -> re.Pattern[str]:
-    """For pointing at the phrases in a text."""
+    """Return a pattern that finds any of the phrases in a text."""
     longest_first = sorted([*PHRASES, *extra_phrases], key=len, reverse=True)
     return re.compile("|".join(map(re.escape, longest_first)), re.IGNORECASE | re.ASCII)
 
@@ -105,10 +106,15 @@ PHRASE_PATTERN = phrase_pattern()
 
 
 def excerpt(comment: str, reach: int, pattern: re.Pattern[str] = PHRASE_PATTERN) -> str:
-    """A long comment cut down to what stands around the phrase."""
+    """Cut a long comment down to what stands around its phrase."""
     if len(comment) <= 2 * reach:
         return comment
     found = pattern.search(comment)
     start = max(found.start() - reach, 0) if found else 0
     end = start + 2 * reach
-    return f"{'…' if start else ''}{comment[start:end]}{'…' if end < len(comment) else ''}"
+    words = comment[start:end]
+    if start:
+        words = f"…{words}"
+    if end < len(comment):
+        words = f"{words}…"
+    return words

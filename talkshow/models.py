@@ -38,14 +38,14 @@ class Batch(Result):
 
 class EpisodeQuerySet(SearchQuerySet["Episode"]):
     def search(self, text: str) -> Self:
-        """By title or guest."""
+        """Find episodes by their title or a guest's name."""
         if not self.holding(text):
             return self
         guests = Guest.objects.filter(episode=OuterRef("pk")).search(text)
         return self.filter(self.holding(text) | Exists(guests))
 
     def upcoming_first(self, today: date) -> Self:
-        """The next show first, then those with no date, then the most recent."""
+        """Put the next show first, then those with no date, then the most recent."""
         upcoming = Case(When(show_date__gte=today, then="show_date"))
         return self.order_by(
             upcoming.asc(nulls_last=True), F("show_date").desc(nulls_first=True), "-pk"
@@ -74,13 +74,13 @@ class Episode(Result):
     objects = ResultManager.from_queryset(EpisodeQuerySet)()
 
     def save(self, *, recompute: bool = True, **kwargs: Any) -> None:
-        """Raises BadValue for a date that doesn't fit a guest's start."""
+        """Save it and count its guests' days, or raise BadValue if a start doesn't fit the date."""
         with changing() as change:
-            has_guests = self.pk is not None
-            if has_guests and not change.summary:
+            is_stored = self.pk is not None
+            if is_stored and not change.summary:
                 change.summary = self._describe_new_date()
             super().save(**kwargs)
-            if recompute and has_guests:
+            if recompute and is_stored:
                 self.recompute()
 
     def _describe_new_date(self) -> str:
@@ -126,42 +126,39 @@ class Episode(Result):
         return Answer.objects.waiting().filter(episode=self).count()
 
     def check_contents(self) -> None:
-        if names := list(self.guests.values_list("name", flat=True)):
+        names = list(self.guests.values_list("name", flat=True))
+        if names:
             rules.check_joining(names.pop(), names)
 
     def is_among(self, others: models.QuerySet["Episode"]) -> bool:
-        """On another date, it is the one of its title that has more than half of its guests."""
+        """Return whether one of these has its title and more than half of its guests."""
         names = self.guests.values("name")
         alike = others.filter(batch=self.batch_id, title=self.title, guests__name__in=names)
         counted = alike.exclude(pk=self.pk).annotate(shared=models.Count("guests"))
         return counted.filter(shared__gt=names.count() // 2).exists()
 
     def has_duplicate(self) -> bool:
-        """The title alone doesn't tell, since a weekly show has one title for every date."""
+        """Return whether its season has another with its title, its date and one of its guests."""
         if not self.batch:
             return False
         alike = self.batch.episodes.filter(title=self.title, show_date=self.show_date)
-        return (
-            alike.exclude(pk=self.pk).filter(guests__name__in=self.guests.values("name")).exists()
-        )
+        names = self.guests.values("name")
+        return alike.exclude(pk=self.pk).filter(guests__name__in=names).exists()
 
     def describe(self) -> str:
         guests = "; ".join(guest.describe() for guest in self.guests.order_by("pk"))
         return f"{self.title}, {self.show_date or 'no date'}, with {guests or 'no guests'}"
 
     def reschedule(self, day: date) -> None:
+        """Move the show to this day, and every guest's days with it, or raise BadValue."""
         with changing() as change:
             self.lock()
-            change.summary = (
-                f"Rescheduled from {display_value(self.show_date)} to {display_value(day)}"
-            )
-            guests: list[Guest] = list(self.guests.all())
-            for guest in guests:
-                guest.days = guest.days_by(day)
+            old, new = display_value(self.show_date), display_value(day)
+            change.summary = f"Rescheduled from {old} to {new}"
+            days = {guest.pk: [guest.days_by(day)] for guest in self.guests.all()}
             self.show_date = day
-            self.save()
-            change.watch(self.guests.all())
-            Guest.objects.bulk_update(guests, ["days"])
+            self.save(recompute=False)
+            change.update(Guest, ["days"], days)
 
 
 class Guest(Member):
@@ -190,7 +187,8 @@ class Guest(Member):
     )
 
     objects = models.Manager.from_queryset(GuestQuerySet)()
-    _days_loaded: int | None = None
+    _stored_days: int | None = None
+    """The days as this instance last read or wrote them. Any others were set by hand."""
 
     class Meta:
         constraints = [
@@ -207,31 +205,38 @@ class Guest(Member):
         return self.name
 
     def save(self, **kwargs: Any) -> None:
-        """Days that were set by hand replace a start. Otherwise a start gives the days."""
         with changing() as change:
             change.lock(self.episode)
-            day = self.diet_start and self.episode.as_queryset().get().show_date
-            if self.diet_start and day:
-                is_as_loaded = self._days_loaded in (None, self.days)
-                if is_as_loaded or self.days == (day - self.diet_start).days:
-                    self.days = self.days_by(day)
-                else:
-                    self.diet_start = None
+            if self.diet_start:
+                self._agree_with_start()
                 if {"days", "diet_start", "episode"} & set(kwargs.get("update_fields") or ()):
                     kwargs["update_fields"] = {*kwargs["update_fields"], "days", "diet_start"}
             super().save(**kwargs)
-        self._days_loaded = self.days
+        self._stored_days = self.days
+
+    def _agree_with_start(self) -> None:
+        """Count the days from the start, unless other days were set by hand: those clear it."""
+        episode = self.episode.as_queryset().get()  # The show may have moved since it was loaded.
+        if not episode.show_date:
+            return
+        is_set_by_hand = self._stored_days not in (None, self.days)
+        if is_set_by_hand and self.days != self.days_on(episode):
+            self.diet_start = None
+        else:
+            self.days = self.days_by(episode.show_date)
 
     @classmethod
     def from_db(cls, *args: Any, **kwargs: Any) -> Self:
         guest = super().from_db(*args, **kwargs)
-        guest._days_loaded = guest.__dict__.get("days")
+        guest._stored_days = guest.__dict__.get("days")  # They may be deferred.
         return guest
 
-    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
-        super().refresh_from_db(*args, **kwargs)
-        if not (args or kwargs.get("fields")):
-            self._days_loaded = self.__dict__.get("days")
+    def refresh_from_db(
+        self, using: str | None = None, fields: Any = None, from_queryset: Any = None
+    ) -> None:
+        super().refresh_from_db(using, fields, from_queryset)
+        if not fields or "days" in fields:
+            self._stored_days = self.__dict__.get("days")
 
     @classmethod
     def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
@@ -254,10 +259,20 @@ class Guest(Member):
         words = rules.days_and_weight(self.days, self.starting_weight)
         if self.diet_start:
             words += f", started on {display_field(Guest, 'diet_start', self.diet_start)}"
-        return f"{self.name} ({words}{', withdrawn' if self.withdrawn else ''})"
+        if self.withdrawn:
+            words += ", withdrawn"
+        return f"{self.name} ({words})"
+
+    def days_on(self, episode: Episode) -> int | None:
+        """Return their days by an episode's show, unchecked, or None if the dates don't tell."""
+        if episode.show_date and self.diet_start:
+            return rules.days_by(episode.show_date, 0, self.diet_start)
+        if episode.show_date and self.episode.show_date:
+            return rules.days_by(episode.show_date, self.days, self.episode.show_date)
+        return None
 
     def days_by(self, day: date | None) -> int:
-        """Return their days on the diet if their show moved to this day, or raise BadValue."""
+        """Return their days if their show moved to this day, or raise BadValue."""
         days = self.days
         if day and self.diet_start:
             days = rules.days_since(self.diet_start, day)
@@ -265,14 +280,6 @@ class Guest(Member):
             days = rules.DAYS.check(rules.days_by(day, days, self.episode.show_date))
         rules.check_show_day_weight(days, self.starting_weight, self.episode.unit)
         return days
-
-    def days_on(self, episode: Episode) -> int | None:
-        """Return their days by another episode's show, unchecked, if the dates tell."""
-        if episode.show_date and self.diet_start:
-            return (episode.show_date - self.diet_start).days
-        if episode.show_date and self.episode.show_date:
-            return rules.days_by(episode.show_date, self.days, self.episode.show_date)
-        return None
 
     def clean(self) -> None:
         try:

@@ -15,9 +15,9 @@ SHOW_DAY_WEIGHT = Round(F("starting_weight") - F("days"), PLACES)
 
 class GuestQuerySet(SearchQuerySet):
     def in_running_order(self) -> Self:
-        """The guests who will appear, in the order of their introductions."""
+        """Return the guests who will appear, in the order of their introductions."""
         return self.filter(withdrawn=False).heaviest_first()
 
     def heaviest_first(self) -> Self:
-        """Episode by episode, with the withdrawn last. Ties keep their entry order."""
+        """Order them episode by episode, with the withdrawn last. Ties keep their entry order."""
         return self.order_by("episode_id", "withdrawn", "-show_day_weight", "pk")

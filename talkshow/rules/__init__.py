@@ -20,17 +20,18 @@ _NO_MARKS = str.maketrans("", "", "'- ")
 
 
 def show_day_weight(days: int, starting_weight: float) -> float:
-    """For a guest who isn't stored yet. The database works it out for the rest: see ordering.py."""
+    """Return it for a guest who isn't stored yet. For the rest, see `ordering.py`."""
     return weights.rounded(starting_weight - days)
 
 
 def days_by(day: date, days: int, counted_to: date) -> int:
+    """Return the days on the diet by `day`, of someone who had `days` by `counted_to`."""
     return days + (day - counted_to).days
 
 
 def days_since(diet_start: date, show_date: date) -> int:
-    """The days on the diet by show day, of a guest who gives the day that they started."""
-    days = (show_date - diet_start).days
+    """Return the days on the diet by show day, or raise BadValue if the start doesn't fit."""
+    days = days_by(show_date, 0, diet_start)
     if days < DAYS.low:
         raise BadValue(
             f"The diet must start before the show on {_written(show_date)}, "
@@ -82,7 +83,7 @@ def name_taken(name: str) -> str:
 
 
 def check_joining(name: str, others: Collection[str]) -> None:
-    """Whether an episode with these guests can take one more."""
+    """Raise BadValue unless an episode with these guests can take one more, of this name."""
     if name in others:
         raise BadValue(name_taken(name))
     if len(others) >= MAX_GUESTS:

@@ -76,7 +76,9 @@ def read(text: str, usual: str) -> tuple[float, str]:
     A bare number is in the `usual` unit, and is refused if there is none.
     """
     number, word = read_number(text, STARTING_WEIGHT, RANGES["kg"] if usual == "kg" else "")
-    unit = units_named([word]).pop() if word else usual
+    unit = usual
+    if word:
+        [unit] = units_named([word])
     if not unit:
         raise BadValue(f"The starting weight {quote(text)} could be in either unit. Add lb or kg.")
     pounds = to_pounds(float(number), unit)
