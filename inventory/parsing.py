@@ -1,21 +1,57 @@
 """A count and its lines, the lines alone or a table, to Pokémon."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from config.formats.layouts import Document, Layout, skip_title
+from config.formats.limits import MAX_NAME_LENGTH
 from config.formats.lines import check_name, is_name_and_numbers, may_be_record, split_fields
 from config.formats.markers import without_markers
+from config.formats.numbers import read_number
 from config.formats.problems import ASSUMED, MISSING, Report, Row
 from config.formats.tables import Column, Header
-from config.formats.text import BadValue, counted, read_name
-from inventory import details, rules
+from config.formats.text import BadValue, counted, read_name, shorten
+from inventory import rules
 
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
 _SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
 _HP_WORDS = ["hp", "血量", "體力", "体力", "生命值"]
+
+_UNKNOWN = {"", "?", "-"}
+_YES = ["1", "yes", "y", "true", "x"]
+_NO = ["", "0", "no", "n", "false"]
+_LUCKY = dict.fromkeys([*_YES, "lucky"], True) | dict.fromkeys(_NO, False)
+_SHADOW = {
+    **dict.fromkeys([*_YES, "shadow"], "shadow"),
+    **dict.fromkeys(["2", "purified"], "purified"),
+    **dict.fromkeys([*_NO, "normal", "neither"], ""),
+}
+_CALCY_SHADOW = {"2": "shadow", "3": "purified"}
+# A measure may have three decimals, so here it is the comma of `1,234` that is in doubt.
+_MEASURES = {
+    "iv": rules.IV,
+    "weight": replace(rules.WEIGHT, spellings=frozenset({"kg", "g"}), doubtful_mark=","),
+    "height": replace(rules.HEIGHT, spellings=frozenset({"m", "cm"}), doubtful_mark=","),
+}
+_PER_STORED_UNIT = {"g": 1000, "cm": 100}
+
+# These optional columns come last in a row. Each key is a field of `ParsedPokemon`.
+_DETAILS = [
+    Column("cp", "cp, combat power, combat points, cp值", label="CP", aside=True),
+    Column("form", "form, forme, pokemon form, 形態, 形态, 型態", label="Form", aside=True),
+    Column(
+        "iv", "iv %, iv, iv avg, øiv%, iv percent, iv值, 個體值, 个体值", label="IV %", aside=True
+    ),
+    Column("shadow", "shadow/purified, shadow, shadowform", label="Shadow or purified", aside=True),
+    Column("lucky", "lucky, lucky?", label="Lucky", aside=True),
+    Column("weight", "weight, weight kg, weight g, 體重, 体重, 重量", label="Weight", aside=True),
+    Column("height", "height, height m, height cm, 身高", label="Height", aside=True),
+]
 
 
 class ParsedPokemon(NamedTuple):
@@ -47,35 +83,36 @@ def parse(document: Document, report: Report) -> list[ParsedPokemon]:
         return _table(document.rows, document.header, report)
     found = []
     for row in _counted_lines(without_markers(document.rows, _is_pokemon), report):
-        if pokemon := _pokemon(row, _fields(row), report, has_header=False):
-            found.append(pokemon)
+        report.count_record(row)
+        fields = _fields(row)
+        if len(fields) != 3:
+            report.bad_line(
+                row, "Give a name, the current HP and the max HP, as in “Eevee 35 120”."
+            )
+            continue
+        name, current, maximum = fields
+        try:
+            current_hp, max_hp = _read_hp(current, maximum)
+            check_name(row, read_name(name))
+            rules.check_hp(current_hp, max_hp)
+        except BadValue as error:
+            report.bad_line(row, error, name=name)
+        else:
+            found.append(ParsedPokemon(name, current_hp, max_hp))
     return found
 
 
-def _pokemon(
-    row: Row, fields: Sequence[str], report: Report, *, has_header: bool = True
-) -> ParsedPokemon | None:
-    report.count_record(row)
-    try:
-        if len(fields) != 3:
-            raise BadValue("Give a name, the current HP and the max HP, as in “Eevee 35 120”.")
-        name = read_name(fields[0])
-        max_hp = rules.MAX_HP.read(fields[2])  # First, as a lone HP figure stands for both.
-        current_hp = rules.CURRENT_HP.read(fields[1])
-        if not has_header:
-            check_name(row, name)
-        rules.check_hp(current_hp, max_hp)
-    except BadValue as error:
-        report.bad_line(row, error, name=fields[0] if len(fields) == 3 else "")
-        return None
-    return ParsedPokemon(name, current_hp, max_hp)
+def _read_hp(current: str, maximum: str) -> tuple[int, int]:
+    max_hp = rules.MAX_HP.read(maximum)  # First, as a lone HP figure stands for both.
+    return rules.CURRENT_HP.read(current), max_hp
 
 
 def _fields(row: Row) -> Sequence[str]:
-    """`35/120` at the end of a row is both numbers."""
-    if len(row.cells) < 3 and (both := _SLASHED.search(row.cells[-1])):
-        name = row.cells[-1][: both.start()].rstrip()
-        before = [*row.cells[:-1], name] if name else row.cells[:-1]
+    """Return a row's name and numbers. `35/120` at its end is both numbers."""
+    *before, last = row.cells
+    if len(before) < 2 and ("/" in last or "／" in last) and (both := _SLASHED.search(last)):
+        if name := last[: both.start()].rstrip():
+            before.append(name)
         return [*before, *both.groups()]
     return split_fields(row)
 
@@ -93,13 +130,15 @@ def _has_count(rows: Sequence[Row]) -> bool:
 
 
 def _counted_lines(rows: Iterator[Row], report: Report) -> Iterator[Row]:
-    """The Pokémon's lines. A number above the first of them is their count."""
-    head = []
+    """Yield the Pokémon's lines. A number above the first of them is their count."""
+    head: list[Row] = []
+    at = None
     for row in rows:
+        if _is_count(row):
+            at = len(head)
         head.append(row)
         if _is_pokemon(row):
             break
-    at = max((at for at, row in enumerate(head) if _is_count(row)), default=None)
     if at is None:
         yield from chain(head, rows)
         return
@@ -119,7 +158,7 @@ def _counted_lines(rows: Iterator[Row], report: Report) -> Iterator[Row]:
 
 
 def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPokemon]:
-    """A bare HP column is the figure that no other column gives; alone, it is the max."""
+    """Read a table. A bare HP column is the figure that no other gives; alone, it is the max."""
     has_current = "current_hp" in header.positions
     has_max = "max_hp" in header.positions
     max_only = not has_current and not (has_max and "hp" in header.positions)
@@ -127,28 +166,31 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
         return []
     found = []
     ancestors = 0
-    has_details = any(column.key in header.positions for column in details.COLUMNS)
+    has_details = any(column.key in header.positions for column in _DETAILS)
     for row in rows:
-        name, current_hp, max_hp, hp, ancestor = row.cells[:5]
+        name, current, maximum, hp, ancestor = row.cells[:5]
         if ancestor == "1":
             ancestors += 1
             continue
+        report.count_record(row)
         if not has_max:
-            max_hp = hp
+            maximum = hp
         if not has_current:
-            current_hp = max_hp if max_only else hp
+            current = maximum if max_only else hp
         is_full = max_only
-        both = _SLASHED.fullmatch(current_hp) if "/" in current_hp else None
-        if both and max_hp in ("", current_hp, both[2]):
-            current_hp, max_hp = both.groups()
+        both = "/" in current and _SLASHED.fullmatch(current)
+        if both and maximum in ("", current, both[2]):
+            current, maximum = both.groups()
             is_full = False
-        if not (pokemon := _pokemon(row, (name, current_hp, max_hp), report)):
+        try:
+            read_name(name)
+            current_hp, max_hp = _read_hp(current, maximum)
+            rules.check_hp(current_hp, max_hp)
+        except BadValue as error:
+            report.bad_line(row, error, name=name)
             continue
-        if is_full:
-            pokemon = pokemon._replace(current_hp=None)
-        if has_details:
-            pokemon = pokemon._replace(**details.read_details(row, header, report))
-        found.append(pokemon)
+        details = _read_details(row, header, report) if has_details else {}
+        found.append(ParsedPokemon(name, None if is_full else current_hp, max_hp, **details))
     top = Row(header.row.line or 1, "", [])
     if at_full := sum(pokemon.current_hp is None for pokemon in found):
         report.caveat(
@@ -183,8 +225,59 @@ def _ask_about_hp(header: Header, report: Report) -> bool:
     return False
 
 
+def _read_details(row: Row, header: Header, report: Report) -> dict[str, Any]:
+    """Return the row's optional values by field. A bad one is left out, with a warning."""
+    found = {}
+    for column, cell in zip(_DETAILS, row.cells[-len(_DETAILS) :], strict=True):
+        if column.key in header.positions:
+            try:
+                found[column.key] = _read_detail(column.key, cell, header)
+            except BadValue as rule:
+                report.warn_once(row, f"{rule} Any that is not was left out.")
+    return found
+
+
+def _read_detail(key: str, cell: str, header: Header) -> object:
+    if key == "form":
+        # Calcy IV and PKHeX give a form as a number of their own.
+        if cell.isdecimal() and header.is_known_export:
+            return None
+        return shorten(cell, MAX_NAME_LENGTH) or None
+    if key == "shadow" and header.words_above(key) == ["shadowform"]:
+        return _CALCY_SHADOW.get(cell, "")
+    if key == "shadow":
+        return _read_choice(cell, _SHADOW, "“Shadow or purified” must be shadow, purified or no.")
+    if key == "lucky":
+        return _read_choice(cell, _LUCKY, "“Lucky” must be yes or no.")
+    if cell in _UNKNOWN:
+        return None
+    if key == "cp":
+        with suppress(BadValue):
+            return rules.CP.read(cell)
+        raise BadValue(rules.CP.rule)
+    return _read_measure(key, cell, *header.words_above(key)[-1:])
+
+
+def _read_choice(cell: str, choices: Mapping[str, object], rule: str) -> object:
+    if cell.lower() not in choices and cell not in _UNKNOWN:
+        raise BadValue(rule)
+    return choices.get(cell.lower())
+
+
+@lru_cache(4096)  # Measures repeat.
+def _read_measure(key: str, cell: str, heading_unit: str = "") -> float:
+    """Read a number in the unit that its cell gives, or else its heading."""
+    quantity = _MEASURES[key]
+    with suppress(BadValue):
+        number, unit = read_number(cell, quantity)
+        value = float(number) / _PER_STORED_UNIT.get(unit or heading_unit, 1)
+        if quantity.allows(value):
+            return value
+    raise BadValue(f"{quantity.rule[:-1]} {quantity.unit}.")
+
+
 def _in_chinese(qualifiers: str) -> str:
-    """Return the headings that join any of these words to a word for HP, in either order."""
+    """Return the headings that join any of these words to a word for HP."""
     return ", ".join(f"{word}{hp}" for word in qualifiers.split() for hp in _HP_WORDS)
 
 
@@ -229,7 +322,7 @@ LAYOUT = Layout(
             is_wanted=lambda header: not {"current_hp", "max_hp"} <= header.positions.keys(),
         ),
         Column("ancestor", "ancestor?, ancestor"),
-        *details.COLUMNS,
+        *_DETAILS,
     ],
     exports=[
         "index, name, form, gender, cp, hp",  # Poke Genie

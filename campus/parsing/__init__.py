@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple, cast
 
 from campus.parsing.chats import Message, chat_rows, is_chat, without_talk
 from campus.parsing.dating import lacks_year, read_days, split_when
 from campus.parsing.doubts import warn_of_wording
-from campus.parsing.entries import ParsedEntry
 from campus.parsing.lines import COLON, COMMA, check_note, split_lead, split_notes
 from campus.parsing.markdown import markdown_rows
 from campus.parsing.options import JobOptions, pattern_of, with_options
+from campus.parsing.records import ParsedEntry
 from campus.rules import DENIAL, MAX_COMMENT_LENGTH, PHRASE, ascii_lower, says_finished
 from config.formats.choices import ReadOptions, choices_made
 from config.formats.layouts import Document, Layout
@@ -43,12 +44,15 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
     date_lines: list[int] = []
     latest_date = 0
     for row in _rows(document, report):
-        in_table = isinstance(row, TableRow) or bool(document.header and len(row.cells) > 1)
-        written, line = (row.cells[3], "") if in_table else split_lead(row.cells[0])
-        # A date that someone sends is not the day of the messages after it.
-        if written and not isinstance(row, Message):
-            dates[row.line] = written
-            if not in_table:  # A date in a table is for its own row alone.
+        if isinstance(row, TableRow) or (document.header and len(row.cells) > 1):
+            written, line = row.cells[3], ""
+            if written:  # A date in a table is for its own row alone.
+                dates[row.line] = written
+        else:
+            written, line = split_lead(row.cells[0])
+            # A date that someone sends is not the day of the messages after it.
+            if written and not isinstance(row, Message):
+                dates[row.line] = written
                 latest_date = row.line
         try:
             if len(row.cells) > 1:
@@ -66,12 +70,21 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
             entries[at] = entries[at]._replace(day=days[number])
 
     warn_of_wording(entries, pattern, set(options.get("stored_places", ())), report)
-    kept: JobOptions = {"markdown": True} if document.page else {}
-    if yearless := {dates[at]: str(day) for at, day in days.items() if lacks_year(dates[at])}:
+    if not entries:
+        return []
+    read_as = _read_as(document, dates, days)
+    return [ParsedFile(report.source, document.text, entries, read_as, options.get("phrase") or ())]
+
+
+def _read_as(document: Document, dates: dict[int, str], days: dict[int, date]) -> ReadOptions:
+    """Return what the file must store, so that its next text is read in the same way."""
+    kept: JobOptions = {}
+    if document.page:
+        kept["markdown"] = True
+    yearless = {dates[line]: str(day) for line, day in days.items() if lacks_year(dates[line])}
+    if yearless:
         kept["yearless"] = yearless
-    read_as = with_options(choices_made(document), kept)
-    file = ParsedFile(report.source, document.text, entries, read_as, options.get("phrase") or ())
-    return [file] if entries else []
+    return with_options(choices_made(document), kept)
 
 
 def _rows(document: Document, report: Report) -> Iterable[Row]:
@@ -126,7 +139,7 @@ def _table_note(
         raise BadValue(
             f"This says {_quoted(said)} in a column that isn't read. Choose the columns."
         )
-    state = _state(status, pattern) if status else None
+    state = status and _state(status, pattern)
     if status and DENIAL.search(fold(status)):  # As a comment, this would list the place.
         state = "finished" if state == "finished" else "neither"
     else:
@@ -143,7 +156,9 @@ def _state(words: str, pattern: re.Pattern[str]) -> str | None:
     """Return the `State` that these words give."""
     if says_finished(words):
         return "finished"
-    return PHRASE if pattern.search(words) else None
+    if pattern.search(words):
+        return PHRASE
+    return None
 
 
 def _note(row: Row, place: str, comment: str, report: Report) -> ParsedEntry:

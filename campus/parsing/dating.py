@@ -12,9 +12,7 @@ from config.formats.dates import (
     DATE_ORDERS,
     DAY_AND_MONTH,
     WRITTEN_DATE,
-    DateColumn,
     date_readings,
-    in_year,
 )
 from config.formats.layouts import Document
 from config.formats.problems import Report, Row
@@ -67,9 +65,7 @@ def read_days(written: Mapping[int, str], document: Document, report: Report) ->
     settled = options.get("yearless", {})
     today = datetime.now(document.zone).date()
     yearless = set(filter(lacks_year, set(written.values())))
-    column = DateColumn(written.values(), document.date_order, document.zone)
-    if document.header:
-        document.header.dates_in_doubt = column.in_doubt
+    column = document.dates(written.values())
     days = {}
     for line, text in written.items():
         try:
@@ -98,17 +94,22 @@ def read_days(written: Mapping[int, str], document: Document, report: Report) ->
         else:
             report.error(Row(line, text, []), f"{quote(text)} is not a date. Correct it.")
     _warn_of_first(guesses, report)
-    future = {line: day for line, day in days.items() if day > today}
-    causes = {line: f"Notes are dated {day}, in the future." for line, day in future.items()}
-    _warn_of_first(causes, report)
+    future = {}
+    for line, day in days.items():
+        if day > today:
+            future[line] = f"Notes are dated {day}, in the future."
+    _warn_of_first(future, report)
     return days
 
 
 def _warn_of_first(causes: Mapping[int, str], report: Report) -> None:
-    if causes:
-        line, others = min(causes), len(causes) - 1
-        more = f" Check it, and {counted(others, 'more date')} like it." if others else " Check it."
-        report.warn(Row(line, "", []), causes[line] + more)
+    if not causes:
+        return
+    line = min(causes)
+    advice = "Check it."
+    if len(causes) > 1:
+        advice = f"Check it, and {counted(len(causes) - 1, 'more date')} like it."
+    report.warn(Row(line, "", []), f"{causes[line]} {advice}")
 
 
 def lacks_year(text: str) -> bool:
@@ -117,9 +118,11 @@ def lacks_year(text: str) -> bool:
 
 @lru_cache
 def _with_year(text: str, neighbour: date | None, today: date) -> date | None:
-    """The nearest such day to the date beside it, or else the latest that has come."""
+    """Return the nearest such day to the date beside it, or else the latest that has come."""
     near = neighbour or today
-    years = range(near.year - _YEARS_TO_A_LEAP_DAY, near.year + 2)
-    days = [day for year in years if (day := in_year(text, year))]
-    possible = [day for day in days if day <= today or near > today]
+    possible = []
+    for year in range(near.year - _YEARS_TO_A_LEAP_DAY, near.year + 2):
+        day, _ = date_readings(f"{year}年{text}" if "月" in text else f"{text} {year}")
+        if day and (day <= today or near > today):
+            possible.append(day)
     return min(possible, key=lambda day: abs(day - near), default=None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from campus.parsing.entries import ParsedEntry
+from campus.parsing.records import ParsedEntry
 from campus.rules import DENIAL, FINISH_WORDS, NEAR_MISS, PHRASE, says_finished
 from config.formats.problems import Report, Row
 from config.formats.text import fold, quote
@@ -29,22 +29,23 @@ def warn_of_wording(
         twin = spellings.setdefault(place.casefold().replace(" ", ""), place)
         if doubt := _why_not_listed(entry, twin):
             doubts[place] = (entry.line, f"{quote(place)} is listed, but {doubt}")
+    unsure = set(filter(_nearly_says_finished, comments - listing))
     for entry in entries:
-        if entry.place not in listed and not entry.state and NEAR_MISS.search(fold(entry.comment)):
+        if entry.state or entry.place in doubts:
+            continue
+        is_listed = entry.place in listed
+        if not is_listed and NEAR_MISS.search(fold(entry.comment)):
             cause = (
                 f"{quote(entry.place)} is not listed, but a note nearly says “{PHRASE}”. "
                 "Correct it, or add its words as a phrase."
             )
-            doubts.setdefault(entry.place, (entry.line, cause))
-    unsure = set(filter(_nearly_says_finished, comments - listing))
-    for entry in entries:
-        is_known = entry.place in listed or entry.place in stored_places
-        if is_known and entry.comment in unsure and not entry.state:
+            doubts[entry.place] = (entry.line, cause)
+        elif entry.comment in unsure and (is_listed or entry.place in stored_places):
             cause = (
                 f"a note on {quote(entry.place)} nearly says “finished”, but ends no work. "
                 "If the work is over, set the note's state."
             )
-            doubts.setdefault(entry.place, (entry.line, cause))
+            doubts[entry.place] = (entry.line, cause)
     for line, doubt in sorted(doubts.values()):
         report.warn(Row(line, "", []), f"Check this: {doubt}")
 

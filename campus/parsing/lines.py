@@ -32,13 +32,15 @@ def split_lead(line: str) -> tuple[str, str]:
         return written, rest
     # In `10:30: under construction` the time is all the place there is.
     # In `2.14.03: under construction` a room's number is likelier than a date.
-    return written if re.search(r"\d{4}", written) else "", line
+    if not re.search(r"\d{4}", written):
+        written = ""
+    return written, line
 
 
 def split_notes(line: str) -> Iterator[tuple[str, str]]:
     """Yield each place and comment. A name runs from the last separator before its colon."""
     name = len(line) - len(line.lstrip(",， "))
-    commas = SEPARATOR.sub(",", line) if ";" in line or not line.isascii() else line
+    commas = SEPARATOR.sub(",", line)
     colon = COLON.search(line)
     while colon:
         place = line[name : colon.start()]
@@ -53,8 +55,9 @@ def split_notes(line: str) -> Iterator[tuple[str, str]]:
 
 def check_note(place: str, comment: str, pattern: re.Pattern[str]) -> None:
     """Raise BadValue if the note has two readings that give different lists."""
-    rest = comment[colon.end() :] if (colon := COLON.search(comment)) else ""
+    colon = COLON.search(comment)
     # A common wording may become a phrase later, when the file is not read again.
+    rest = comment[colon.end() :] if colon else ""
     if rest and (pattern.search(rest) or COMMON_WORDINGS.search(rest)):
         raise BadValue(
             f"The comment on {quote(place)} holds a colon, so it may be about another place. "

@@ -29,5 +29,8 @@ def pattern_of(options: JobOptions) -> re.Pattern[str]:
 
 
 def with_options(read_as: ReadOptions, more: Mapping[str, object]) -> ReadOptions:
+    """Return the choices with these job options added."""
     options = {**read_as.get("job_options", {}), **more}
-    return read_as | {"job_options": options} if options else read_as
+    if not options:
+        return read_as
+    return read_as | {"job_options": options}

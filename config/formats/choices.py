@@ -7,7 +7,7 @@ from typing import TypedDict
 from config.formats import layouts
 from config.formats.headings import MAX_HEADING_LENGTH, column_names, locate_column
 from config.formats.layouts import Document, Fit, Heads, Layout, Shape
-from config.formats.problems import Report, Row, Unreadable
+from config.formats.problems import TOP, Report, Row, Unreadable
 from config.formats.rows import TAB
 from config.formats.tables import Header
 from config.formats.text import quote, shorten, tidy
@@ -31,19 +31,20 @@ class ReadOptions(TypedDict, total=False):
     date_order: str
     """Whether the "day" or the "month" comes first, where the dates don't settle it."""
     job_options: Mapping[str, object]
-    """The job's own, which go to its parser as they are."""
+    """The job's own, which go to its parser. For a stored text that is read again, `is_edit`
+    says so, and `markdown` says that it is Markdown, whatever its name."""
 
 
 def chosen_shape(heads: Heads, layout: Layout, options: ReadOptions) -> Shape:
-    """How to read a file: as chosen where it can be, and else as found."""
+    """Return how to read a file: as chosen where it can be, and else as found."""
     found = layouts.find_shape(heads, layout)
     columns = options.get("columns") or {}
-    keys = {column.key for column in layout.columns}
-    likely = {
-        key: name
-        for key, name in (options.get("likely_columns") or {}).items()
-        if key in keys and not (name and name in columns.values())
-    }
+    remembered = options.get("likely_columns") or {}
+    likely = {}
+    for column in layout.columns:
+        name = remembered.get(column.key)
+        if name == "" or (name and name not in columns.values()):
+            likely[column.key] = name
     if likely and not (found.header and _is_stale(likely, found.header, options)):
         shape = _apply(likely | columns, found, heads, layout)
         if shape and shape.fit == Fit.HEADER:
@@ -54,38 +55,41 @@ def chosen_shape(heads: Heads, layout: Layout, options: ReadOptions) -> Shape:
 
 
 def _is_stale(likely: Mapping[str, str], header: Header, options: ReadOptions) -> bool:
-    """Return whether a column was chosen by its letter, for a file with other headings."""
-    if not (earlier := options.get("headings")):
+    """Return whether a column was chosen by its letter, under other or unknown headings."""
+    by_heading = set(likely.values()) <= {"", *header.row.cells}
+    if by_heading or options.get("job_options", {}).get("is_edit"):
         return False
-    by_letter = any(name and name not in header.row.cells for name in likely.values())
     headings = [shorten(each, MAX_HEADING_LENGTH) for each in header.headings[:_MOST_COMPARED]]
-    return by_letter and headings != earlier[:_MOST_COMPARED]
+    return headings != options.get("headings", [])[:_MOST_COMPARED]
 
 
 def table_header(shape: Shape, heads: Heads, layout: Layout) -> Header | None:
-    """A table's header. For a table with none, an empty one over the columns' fixed order."""
+    """Return a table's header. One with none gets an empty one over the columns' fixed order."""
     rows = heads[shape.delimiter]
-    width = max((len(row.cells) for row in rows), default=0)
+    width = record_width = 0
+    for row in rows:
+        width = max(width, len(row.cells))
+        if layout.is_record(row):
+            record_width = max(record_width, len(row.cells))
     if shape.header or width < 2 or shape.fit == Fit.MARKED:
         return shape.header
-    record_width = max((len(row.cells) for row in rows if layout.is_record(row)), default=0)
-    keys = [column.key for column in layout.columns if column.supplies][:record_width]
+    keys = [column.key for column in layout.columns if column.supplies]
     header = Header(Row(0, "", [""] * width), layout.columns, rows)
-    header.positions = {key: at for at, key in enumerate(keys)}
+    header.positions = dict(zip(keys, range(record_width), strict=False))
     return header
 
 
 def _possible_headers(
     names: Mapping[str, str], found: Shape, heads: Heads, layout: Layout
 ) -> Iterator[tuple[str, Header]]:
-    """Each with its delimiter: the header that was found, then any row with a chosen heading."""
+    """Yield the header that was found, then each row with a chosen heading, with its delimiter."""
     header = table_header(found, heads, layout)
     if not header and found.fit != Fit.MARKED and layouts.is_tabbed(*layouts.find_grid(heads)):
         found = Shape(Fit.NONE, TAB)
         header = table_header(found, heads, layout)
     if header:
         yield found.delimiter, header
-    wanted = {name.casefold() for name in names.values() if name}
+    wanted = {tidy(name).casefold() for name in names.values() if name}
     for delimiter, rows in heads.items():
         for at, row in enumerate(rows):
             has_heading = len(row.cells) > 1 and wanted.intersection(map(str.casefold, row.cells))
@@ -94,35 +98,51 @@ def _possible_headers(
 
 
 def _apply(names: Mapping[str, str], found: Shape, heads: Heads, layout: Layout) -> Shape | None:
-    """The table as chosen. None if the file is no table, or lacks a column that is named."""
-    names = {key: tidy(name) for key, name in names.items()}
+    """Return the table as chosen, or None if the file is no table or lacks a named column."""
     for delimiter, top in _possible_headers(names, found, heads, layout):
-        chosen = {key: locate_column(name, top.headings) for key, name in names.items()}
-        if any(name and chosen[key] is None for key, name in names.items()):
+        if _lacking(names, top.headings):
             continue
+        chosen = {key: locate_column(tidy(name), top.headings) for key, name in names.items()}
         if not top.row.line:  # With no header, the other columns keep their fixed order.
-            kept = {key: at for key, at in top.positions.items() if at not in chosen.values()}
-            chosen = {**kept, **chosen}
+            for key, at in top.positions.items():
+                if at not in chosen.values():
+                    chosen.setdefault(key, at)
         # A chosen column counts as headed, so that its cells aren't taken for a spill.
-        reach = max((at + 1 for at in chosen.values() if at is not None), default=0)
-        row = replace(top.row, cells=top.headings[: max(reach, len(top.row.cells))])
+        width = len(top.row.cells)
+        for position in filter(None, chosen.values()):
+            width = max(width, position + 1)
+        row = replace(top.row, cells=top.headings[:width])
         header = Header(row, layout.columns, top.below, layout.exports, chosen)
-        return Shape(Fit.PART_OF_HEADER if header.missing else Fit.HEADER, delimiter, header)
+        return layouts.table_shape(delimiter, header)
     return None
+
+
+def _lacking(names: Mapping[str, str], headings: list[str]) -> str:
+    """Return the first of the chosen names that is no column's, or "" if there is none."""
+    for name in map(tidy, names.values()):
+        if name and locate_column(name, headings) is None:
+            return name
+    return ""
 
 
 def check_chosen(
     columns: Mapping[str, str], header: Header | None, layout: Layout, report: Report
 ) -> None:
     """Say what became of chosen columns that `chosen_shape` couldn't simply follow."""
+    if not columns:
+        return
     if unknown := columns.keys() - {column.key for column in layout.columns}:
         keys = ", ".join(column.key for column in layout.columns if column.label)
         raise Unreadable(f"{quote(min(unknown))} is not a column's key. Choose among {keys}.")
     if not header:
         if any(columns.values()):
-            report.warn(Row(1, "", []), "This is not a table, so the chosen columns don't apply.")
+            report.warn(TOP, "This is not a table, so the chosen columns don't apply.")
     elif not header.chosen:
-        raise header.refusal(_no_such_column(columns, header.headings))
+        valid = ", ".join(map(quote, column_names(header.headings, _MOST_LISTED)))
+        if len(header.headings) > _MOST_LISTED:
+            valid += ", …"
+        lacking = quote(_lacking(columns, header.headings))
+        raise header.refusal(f"There is no column {lacking}. Choose among {valid}.")
     # Letters don't say whether a first row of unknown words is a header or a record.
     elif (
         header.row.line
@@ -132,18 +152,15 @@ def check_chosen(
         report.warn(header.row, "This row was read as the header.")
 
 
-def _no_such_column(columns: Mapping[str, str], headings: list[str]) -> str:
-    lacking = (n for n in columns.values() if n and locate_column(tidy(n), headings) is None)
-    valid = ", ".join(map(quote, column_names(headings, _MOST_LISTED)))
-    more = ", …" if len(headings) > _MOST_LISTED else ""
-    return f"There is no column {quote(next(lacking, ''))}. Choose among {valid}{more}."
-
-
 def choices_made(document: Document) -> ReadOptions:
-    """The options with which `read` reads this file the same way again."""
-    made: ReadOptions = {"date_order": document.date_order} if document.date_order else {}
-    if (header := document.header) and header.chosen:
-        names = column_names(header.headings, max(header.positions.values(), default=0) + 1)
-        chosen = {key: "" if at is None else names[at] for key, at in header.chosen.items()}
-        made["likely_columns"] = chosen
+    """Return the options with which `read` reads this file the same way again."""
+    made: ReadOptions = {}
+    if document.date_order:
+        made["date_order"] = document.date_order
+    header = document.header
+    if header and header.chosen:
+        names = column_names(header.headings, header.width)
+        made["likely_columns"] = dict.fromkeys(header.chosen, "")
+        for key in header.chosen.keys() & header.positions.keys():
+            made["likely_columns"][key] = names[header.positions[key]]
     return made

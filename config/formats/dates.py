@@ -18,13 +18,15 @@ DATE_ORDERS = {"day": "Day first: 1 May", "month": "Month first: January 5"}
 """The ways to read 1/5/2027."""
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+"
 _NOISE = re.compile(rf"t?(?<!\d)\d\d?[:：]\d\d.*|^{_WEEKDAY}|(?<=\d)(?:st|nd|rd|th)\b")
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
+_MORNING = re.compile(r"\d ?a\.?m\b|上午|凌晨|午前|오전")
+_AFTERNOON = re.compile(r"\d ?p\.?m\b|下午|晚上|午後|오후")
 # An offset alone counts only after seconds, since 10:00-11:00 is more likely an hour's slot.
-_ZONED_TIME = re.compile(
-    r"(?:(?P<before>[上下]午) ?|[ t])(?P<hour>\d\d?):(?P<minute>\d\d)"
-    r"(?::\d\d(?:\.\d+)? ?|(?=[ a-z]))"
-    r" ?(?P<half>[ap]m)? ?(?=[zgu+-])(?:z|gmt|utc)?"
-    r"(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?$"
+_OFFSET = re.compile(
+    r"\d:\d\d(?::\d\d(?:\.\d+)? ?|(?=[ a-z])) ?(?:[ap]m)? ?(?=[zgu+-])(?:z|gmt|utc)?"
+    r"(?:([+-])(\d\d?)(?::?(\d\d))?)?$"
 )
+_LONGEST = 60
 _PART = re.compile(r"\d+|[a-z]+")
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\.?"
@@ -60,62 +62,82 @@ def _date(year: str, month: str, day: str) -> date | None:
 
 
 def date_readings(text: str) -> tuple[date | None, date | None]:
-    """The date that the text means day-first, and month-first. strptime is ten times slower."""
-    match _PART.findall(_NOISE.sub("", text[:60].lower())):
+    """Return the date that the text means day-first, and the one that it means month-first."""
+    # strptime is ten times slower.
+    match _PART.findall(_NOISE.sub("", text[:_LONGEST].lower())):
         case [year, month, day] if len(year) > 2 and year.isdecimal():
             only = _date(year, month, day)
         case [_, _, year] if len(year) == 3:  # A mistyped 2026 is likelier than a Chinese year.
             only = None
         case [day, month, year] if month in _MONTHS:
             only = _date(year, month, day)
-        case [month, day, year] if month in _MONTHS:
-            only = _date(year, month, day) if len(year) == 4 else None
-        case [first, second, year]:
+        case [month, day, year] if month in _MONTHS and len(year) == 4:
+            only = _date(year, month, day)
+        case [first, second, year] if first not in _MONTHS:
             return _date(year, second, first), _date(year, first, second)
         case _:
             only = None
     return only, only
 
 
-def in_year(day_and_month: str, year: int) -> date | None:
-    written = f"{year}年{day_and_month}" if "月" in day_and_month else f"{day_and_month} {year}"
-    return date_readings(written)[0]
-
-
-def _in_zone(day: date, text: str, zone: tzinfo) -> date:
-    """The date in this zone, where the text gives a time and its offset from UTC."""
-    if not (found := _ZONED_TIME.search(text[:60].lower())):
-        return day
-    hour = int(found["hour"])
-    if half := found["half"] or found["before"]:
-        hour = hour % 12 + (12 if half in {"pm", "下午"} else 0)
-    clock = timedelta(hours=hour, minutes=int(found["minute"]))
-    offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
-    since_midnight = clock + offset if found["sign"] == "-" else clock - offset
-    try:
-        return (datetime.combine(day, time(), UTC) + since_midnight).astimezone(zone).date()
-    except OverflowError:
-        raise BadValue(f"{quote(text)} is outside the calendar. Check its year.") from None
+def _time_of_day(text: str) -> timedelta:
+    """Return how long after midnight the time in this lower-case text is, if it has one."""
+    if not (clock := _CLOCK.search(text)):
+        return timedelta()
+    hours, minutes, seconds = map(int, clock.groups("0"))
+    if _MORNING.search(text):
+        hours %= 12
+    elif _AFTERNOON.search(text):
+        hours = hours % 12 + 12
+    return timedelta(hours=hours, minutes=minutes, seconds=seconds)
 
 
 class DateColumn:
+    """The dates of one column. One such as 14/3/2027 settles the order of day and month for all."""
+
     def __init__(self, texts: Iterable[str], order: str = "", zone: tzinfo = UTC) -> None:
         """`order` is "day" or "month", for a column that doesn't settle which comes first."""
         self._readings = {text: date_readings(text) for text in set(texts)}
-        differing = [(day, month) for day, month in self._readings.values() if day != month]
-        orders = {"day" if day else "month" for day, month in differing if not (day and month)}
-        self.in_doubt = len(orders) != 1 and any(map(all, differing))
+        orders = set()
+        has_ambiguous = False
+        for day_first, month_first in self._readings.values():
+            if day_first and month_first:
+                has_ambiguous |= day_first != month_first
+            elif day_first:
+                orders.add("day")
+            elif month_first:
+                orders.add("month")
+        self.in_doubt = has_ambiguous and len(orders) != 1
         self._order = orders.pop() if len(orders) == 1 else order
         self._zone = zone
 
     def read(self, text: str) -> date:
-        return _in_zone(self._as_written(text), text, self._zone)
+        """Return the date. A time counts only where its offset from UTC is given."""
+        if _OFFSET.search(text[:_LONGEST].lower()):
+            return self.read_moment(text).date()
+        return self._as_written(text)
+
+    def read_moment(self, text: str) -> datetime:
+        """Return the date and time in the column's zone. A date alone stands for its midnight."""
+        midnight = datetime.combine(self._as_written(text), time(), self._zone)
+        lowered = text[:_LONGEST].lower()
+        try:
+            moment = midnight + _time_of_day(lowered)
+            if not (found := _OFFSET.search(lowered)):
+                return moment
+            sign, hours, minutes = found.groups("0")
+            offset = timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+            return (moment.replace(tzinfo=UTC) - offset).astimezone(self._zone)
+        except OverflowError:
+            raise BadValue(f"{quote(text)} is outside the calendar. Check its year.") from None
 
     def _as_written(self, text: str) -> date:
         day_first, month_first = self._readings[text]
         if day_first and month_first and day_first != month_first:
-            if self._order:
-                return day_first if self._order == "day" else month_first
+            if self._order == "day":
+                return day_first
+            if self._order == "month":
+                return month_first
             earlier, later = sorted([day_first, month_first])
             raise BadValue(
                 f"The date {quote(text)} could be day-first or month-first. "

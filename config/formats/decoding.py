@@ -37,7 +37,9 @@ _GUESSES = {
 _OTHER_KINDS = {
     "a PDF": r"\A%PDF-",
     "a rich text (RTF) document": r"\A\{\\rtf",
-    "an image or other binary data": r"\A[^\0]{0,100}+\0",
+    # One stray NUL in a text is an error on its line, like any control character.
+    "an image or other binary data (it has NUL characters)": r"\A(?=[^\0]{0,100}+\0)"
+    r"(?:[^\0-\x08\x0e-\x1f]{0,100}+[\0-\x08\x0e-\x1f]){2}",
     # A tag within a line may be someone's own words.
     "a web page or XML": r"(?im)^[ \t]*+<(?:!doctype|\?xml|[a-z].*<br ?/?>$|"
     r"(?:html|head|body|meta|table|tr|div|span|p|h\d|[uo]l|li)(?:>| [\w-]++=))",
@@ -45,14 +47,6 @@ _OTHER_KINDS = {
 _START_LENGTH = 100_000
 _LINE_ENDS = ["\r\n", "\r", "\v", "\x85", "\u2028", "\u2029"]
 _CODE_FENCE = re.compile(r"^```\w*+ *+$", re.MULTILINE)
-
-
-def wrong_kind(kind: str, line: int = 1) -> Unreadable:
-    return Unreadable(
-        f"This is {kind}, which Lineup can't read. "
-        "Paste its text, or save it as plain text, CSV or XLSX.",
-        line,
-    )
 
 
 def is_encoding(name: str) -> bool:
@@ -68,7 +62,9 @@ def decode(data: bytes, chosen: str | None, report: Report, likely: str = "") ->
     `likely` is the encoding that was chosen for an earlier file, and takes the place of a guess.
     """
     # Pasted text has the mark, and may be sent beside files for which an encoding is chosen.
-    encoding = "utf-8" if data.startswith(BOM_UTF8) else chosen or _detect(data)
+    if data.startswith(BOM_UTF8):
+        chosen = "utf-8"
+    encoding = chosen or _detect(data)
     is_guess = not chosen and encoding in _GUESSES
     if is_guess:
         encoding = likely or _GUESSES[encoding]
@@ -81,7 +77,11 @@ def decode(data: bytes, chosen: str | None, report: Report, likely: str = "") ->
         report.encoding_in_doubt = True
     for kind, pattern in _OTHER_KINDS.items():
         if found := re.search(pattern, text[:_START_LENGTH]):
-            raise wrong_kind(kind, text.count("\n", 0, found.end()) + 1)
+            raise Unreadable(
+                f"This is {kind}, which Lineup can't read. "
+                "Paste its text, or save it as plain text, CSV or XLSX.",
+                text.count("\n", 0, found.end()) + 1,
+            )
     if "```" in text:  # Copied from a chat or a README.
         text = _CODE_FENCE.sub("", text)
     if is_guess and not likely:

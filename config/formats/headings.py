@@ -33,7 +33,7 @@ def split_wordings(listed: str) -> list[list[str]]:
 
 
 def match_keys(words: list[str]) -> list[str]:
-    """Headings match whatever their spacing (`maxhp`) or word order (`HP, max`)."""
+    """Return the keys by which headings match, whatever their spacing or the order of words."""
     return ["".join(words), " ".join(sorted(words))]
 
 
@@ -43,12 +43,14 @@ def wording_keys(listed: str) -> frozenset[str]:
 
 
 def column_letter(at: int) -> str:
-    """A column's name in a spreadsheet."""
-    return (column_letter(at // 26 - 1) if at >= 26 else "") + ascii_uppercase[at % 26]
+    """Return the name that a spreadsheet gives to the column at this position."""
+    if at < 26:
+        return ascii_uppercase[at]
+    return column_letter(at // 26 - 1) + ascii_uppercase[at % 26]
 
 
 def locate_column(name: str, headings: Sequence[str]) -> int | None:
-    """The column with this heading, or else this letter. An empty name stands for none."""
+    """Return the position of the column that has this heading, or else this letter."""
     if not name:
         return None
     if name in headings:
@@ -59,12 +61,14 @@ def locate_column(name: str, headings: Sequence[str]) -> int | None:
             number = number * 26 + ascii_uppercase.index(letter) + 1
         if number <= len(headings):
             return number - 1
-    folded = name.casefold()
-    return next((at for at, each in enumerate(headings) if each.casefold() == folded), None)
+    for at, heading in enumerate(headings):
+        if heading.casefold() == name.casefold():
+            return at
+    return None
 
 
 def column_names(headings: Sequence[str], width: int) -> list[str]:
-    """What `locate_column` takes for each of the first columns: a heading, or else a letter."""
+    """Return the heading or letter by which `locate_column` finds each of the first columns."""
     uses = Counter(headings)
     names = []
     for at, heading in enumerate(headings[:width]):

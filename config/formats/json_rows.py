@@ -36,8 +36,12 @@ def json_rows(text: str) -> Iterator[Row]:
     lines = _object_lines(text)
     next(lines)  # The export itself.
     for line, record in zip(lines, records, strict=False):
-        cells = [tidy(str(value)) if (value := record.get(key)) is not None else "" for key in keys]
+        cells = [_cell(record.get(key)) for key in keys]
         yield Row(line, ", ".join(cells), cells)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else tidy(str(value))
 
 
 def _records(text: str) -> list[dict[str, object]]:
@@ -69,7 +73,7 @@ def _is_flat(record: object) -> bool:
 
 
 def _object_lines(text: str) -> Iterator[int]:
-    """The line on which each object opens, which the json module doesn't tell."""
+    """Yield the line on which each object opens, which the json module doesn't tell."""
     line, seen = 1, 0
     for found in _STRING_OR_BRACE.finditer(text):
         if found[0] == "{":

@@ -1,14 +1,16 @@
 """What each job's files look like, and how well the start of a file fits."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from enum import IntEnum, auto
+from operator import attrgetter
 from typing import Generic
 
 from typing_extensions import TypeVar
 
+from config.formats.dates import DateColumn
+from config.formats.limits import MAX_HEADER_CELLS
 from config.formats.markers import MARKER
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import PLAIN, TAB
@@ -34,6 +36,13 @@ class Document:
     job_options: Mapping[str, object] = field(default_factory=dict)
     page: Sequence[Row] = ()
     """All the rows of a Markdown file, for a parser that reads lines and tables together."""
+
+    def dates(self, texts: Iterable[str]) -> DateColumn:
+        """Return these dates as one column, and tell the preview if their order is in doubt."""
+        column = DateColumn(texts, self.date_order, self.zone)
+        if self.header:
+            self.header.dates_in_doubt |= column.in_doubt
+        return column
 
 
 @dataclass(frozen=True)
@@ -80,70 +89,89 @@ class Shape:
 
     @property
     def strength(self) -> tuple[Fit, int]:
+        """What ranks it among one job's ways to read the file."""
         return self.fit, len(self.header.positions) if self.header else 0
+
+    @property
+    def claim(self) -> tuple[Fit, int]:
+        """What ranks it against another job's way. Any job's table may have optional columns."""
+        supplied = set()
+        if self.header:
+            for column in self.header.columns:
+                if column.supplies and column.key in self.header.positions:
+                    supplied.add(column.supplies)
+        return self.fit, len(supplied)
+
+
+def table_shape(delimiter: str, header: Header) -> Shape:
+    fit = Fit.PART_OF_HEADER if header.missing else Fit.HEADER
+    return Shape(fit, delimiter, header)
 
 
 def find_shape(heads: Heads, layout: Layout) -> Shape:
-    """The best way to read a file as this job's."""
+    """Return the best way to read a file as this job's."""
     shapes = [_without_known_headings(heads, layout)]
     for delimiter, rows in heads.items():
+        cells_above = 0
         for at, row in enumerate(rows):
-            if len(row.cells) < 2:
+            if len(row.cells) < 2 or cells_above > MAX_HEADER_CELLS:
                 continue
+            cells_above += len(row.cells)
             header = Header(row, layout.columns, rows[at + 1 :], layout.exports)
             if len(header.positions) > 1 and not is_amid_text(rows, at, delimiter, layout):
-                fit = Fit.PART_OF_HEADER if header.missing else Fit.HEADER
-                shapes.append(Shape(fit, delimiter, header))
-    return max(shapes, key=lambda shape: shape.strength)
+                shapes.append(table_shape(delimiter, header))
+    return max(shapes, key=attrgetter("strength"))
 
 
 def is_amid_text(rows: Sequence[Row], at: int, delimiter: str, layout: Layout) -> bool:
-    """Words that look like headings, among records written as text, are only words."""
+    """Return whether a row stands among records written as text, where it can be no header."""
 
-    def is_text(row: Row, cells: int = 1) -> bool:
-        return all(layout.is_record(Row(row.line, row.text, [cell])) for cell in row.cells[:cells])
+    def is_text(cell: str) -> bool:
+        return layout.is_record(Row(0, cell, [cell]))
 
     below = rows[at + 1 :]
-    if sum(map(is_text, below)) * 2 < len(below):
+    if sum(is_text(row.cells[0]) for row in below) * 2 < len(below):
         return False
-    unquoted = (row for row in below if not row.text.startswith('"'))
-    return any(map(is_text, rows[:at])) or any(
-        is_text(row, len(row.cells)) for row in unquoted if delimiter == "," or len(row.cells) == 1
-    )
+    for row in below:
+        may_be_line = delimiter == "," or len(row.cells) == 1
+        if may_be_line and not row.text.startswith('"') and all(map(is_text, row.cells)):
+            return True
+    return any(is_text(row.cells[0]) for row in rows[:at])
 
 
 def find_grid(heads: Heads) -> tuple[str, int]:
-    """The delimiter that gives most rows the same number of cells, and that number."""
-    grids = [(0, 0, PLAIN)]
+    """Return the delimiter that gives most rows the same number of cells, and that number."""
+    best = (0, 0, PLAIN)
     for delimiter, rows in heads.items():
-        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        widths = [len(row.cells) for row in rows if len(row.cells) > 1]
         # One comma in one line is no sign of a table.
-        if sum(widths.elements()) > 2 and widths.total() * 2 >= len(rows):
-            grids += [(times, width, delimiter) for width, times in widths.items()]
-    _, width, delimiter = max(grids)
+        if sum(widths) > 2 and len(widths) * 2 >= len(rows):
+            for width in widths:
+                best = max(best, (widths.count(width), width, delimiter))
+    _, width, delimiter = best
     return delimiter, width
 
 
 def is_tabbed(delimiter: str, width: int) -> bool:
-    """Tabs count as spaces, so a table of them may also pass for lines of text."""
+    """Return whether this is a table of tabs, which may also pass for lines of text."""
     return delimiter == TAB and width > 2
 
 
 def _without_known_headings(heads: Heads, layout: Layout) -> Shape:
-    """Lines of text, or a table under other headings or none."""
+    """Return the file's shape as lines of text, or as a table under other headings or none."""
     shape = _headerless(heads, layout)
     delimiter, width = find_grid(heads)
     if not width or shape.fit == Fit.MARKED:
         return shape
     rows = heads[delimiter]
-    at, top = next((at, row) for at, row in enumerate(rows) if len(row.cells) >= width)
+    at = next(at for at, row in enumerate(rows) if len(row.cells) >= width)
+    top = rows[at]
     is_table = shape.fit == Fit.NONE or shape.delimiter == delimiter
     is_line = layout.is_record(Row(top.line, top.text, [" ".join(top.cells).strip()]))
-    if (
-        (is_table or (is_tabbed(delimiter, width) and not is_line))
-        and all(map(layout.could_head, top.cells))
-        and not any(map(layout.is_record, rows[: at + 1]))
-    ):
+    is_header = all(map(layout.could_head, top.cells)) and not any(
+        map(layout.is_record, rows[: at + 1])
+    )
+    if is_header and (is_table or (is_tabbed(delimiter, width) and not is_line)):
         return Shape(shape.fit, delimiter, Header(top, layout.columns, rows[at + 1 :]))
     if is_table:
         return Shape(shape.fit, delimiter)
@@ -154,26 +182,25 @@ def _without_known_headings(heads: Heads, layout: Layout) -> Shape:
     return shape
 
 
-def _best_delimiter(heads: Heads, layout: Layout) -> str:
-    """A delimiter must read all that plain lines read, and more. A tab need only match them."""
+def _headerless(heads: Heads, layout: Layout) -> Shape:
+    """Return the file's shape under the delimiter that makes records of most of its rows."""
     as_text = {row.line for row in heads.get(PLAIN, ()) if layout.is_record(row)}
-    scores = {next(iter(heads)): 0}
+    best, most = next(iter(heads)), 0
     for delimiter, rows in heads.items():
         as_table = {row.line for row in rows if len(row.cells) > 1 and layout.is_record(row)}
-        if as_table > as_text or (as_table == as_text and delimiter == TAB):
-            scores[delimiter] = len(as_table)
-    return max(scores, key=scores.__getitem__)
-
-
-def _headerless(heads: Heads, layout: Layout) -> Shape:
-    delimiter = _best_delimiter(heads, layout)
-    rows = heads[delimiter]
-    found = sum(map(layout.is_record, rows))
-    if not found:
-        return Shape(Fit.NONE, delimiter)
+        # A delimiter must read all that plain lines read, and more. A tab need only match them.
+        is_better = as_table > as_text or (as_table == as_text and delimiter == TAB)
+        if is_better and len(as_table) > most:
+            best, most = delimiter, len(as_table)
+    rows = heads[best]
+    records = sum(map(layout.is_record, rows))
+    if not records:
+        return Shape(Fit.NONE, best)
     if layout.is_marked(rows):
-        return Shape(Fit.MARKED, delimiter)
-    return Shape(Fit.MOSTLY_RECORDS if found * 2 > len(rows) else Fit.SOME_RECORDS, delimiter)
+        return Shape(Fit.MARKED, best)
+    if records * 2 > len(rows):
+        return Shape(Fit.MOSTLY_RECORDS, best)
+    return Shape(Fit.SOME_RECORDS, best)
 
 
 def check_job(heads: Heads, shape: Shape, layout: Layout, others: Sequence[Layout]) -> None:
@@ -183,29 +210,23 @@ def check_job(heads: Heads, shape: Shape, layout: Layout, others: Sequence[Layou
     if shape.fit == Fit.HEADER and shape.header and shape.header.chosen:
         return
     better = [other for other in others if _fits_better(find_shape(heads, other), shape)]
-    if owners := [other for other in better if other.belongs]:
-        raise Unreadable(
-            f"This looks like {' or '.join(other.holds for other in owners)}, not {layout.holds}. "
-            f"It belongs in {' or '.join(other.belongs for other in owners)}."
-        )
+    owners = [other for other in better if other.belongs]
+    if owners:
+        holds = " or ".join(other.holds for other in owners)
+        belongs = " or ".join(other.belongs for other in owners)
+        raise Unreadable(f"This looks like {holds}, not {layout.holds}. It belongs in {belongs}.")
     if better:
         raise Unreadable(f"This doesn't look like {layout.holds}.")
 
 
 def _fits_better(theirs: Shape, ours: Shape) -> bool:
     if theirs.fit >= Fit.MARKED:
-        return (theirs.fit, _required_found(theirs)) > (ours.fit, _required_found(ours))
+        return theirs.claim > ours.claim
     return ours.fit == Fit.NONE and theirs.fit == Fit.MOSTLY_RECORDS and theirs.delimiter == PLAIN
 
 
-def _required_found(shape: Shape) -> int:
-    """Optional columns don't count: any job's table may have notes and dates."""
-    if not (header := shape.header):
-        return 0
-    return len({each.supplies for each in header.columns if each.key in header.positions} - {""})
-
-
 def skip_title(row: Row, marker: str, report: Report, *, is_record: bool) -> None:
+    """Report a row that stands above the marker at which the records start."""
     if is_record:
         report.bad_line(
             row, f"This reads as a record but stands above {marker}. Move it below, or remove it."

@@ -10,6 +10,7 @@ MAX_PROBLEMS_LISTED = 100
 MAX_LINES = 1_500_000
 MAX_ROWS = 3 * MAX_RECORDS + 50  # A record may stand between two marker lines, below titles.
 MAX_ROW_CELLS = 100_000
+MAX_HEADER_CELLS = 1_000  # Headings are sought among so many, in one row and in those above it.
 MAX_JSON_VALUES = 2_500_000
 MAX_UNPACKED = 6 * MAX_BYTES
 MAX_SHEETS = 1_000

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from config.formats.headings import heading_words, split_wordings
 from config.formats.numbers import UNITS, looks_numeric
@@ -50,16 +49,7 @@ def may_be_record(row: Row) -> bool:
     words = set(heading_words(" ".join(fields)))
     if ":" in words or any(map(words.issuperset, split_wordings(_TITLE_WORDS))):
         return False
-    return any(_looks_like_number(field) for field in fields[1:])
-
-
-def _looks_like_number(field: str) -> bool:
-    return _NUMBER_OR_TYPO.fullmatch(field.partition(" ")[0]) is not None
-
-
-@lru_cache(4096)  # Names repeat.
-def _holds_a_record(name: str) -> bool:
-    return _INNER_RECORD.search(name) is not None
+    return any(_NUMBER_OR_TYPO.fullmatch(field.partition(" ")[0]) for field in fields[1:])
 
 
 def check_name(row: Row, name: str) -> None:
@@ -69,7 +59,7 @@ def check_name(row: Row, name: str) -> None:
         raise BadValue(TOTAL_ROW)
     if " " not in name:
         return
-    if _holds_a_record(name):
+    if _INNER_RECORD.search(name):
         raise BadValue(f"The name {quote(name)} holds a whole record. Give each its own line.")
     if not is_line:
         return

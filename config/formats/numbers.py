@@ -24,7 +24,9 @@ _PLAIN = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?")
 
 
 def _split_unit(text: str) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(text.translate(_HALF_WIDTH).lower()) if len(text) < _LONGEST else None
+    if len(text) >= _LONGEST:
+        return None
+    return _NUMBER.fullmatch(text.translate(_HALF_WIDTH).lower())
 
 
 def looks_numeric(text: str) -> bool:
@@ -41,6 +43,8 @@ class Quantity:
     high: int
     unit: str
     spellings: frozenset[str]
+    doubtful_mark: str = "."
+    """The mark that, before three digits, could as well group thousands as start a fraction."""
 
     @property
     def rule(self) -> str:
@@ -51,8 +55,15 @@ class Quantity:
 
     def read(self, text: str) -> int:
         """Return the whole number that the text gives."""
-        value = self._written_plainly.get(text)
-        return self.check(self._interpret(text)) if value is None else value
+        if text in self._written_plainly:
+            return self._written_plainly[text]
+        value, _ = read_number(text, self)
+        if value != int(value):
+            raise BadValue(
+                f"The {self.label} {quote(text)} is not a whole number. "
+                f"Round it to whole {self.unit}."
+            )
+        return self.check(int(value))
 
     @cached_property
     def _written_plainly(self) -> dict[str, int]:
@@ -62,15 +73,6 @@ class Quantity:
         if not self.allows(value):
             raise BadValue(f"{self.rule[:-1]}, not {value:,}.")
         return value
-
-    def _interpret(self, text: str) -> int:
-        value, _ = read_number(text, self)
-        if value != int(value):
-            raise BadValue(
-                f"The {self.label} {quote(text)} is not a whole number. "
-                f"Round it to whole {self.unit}."
-            )
-        return int(value)
 
 
 def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal, str]:
@@ -90,10 +92,10 @@ def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal,
     if grouped := _GROUPED.fullmatch(digits):
         whole, separator, fraction = grouped.groups("")
         thousands = whole.replace(separator, "")
+        if separator == quantity.doubtful_mark and not fraction and int(thousands) <= quantity.high:
+            raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
         if separator != "." or fraction:
             digits = thousands + fraction
-        elif int(thousands) <= quantity.high:
-            raise BadValue(f"{subject} could be thousands or a fraction. Drop the point.")
     if not _PLAIN.fullmatch(digits) or (unit and unit not in quantity.spellings):
         span = span or f"from {quantity.low:,} to {quantity.high:,}"
         raise BadValue(f"{subject} is not a number. Write it in digits, {span}.")

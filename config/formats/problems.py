@@ -25,6 +25,10 @@ class Row:
     cells: Sequence[str]
 
 
+TOP = Row(1, "", [])
+"""The row at which a problem of a whole file is reported."""
+
+
 @dataclass(frozen=True)
 class Problem:
     source: str
@@ -49,8 +53,6 @@ class TablePreview:
     """What selects each column in `ReadOptions`."""
     rows: list[list[str]]
     positions: dict[str, int]
-    sheets: list[str]
-    sheet: str
     dates_in_doubt: bool
     """Day-first or month-first matters, and the dates don't settle it."""
 
@@ -85,14 +87,15 @@ class Question:
         ways = []
         for value, label in self.answers.items():
             ways.append(f"{flag} {shlex.quote(value)} ({label})")
-        if not ways:
-            ways.append(f"{flag} KEY=HEADING" if self.option == "column" else flag)
-        cause = f"{self.text} Give {' or '.join(ways)}. In a script, the field is {self.option}."
+        if self.option == "column":
+            flag += " KEY=HEADING"
+        how = " or ".join(ways) or flag
+        cause = f"{self.text} Give {how}. In a script, the field is {self.option}."
         return Problem(self.source, self.line, printable(cause))
 
 
 def cite_line(text: str) -> str:
-    """A line as a problem quotes it."""
+    """Return a line as a problem quotes it."""
     return shorten(text.strip(), 200)
 
 
@@ -101,42 +104,31 @@ class Unreadable(Exception):
 
     def __init__(self, cause: str, line: int = 1, text: str = "") -> None:
         super().__init__(cause)
-        self.row = Row(line, text, [])
-
-    def as_problem(self, source: str) -> Problem:
-        return Problem(source, self.row.line, str(self), cite_line(self.row.text))
+        self.line = line
+        self.text = cite_line(text)
 
 
 class OverLimit(Unreadable):
     """The file may well hold records, but the import has too much to read."""
 
 
+@dataclass(eq=False)
 class Refused(Exception):
     """The input has errors or open questions, so none of it may be stored."""
 
-    def __init__(
-        self,
-        errors: list[Problem],
-        caveats: list[Problem],
-        tables: Sequence[TablePreview] = (),
-        *,
-        encoding_in_doubt: bool = False,
-        skippable: bool = False,
-        over_limit: bool = False,
-        questions: Sequence[Question] = (),
-        openings: Mapping[str, Opening] | None = None,
-    ) -> None:
-        super().__init__("\n".join(map(str, caveats + errors)))
-        self.errors = errors
-        self.caveats = caveats
-        self.tables = list(tables)
-        self.openings = openings or {}
-        self.encoding_in_doubt = encoding_in_doubt
-        self.skippable = skippable
-        """Whether skipping bad lines would let the input through."""
-        self.over_limit = over_limit
-        self.questions = list(questions)
-        """Each is also among the errors, as its `as_problem()`."""
+    errors: list[Problem]
+    caveats: list[Problem]
+    tables: Sequence[TablePreview] = ()
+    encoding_in_doubt: bool = False
+    skippable: bool = False
+    """Whether skipping bad lines would let the input through."""
+    over_limit: bool = False
+    questions: Sequence[Question] = ()
+    """Each is also among the errors, as its `as_problem()`."""
+    openings: Mapping[str, Opening] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.caveats + self.errors))
 
 
 class ProblemList:
@@ -166,38 +158,38 @@ class ProblemList:
         return problems
 
 
-@dataclass
 class Report:
     """Collects the problems of one import, which may span several files."""
 
-    skip_bad_lines: bool = False
-    source: str = ""
-    records: int = 0
-    errors: ProblemList = field(default_factory=ProblemList)
-    caveats: ProblemList = field(default_factory=ProblemList)
-    warnings: ProblemList = field(default_factory=ProblemList)
-    encoding_in_doubt: bool = False
-    skipped: set[str] = field(default_factory=set)
-    questions: list[Question] = field(default_factory=list)
-    _said: set[tuple[str, str]] = field(default_factory=set)
-    # The files share each limit, or a hundred of them would cost a hundred times as much.
-    _bytes: int = 0
-    _lines: int = 0
-    _rows: int = 0
-    _markdown_length: int = 0
-    _markdown_lines: int = 0
-    _markdown_steps: int = 0
-    workbook_seconds: float = 0
+    def __init__(self, skip_bad_lines: bool = False) -> None:
+        self.skip_bad_lines = skip_bad_lines
+        self.source = ""
+        """The name of the file that is being read."""
+        self.errors = ProblemList()
+        self.caveats = ProblemList()
+        self.warnings = ProblemList()
+        self.questions: list[Question] = []
+        self.skipped: set[str] = set()
+        self.encoding_in_doubt = False
+        self._said: set[tuple[str, str]] = set()
+        # The files share each limit, or a hundred of them would cost a hundred times as much.
+        self._records = self._rows = self._lines = self._bytes = 0
+        self._markdown_length = self._markdown_lines = self._markdown_steps = 0
+        self.workbook_seconds = 0.0
 
     def error(self, row: Row, cause: str, kind: str = "", name: str = "") -> None:
         """Refuse the import, unless the user chose to go on without what is wrong."""
+        if not name.strip() or printable(name) != name:
+            name = ""
         if kind == MISSING:
-            self.skipped.add(name if name.strip() and printable(name) == name else "")
+            self.skipped.add(name)
         self.errors.add(self.source, row, cause, kind if self.skip_bad_lines else "")
 
     def bad_line(self, row: Row, cause: object, name: str = "") -> None:
-        """An error that costs this line, and the record of this name, when the user goes on."""
-        self.error(row, f"Skipped: {cause}" if self.skip_bad_lines else str(cause), MISSING, name)
+        """Report an error that costs this line, and the record of this name, if it is skipped."""
+        if self.skip_bad_lines:
+            cause = f"Skipped: {cause}"
+        self.error(row, str(cause), MISSING, name)
 
     def ask(
         self,
@@ -233,8 +225,8 @@ class Report:
         return is_first
 
     def count_record(self, row: Row) -> None:
-        self.records += 1
-        if self.records > limits.MAX_RECORDS:
+        self._records += 1
+        if self._records > limits.MAX_RECORDS:
             raise OverLimit(limits.TOO_MANY, row.line)
 
     def count_row(self, row: Row) -> None:

@@ -8,12 +8,22 @@ from typing import Generic, NamedTuple, Unpack
 
 from config.formats.choices import ReadOptions, check_chosen, chosen_shape, table_header
 from config.formats.headings import MAX_HEADING_LENGTH, column_names
-from config.formats.layouts import Document, Fit, Layout, Record, Shape, check_job, skip_title
+from config.formats.layouts import (
+    Document,
+    Fit,
+    Layout,
+    Record,
+    Shape,
+    check_job,
+    find_shape,
+    skip_title,
+)
 from config.formats.problems import (
     MISSING,
     Opening,
     OverLimit,
     Problem,
+    Question,
     Refused,
     Report,
     Row,
@@ -68,9 +78,9 @@ def read(
     """Read files as one job's records, or raise Refused. `others` are the other jobs' layouts."""
     report = Report(skip_bad_lines)
     records: list[Record] = []
-    tables: list[TablePreview] = []
-    openings: dict[str, Opening] = {}
-    fatal: list[Problem] = []
+    tables = []
+    openings = {}
+    fatal = []
     names: set[str] = set()
     all_have_records = True
     over_limit = False
@@ -80,37 +90,32 @@ def read(
         header = None
         try:
             # 1. Bytes to text or cells.
-            report.count_bytes(len(upload.data))
-            if is_workbook(upload.data):
-                source = open_workbook(upload.data, layout, report, options)
-            else:
-                source = open_source(upload.data, encoding, report, options)
+            source = _open(upload.data, encoding, layout, report, options)
             openings[report.source] = _opening(source)
-            # A workbook counts as the text that it unpacks to.
-            report.count_bytes(max(len(source.text) - len(upload.data), 0))
             # 2. Cells to columns. An export in JSON names its own, so no choice applies to it.
-            chosen = ReadOptions() if source.is_json else options
-            shape = chosen_shape(source.heads, layout, chosen)
-            header = None if source.is_json else table_header(shape, source.heads, layout)
-            if columns := chosen.get("columns"):
-                check_chosen(columns, header, layout, report)
+            if source.is_json:
+                shape = find_shape(source.heads, layout)
+            else:
+                shape = chosen_shape(source.heads, layout, options)
+                header = table_header(shape, source.heads, layout)
+                check_chosen(options.get("columns") or {}, header, layout, report)
             check_job(source.heads, shape, layout, others)
             # 3. Columns to records.
-            found: Sequence[Record] = []
             if _has_sure_columns(shape, header, layout, report):
                 found = _parse(source, shape, layout, report, options, zone)
-            records += found
-            all_have_records &= bool(found)
+                records += found
+                all_have_records &= bool(found)
         except Unreadable as error:
-            fatal.append(error.as_problem(report.source))
+            fatal.append(Problem(report.source, error.line, str(error), error.text))
             over_limit |= isinstance(error, OverLimit)
         if header:
-            tables.append(_preview(report.source, source, header))
-    fatal += [question.as_problem() for question in report.questions]
-    if fatal or (report.errors and not skip_bad_lines):
+            tables.append(_preview(report.source, header))
+    fatal += map(Question.as_problem, report.questions)
+    errors, caveats = report.errors.listed(), report.caveats.listed()
+    if fatal or (errors and not skip_bad_lines):
         raise Refused(
-            fatal + report.errors.listed(),
-            report.caveats.listed(),  # A wrong guess at the encoding may be the errors' cause.
+            fatal + errors,
+            caveats,  # A wrong guess at the encoding may be the errors' cause.
             tables,
             encoding_in_doubt=report.encoding_in_doubt,
             skippable=all_have_records and not fatal,
@@ -118,19 +123,27 @@ def read(
             questions=report.questions,
             openings=openings,
         )
-    title = as_name(PurePath(uploads[0].name).stem)
-    caveats = report.caveats.listed() + report.errors.listed()
-    warnings = report.warnings.listed()
     return Reading(
         records,
-        title,
-        caveats,
-        warnings,
-        tables,
-        report.encoding_in_doubt,
-        report.skipped,
-        openings,
+        title=as_name(PurePath(uploads[0].name).stem),
+        caveats=caveats + errors,
+        warnings=report.warnings.listed(),
+        tables=tables,
+        encoding_in_doubt=report.encoding_in_doubt,
+        skipped=report.skipped,
+        openings=openings,
     )
+
+
+def _open(
+    data: bytes, encoding: str | None, layout: Layout, report: Report, options: ReadOptions
+) -> Source:
+    report.count_bytes(len(data))
+    if not is_workbook(data):
+        return open_source(data, encoding, report, options)
+    source = open_workbook(data, layout, report, options)
+    report.count_bytes(max(len(source.text) - len(data), 0))  # It counts as its text, if longer.
+    return source
 
 
 def _has_sure_columns(shape: Shape, table: Header | None, layout: Layout, report: Report) -> bool:
@@ -153,11 +166,11 @@ def _parse(
     zone: tzinfo,
 ) -> Sequence[Record]:
     earlier_errors = len(report.errors)
-    rows = _checked_rows(source, shape.delimiter, report)
-    if header := shape.header:
-        rows = _body(rows, header, shape.delimiter, layout, report)
+    rows = _checked_rows(source, shape, layout, report)
+    if shape.header:
+        rows = shape.header.body(rows, shape.delimiter, report)
     date_order, job_options = options.get("date_order", ""), options.get("job_options", {})
-    document = Document(source.text, rows, header, date_order, zone, job_options, source.page)
+    document = Document(source.text, rows, shape.header, date_order, zone, job_options, source.page)
     records = layout.parse(document, report)
     is_explained = report.questions or (
         len(report.errors) > earlier_errors and not report.skip_bad_lines
@@ -167,17 +180,28 @@ def _parse(
     return records
 
 
-def _checked_rows(source: Source, delimiter: str, report: Report) -> Iterator[Row]:
-    for row in source.rows(delimiter):
+def _checked_rows(source: Source, shape: Shape, layout: Layout, report: Report) -> Iterator[Row]:
+    """Yield the rows that stand below the header, if there is one."""
+    header = shape.header
+    header_line = header.row.line if header else 0
+    for row in source.rows(shape.delimiter):
         report.count_row(row)
-        if '"' in row.text and _spans_whole_rows(row, delimiter):
+        if '"' in row.text and _spans_whole_rows(row, shape.delimiter):
             report.error(
                 row,
                 "A quote here closes on a later line, which makes one cell of the rows between. "
                 "If they are records, remove the quote.",
                 MISSING,
             )
-        yield row
+        if not (header and header_line):
+            yield row
+        elif row.line < header_line:
+            is_record = layout.is_record(row) and not layout.is_title(row)
+            skip_title(row, "the header", report, is_record=is_record)
+        else:
+            # The file's first rows may have ended inside a very long header.
+            header.width = max(header.width, len(row.cells))
+            header_line = 0
 
 
 def _spans_whole_rows(row: Row, delimiter: str) -> bool:
@@ -186,31 +210,12 @@ def _spans_whole_rows(row: Row, delimiter: str) -> bool:
     return sum(line.count(delimiter) >= whole for line in lines) > 1
 
 
-def _body(
-    rows: Iterator[Row], header: Header, delimiter: str, layout: Layout, report: Report
-) -> Iterator[Row]:
-    """Nothing is reported until a row is asked for, so a parser may split the text itself."""
-    if header.row.line:
-        _skip_to_body(rows, header, layout, report)
-    yield from header.body(rows, delimiter, report)
-
-
-def _skip_to_body(rows: Iterator[Row], header: Header, layout: Layout, report: Report) -> None:
-    for row in rows:
-        if row.line >= header.row.line:
-            # The file's first rows may have ended inside a very long header.
-            header.width = max(header.width, len(row.cells))
-            return
-        is_record = layout.is_record(row) and not layout.is_title(row)
-        skip_title(row, "the header", report, is_record=is_record)
-
-
 def _opening(source: Source) -> Opening:
     lines = source.text[:_OPENING_LENGTH].strip().split("\n")[:_LINES_SHOWN]
     return Opening([cite_line(line) for line in lines], source.sheets, source.sheet)
 
 
-def _preview(name: str, source: Source, header: Header) -> TablePreview:
+def _preview(name: str, header: Header) -> TablePreview:
     headings = header.headings
     width = min(len(headings), max([_COLUMNS_SHOWN - 1, *header.positions.values()]) + 1)
 
@@ -223,7 +228,5 @@ def _preview(name: str, source: Source, header: Header) -> TablePreview:
         names=column_names(headings, width),
         rows=[shown(row.cells, _CELL_SHOWN) for row in header.below[:_ROWS_SHOWN]],
         positions=dict(header.positions),
-        sheets=list(source.sheets),
-        sheet=source.sheet,
         dates_in_doubt=header.dates_in_doubt,
     )

@@ -29,7 +29,7 @@ csv.field_size_limit(MAX_BYTES)
 
 
 def split_rows(text: str, delimiter: str, *, lenient: bool = False) -> Iterator[Row]:
-    """The rows that hold anything, without their trailing empty cells.
+    """Yield the rows that hold anything, without their trailing empty cells.
 
     `lenient` refuses nothing. It is for the start of a file, whose delimiter isn't known yet.
     """
@@ -48,7 +48,7 @@ def split_rows(text: str, delimiter: str, *, lenient: bool = False) -> Iterator[
             raw = tidy(_JOINT.join(raw)).split(_JOINT)  # Far cheaper than cell by cell.
         cells = list(map(str.strip, raw))
         if "'" in row.text or '="' in row.text:
-            cells = [_unguarded(cell) if cell.startswith(("'", "=")) else cell for cell in cells]
+            cells = list(map(_unguarded, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (delimiter == "|" and _MARKDOWN_RULE.fullmatch(row.text)):
@@ -63,9 +63,12 @@ def first_rows(text: str, delimiter: str, length: int = HEAD_LENGTH) -> list[Row
 
 
 def _unguarded(cell: str) -> str:
-    if literal := _LITERAL.fullmatch(cell):
+    """Return a cell without what its writer added to keep a spreadsheet from changing it."""
+    if cell.startswith("'") and FORMULA.match(cell):
+        return cell[1:]
+    if cell.startswith("=") and (literal := _LITERAL.fullmatch(cell)):
         return literal[1].strip()
-    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+    return cell
 
 
 def _unquoted(lines: Iterable[str], first: int, delimiter: str, lenient: bool) -> Iterator[Row]:
@@ -78,6 +81,7 @@ def _unquoted(lines: Iterable[str], first: int, delimiter: str, lenient: bool) -
 
 
 def _quoted(lines: Iterable[str], first: int, delimiter: str, lenient: bool) -> Iterator[Row]:
+    """Yield the rows of a text that has quotes. One row may take several lines."""
     taken: list[str] = []
     width = 0
 

@@ -5,14 +5,13 @@ from functools import partial
 
 from config.formats.choices import ReadOptions, chosen_shape
 from config.formats.layouts import Fit, Layout
-from config.formats.problems import MISSING, Report, Row, Unreadable
+from config.formats.problems import MISSING, TOP, Report, Unreadable
 from config.formats.rows import HEAD_LENGTH, TAB, first_rows, split_rows
 from config.formats.sources import Source
 from config.formats.text import quote
 from config.formats.workbooks import read_workbook
 
 _GOOD_FITS = {Fit.MOSTLY_RECORDS, Fit.MARKED, Fit.HEADER}
-_TOP = Row(1, "", [])
 
 
 def open_workbook(data: bytes, layout: Layout, report: Report, options: ReadOptions) -> Source:
@@ -35,8 +34,9 @@ def _find_sheet(
     fits = {}
     for name, text in sheets.items():
         shape = chosen_shape({TAB: first_rows(text, TAB, length)}, layout, options)
-        is_unused_template = shape.header and not shape.header.below
-        fits[name] = (Fit.NONE, False) if is_unused_template else (shape.fit, bool(shape.header))
+        fits[name] = (shape.fit, bool(shape.header))
+        if shape.header and not shape.header.below:  # This is a template that nobody filled in.
+            fits[name] = (Fit.NONE, False)
     # A tiny workbook can unpack to sheets that are slow to judge, and an import may have many.
     report.workbook_seconds += time.thread_time() - started
 
@@ -48,10 +48,10 @@ def _find_sheet(
         equals = {name: quote(name) for name in visible or fitting if fits[name] == fits[best]}
         if len(equals) > 1:
             report.ask(
-                _TOP, f"More than one sheet has {layout.holds}. Which is it?", "sheet", equals
+                TOP, f"More than one sheet has {layout.holds}. Which is it?", "sheet", equals
             )
             return best
     if unread := [quote(name) for name in sheets if name != best]:
         cause = f"The sheet {quote(best)} was read. Left unread: {', '.join(unread)}."
-        report.caveat(_TOP, cause, MISSING if set(fitting) - {best} else "")
+        report.caveat(TOP, cause, MISSING if set(fitting) - {best} else "")
     return best

@@ -16,6 +16,7 @@ from config.formats.headings import (
     split_wordings,
     wording_keys,
 )
+from config.formats.limits import MAX_HEADER_CELLS
 from config.formats.numbers import FOREIGN_UNITS, UNITS, Quantity
 from config.formats.problems import Report, Row, Unreadable
 from config.formats.rows import TAB
@@ -38,7 +39,6 @@ _TOTAL = re.compile(
 )
 TOTAL_ROW = "This row is a total or an average. Remove it or, if it is a record, change its name."
 _MOST_NAMED = 12
-_MOST_SEARCHED = 1000
 
 
 def is_total(cell: str) -> bool:
@@ -117,7 +117,7 @@ class Header:
         # Indexed, since a header may have thousands of cells.
         self._index: defaultdict[str, set[int]] = defaultdict(set)
         self._before_unit: defaultdict[str, set[int]] = defaultdict(set)
-        for at, words in enumerate(self.words[:_MOST_SEARCHED]):
+        for at, words in enumerate(self.words[:MAX_HEADER_CELLS]):
             for key in match_keys(words):
                 self._index[key].add(at)
             if len(words) > 1 and words[-1] in UNITS:
@@ -136,7 +136,7 @@ class Header:
 
     @cached_property
     def headings(self) -> list[str]:
-        """As written, with an empty one for each further column that the first rows have."""
+        """The headings as written, and an empty one for each further column of the first rows."""
         width = max((len(row.cells) for row in self.below), default=0)
         return [*self.row.cells] + [""] * (width - len(self.row.cells))
 
@@ -147,16 +147,20 @@ class Header:
 
     @cached_property
     def _filled(self) -> set[int]:
-        return {at for row in self.below for at in compress(count(), row.cells)}
+        """The positions at which any of the first rows holds a value."""
+        filled: set[int] = set()
+        for row in self.below:
+            filled.update(compress(count(), row.cells))
+        return filled
 
     @cached_property
     def _in_lower_case(self) -> list[str]:
-        """Kept, since a very wide header may serve thousands of a Markdown file's tables."""
+        """The headings in lower case. One wide header may serve thousands of Markdown tables."""
         return [cell.lower() for cell in self.row.cells]
 
     @cached_property
     def _signed_in(self) -> set[int]:
-        """Where Microsoft Forms names whoever was signed in, who may be one of the staff."""
+        """The positions where Microsoft Forms names whoever was signed in, who may be staff."""
         emails = self._headed(_EMAILS)
         return {at + 2 for at in self._headed(_COMPLETIONS) if at + 1 in emails}
 
@@ -169,16 +173,20 @@ class Header:
             known |= self._headed(column.headings) | self._headed(column.vague_headings)
             key_words.update(*split_wordings(column.key_words))
         unknown = {}
-        for at, words in enumerate(self.words[:_MOST_SEARCHED]):
+        for at, words in enumerate(self.words[:MAX_HEADER_CELLS]):
             if at not in known and ":" not in words and not key_words.isdisjoint(words):
                 unknown[at] = set(words)
         return unknown
 
     def _headed(self, wordings: str, *, with_unit: bool = False) -> set[int]:
+        """Return the positions of the headings that have any of these wordings."""
         found: set[int] = set()
-        for index in [self._index, self._before_unit] if with_unit else [self._index]:
-            for key in wording_keys(wordings).intersection(index):
-                found |= index[key]
+        keys = wording_keys(wordings)
+        for key in self._index.keys() & keys:
+            found |= self._index[key]
+        if with_unit:
+            for key in self._before_unit.keys() & keys:
+                found |= self._before_unit[key]
         return found
 
     def _find(self, column: Column) -> list[int]:
@@ -187,29 +195,37 @@ class Header:
         if self._headed("end date"):  # A survey's own dates say when it was filled in.
             taken |= self._headed("start date")
         is_number = column.quantity is not None
-        known = self._headed(column.headings, with_unit=is_number)
+        exact = self._headed(column.headings, with_unit=is_number) - taken
         vague = self._headed(column.vague_headings, with_unit=is_number)
-        asked = {}
-        for at, words in self._unknown.items():
-            # `Weight when booked` is no question, but it casts doubt on a bare `Weight`.
-            if at not in taken and (self._is_form or "?" in words or (vague and is_number)):
-                asked[at] = words
-        if asked:
-            vague |= column.find_key_words(asked)
-        groups = [group - taken for group in (known - self._signed_in, vague, known)]
+        if column.key_words:
+            questions = {}
+            for at, words in self._unknown.items():
+                # `Weight when booked` is no question, but it casts doubt on a bare `Weight`.
+                if at not in taken and (self._is_form or "?" in words or (vague and is_number)):
+                    questions[at] = words
+            vague |= column.find_key_words(questions)
+        if not (exact or vague):
+            return []
+        groups = [exact - self._signed_in, vague - taken, exact]
         for group in groups:
-            if group and (with_values := group & self._filled):
+            if with_values := group & self._filled:
                 return sorted(with_values)
-        return next(([min(group)] for group in groups if group), [])
+        for group in groups:
+            if group:
+                return [min(group)]
+        return []
 
     def words_above(self, key: str) -> list[str]:
         """Return the words of the heading that was taken for this column, if any was."""
-        return self.words[self.positions[key]] if key in self.positions else []
+        if key not in self.positions:
+            return []
+        return self.words[self.positions[key]]
 
     def describe(self, at: int) -> str:
         """Return a column as a message names it."""
-        has_heading = at < len(self.row.cells) and self.row.cells[at]
-        return quote(self.row.cells[at]) if has_heading else f"column {column_letter(at)}"
+        if at < len(self.row.cells) and self.row.cells[at]:
+            return quote(self.row.cells[at])
+        return f"column {column_letter(at)}"
 
     def choice(self, key: str, at: int) -> str:
         """Return the value of the option `column` that reads this position under this key."""
@@ -235,8 +251,9 @@ class Header:
             elif column.quantity and column.has_wrong_unit(self.words[at]):
                 unit = column.quantity.unit
                 raise self.refusal(f"The column {self.describe(at)} is not in {unit}. Convert it.")
-            elif fitting and (staff := self._signed_in & self._headed(column.headings) - {at}):
-                for other in staff & self._filled:
+            elif fitting:
+                passed_over = self._signed_in & self._headed(column.headings) & self._filled
+                for other in passed_over - {at}:
                     said = f"{self.describe(other)} says who was signed in"
                     report.warn(self.row, f"{said}, so {self.describe(at)} was read in its place.")
         return is_sure
@@ -244,9 +261,8 @@ class Header:
     def _ask_which(self, column: Column, fitting: list[int], report: Report) -> None:
         answers = {}
         for at in fitting:
-            answers[self.choice(column.key, at)] = (
-                f"{self.describe(at)}, column {column_letter(at)}"
-            )
+            label = f"{self.describe(at)}, column {column_letter(at)}"
+            answers[self.choice(column.key, at)] = label
         if not column.supplies:
             answers[f"{column.key}="] = "None of them"
         text = f"More than one column could be {quote(column.label)}. Which is it?"
@@ -261,36 +277,40 @@ class Header:
         places = [self.positions.get(column.key, -1) for column in self.columns]
         arrange = itemgetter(*places)
         reach = max(places)
-        width = self.width
+        used = len(set(self.positions.values()))
         needed = sum(not column.aside for column in self.columns)
-        repeat = self._in_lower_case
+        headings = self._in_lower_case
         filled: set[int] = set()
-        has_spare = not self.is_known_export and len({*places} - {-1}) < width
         for whole in rows:
             size = len(whole.cells)
             cells = [*whole.cells, ""]
             picked = arrange(cells) if size > reach else [cells[min(at, size)] for at in places]
             row = Row(whole.line, whole.text, picked)
+            first, name = cells[0], picked[0]
             # An unquoted `1,200` spills into a cell with no heading. Tabs don't spill by accident.
-            if size > width and delimiter != TAB:
+            if size > self.width and delimiter != TAB:
                 self.spilled.append(Row(row.line, "", picked))
                 report.bad_line(
                     row,
-                    f"This row has {size} cells but the header has {width}. Put quotes "
+                    f"This row has {size} cells but the header has {self.width}. Put quotes "
                     f"around a value that holds {quote(delimiter)}, or give the column a heading.",
                 )
                 continue
-            if cells[0].lower() == repeat[0] and [cell.lower() for cell in whole.cells] == repeat:
+            if first.lower() == headings[0] and list(map(str.lower, whole.cells)) == headings:
                 continue
-            if has_spare or size > width:
+            if size > self.width or (used < self.width and not self.is_known_export):
                 filled.update(compress(count(), cells))
-            if not self.is_known_export and (is_total(picked[0]) or is_total(cells[0])):
-                report.bad_line(row, TOTAL_ROW, name=picked[0] or cells[0])
-            elif picked[0] or any(picked[:needed]):
+            if not self.is_known_export and (is_total(name) or (first != name and is_total(first))):
+                report.bad_line(row, TOTAL_ROW, name=name or first)
+            elif name or any(picked[:needed]):
                 yield row
             else:
                 report.caveat(row, "Skipped: this row has nothing in the columns that are needed.")
-        if unread := sorted(filled.difference(places)):
-            names = ", ".join(map(self.describe, unread[:_MOST_NAMED]))
-            rest = f" and {len(unread) - _MOST_NAMED:,} more" if unread[_MOST_NAMED:] else ""
-            report.warn(Row(self.row.line or 1, "", []), f"Columns left unread: {names}{rest}.")
+        self._warn_of_unread(sorted(filled.difference(places)), report)
+
+    def _warn_of_unread(self, unread: list[int], report: Report) -> None:
+        names = ", ".join(map(self.describe, unread[:_MOST_NAMED]))
+        if len(unread) > _MOST_NAMED:
+            names += f" and {len(unread) - _MOST_NAMED:,} more"
+        if unread:
+            report.warn(Row(self.row.line or 1, "", []), f"Columns left unread: {names}.")

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from itertools import chain, count
 from os.path import splitext
 from typing import Literal
 
@@ -31,24 +30,26 @@ class BadValue(ValueError):
 
 
 def is_plain(text: str) -> bool:
-    """Whether there is nothing to tidy but the ends, as in most files."""
+    """Return whether there is nothing to tidy but the ends, as in most files."""
     return text.isascii() and text.isprintable()
 
 
 def _piecewise(change: Callable[[str], str], text: str) -> str:
-    """A substitution holds an object for every match, so long text goes in pieces."""
-    return "".join(map(change, _PIECE.findall(text))) if len(text) > 1000 else change(text)
+    """Change long text in pieces, since a substitution holds an object for every match."""
+    if len(text) <= 1000:
+        return change(text)
+    return "".join(map(change, _PIECE.findall(text)))
 
 
 def _normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """Normalising takes quadratic time in a run of combining marks, so a long run is broken."""
+    """Normalise the text, breaking any long run of combining marks, which takes quadratic time."""
     if len(text) <= MAX_NAME_LENGTH:
         return unicodedata.normalize(form, text)
     return "".join([unicodedata.normalize(form, part) for part in _STRETCH.findall(text)])
 
 
 def _replaced(text: str, replacements: dict[str, str]) -> str:
-    """Many times faster than `str.translate` beyond ASCII."""
+    """Make the replacements. Beyond ASCII, this is many times faster than `str.translate`."""
     for old, new in replacements.items():
         text = text.replace(old, new)
     return text
@@ -67,21 +68,27 @@ def _folded(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Trim, compose accents, drop invisible characters and make every blank a plain space."""
-    return (text if is_plain(text) else _piecewise(_composed, text)).strip()
+    if not is_plain(text):
+        text = _piecewise(_composed, text)
+    return text.strip()
 
 
 def fold(text: str) -> str:
-    """The form in which text is searched: no letter case and no accents."""
-    return text.lower() if text.isascii() else _piecewise(_folded, text)
+    """Return the form in which text is searched, with no letter case and no accents."""
+    if text.isascii():
+        return text.lower()
+    return _piecewise(_folded, text)
 
 
 def printable(text: str) -> str:
-    """Text that any terminal and database can take, with a mark for each character that isn't."""
+    """Return the text with a mark for each character that a terminal or a database can't take."""
     return _UNREADABLE.sub("\ufffd", text)
 
 
 def shorten(text: str, length: int) -> str:
-    return printable(text if len(text) <= length else text[: length - 1] + "…")
+    if len(text) > length:
+        text = text[: length - 1] + "…"
+    return printable(text)
 
 
 def quote(text: str) -> str:
@@ -89,12 +96,15 @@ def quote(text: str) -> str:
 
 
 def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+    if number == 1:
+        return f"1 {one}"
+    return f"{number:,} {many or one + 's'}"
 
 
 def to_number(sent: object) -> int:
-    """An id or a line number from a request. 0, which names nothing, if it is no such number."""
-    return int(text) if (text := str(sent)).isdecimal() and len(text) < 19 else 0
+    """Return the id or line number that a request sent, or else 0, which names nothing."""
+    text = str(sent)
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 def readable(text: str) -> str:
@@ -119,10 +129,13 @@ def read_name(text: str, label: str = "name") -> str:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """Warnings name their file, so no two that are read or kept together are called the same."""
+    """Return a file's name, with a number if it is taken, so that warnings can tell it apart."""
     stem, ending = splitext(name)  # noqa: PTH122 - The name is text, and may hold a slash.
-    numbered = (f"{stem} ({number}){ending}" for number in count(2))
-    return next(each for each in chain([name], numbered) if each not in taken)
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{stem} ({number}){ending}"
+    return name
 
 
 def as_name(text: str) -> str:

@@ -51,12 +51,12 @@ _OLE = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(data: bytes) -> bool:
-    """Whether the file is in a container that workbooks use: ZIP, or the older OLE."""
+    """Return whether the file is in a container that workbooks use: ZIP, or the older OLE."""
     return data.startswith((_ZIP, _OLE))
 
 
 def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]]:
-    """The sheets, and the names of the hidden ones."""
+    """Return each sheet's text by its name, and the names of the hidden ones."""
     if (seconds := math.ceil(limits.MAX_WORKBOOK_SECONDS - report.workbook_seconds)) <= 0:
         raise Unreadable(f"The workbooks before this one reached {_LIMIT}. Add it afterwards.")
     with TemporaryDirectory() as folder:
@@ -80,10 +80,10 @@ def read_workbook(data: bytes, report: Report) -> tuple[dict[str, str], set[str]
         match json.loads(line):
             case {"loading": name}:
                 loading = f"The sheet {quote(name)}"
-            case {"sheet": name, "text": text}:
+            case {"sheet": name, "text": text, "is_hidden": is_hidden}:
                 sheets[name] = text
-            case {"hidden": name}:
-                hidden.add(name)
+                if is_hidden:
+                    hidden.add(name)
             case {"seconds": spent, "refusal": refusal}:
                 report.workbook_seconds += spent
                 if refusal:
@@ -112,8 +112,7 @@ def _child(path: Path, seconds: int) -> None:
     refusal = ""
     try:
         spans = {} if path.suffix else _inspect_archive(path)
-        for message in _messages(CalamineWorkbook.from_path(path), spans):
-            _send(message)
+        _send_sheets(CalamineWorkbook.from_path(path), spans)
     except MemoryError:
         sys.exit(2)
     except Unreadable as error:
@@ -122,15 +121,15 @@ def _child(path: Path, seconds: int) -> None:
         if "Cell limit exceeded" in str(error):  # calamine won't try to allocate so many.
             sys.exit(2)
         refusal = _UNREADABLE
-    _send({"seconds": time.process_time() - started, "refusal": refusal})
+    _send(seconds=time.process_time() - started, refusal=refusal)
 
 
-def _send(message: object) -> None:
+def _send(**message: object) -> None:
     sys.stdout.buffer.write(json.dumps(message, ensure_ascii=False).encode() + b"\n")
     sys.stdout.flush()
 
 
-def _messages(book: "CalamineWorkbook", spans: _Merges) -> Iterator[dict[str, str]]:
+def _send_sheets(book: "CalamineWorkbook", spans: _Merges) -> None:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -142,9 +141,7 @@ def _messages(book: "CalamineWorkbook", spans: _Merges) -> Iterator[dict[str, st
     cells = 0
     room = limits.MAX_BYTES
     for each in sorted(listed, key=lambda each: each.visible != SheetVisibleEnum.Visible):
-        yield {"loading": each.name}
-        if each.visible != SheetVisibleEnum.Visible:
-            yield {"hidden": each.name}
+        _send(loading=each.name)
         sheet = book.get_sheet_by_name(each.name)
         if sheet.start and sheet.end:
             cells += (sheet.end[0] + 1) * sheet.width
@@ -157,7 +154,9 @@ def _messages(book: "CalamineWorkbook", spans: _Merges) -> Iterator[dict[str, st
             merges = sheet.merged_cell_ranges or spans.get(each.name, [])
             if text := _as_text(sheet.iter_rows(), sheet.start[1], merges, room):
                 room -= len(text)
-                yield {"sheet": each.name, "text": text}
+                _send(
+                    sheet=each.name, text=text, is_hidden=each.visible != SheetVisibleEnum.Visible
+                )
         del sheet  # Before the next one loads.
 
 
@@ -176,7 +175,7 @@ def _inspect_archive(path: Path) -> _Merges:
 
 
 def _ods_merges(content: IO[bytes]) -> _Merges:
-    """Each sheet's cells that span rows, which calamine doesn't give for this format."""
+    """Return each sheet's cells that span rows, which calamine doesn't give for this format."""
     merges: _Merges = {}
     name = ""
     row = next_row = column = 0
@@ -200,7 +199,7 @@ def _ods_merges(content: IO[bytes]) -> _Merges:
 
 
 def _as_text(rows: Iterator[Sequence[object]], margin: int, merges: list[_Merge], room: int) -> str:
-    """`rows` run from the sheet's first row, and leave out `margin` empty columns."""
+    """Return a sheet as text. `rows` run from its first row, and lack `margin` empty columns."""
     starts: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _) in merges:
         starts.setdefault(top, []).append((left - margin, bottom))

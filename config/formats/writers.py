@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from config.formats.json_rows import JSON_VERSION
 from config.formats.rows import FORMULA
+from config.formats.text import BadValue
 
 if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
 
 # Spreadsheets have no earlier dates, or disagree about them.
 _FIRST_DATE = date(1900, 3, 1)
+MAX_SHEET_ROWS = 1_048_576
 
 T = TypeVar("T")
 Cell = str | int | float | date | None
@@ -87,6 +89,11 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(export.headings) - 1, 22)
             for number, row in enumerate(chain([export.headings], export.rows)):
+                if number == MAX_SHEET_ROWS:  # XlsxWriter would drop the rest in silence.
+                    raise BadValue(
+                        f"An Excel sheet holds {MAX_SHEET_ROWS:,} rows, and this has more. "
+                        "Download it as CSV instead."
+                    )
                 for column, value in enumerate(row):
                     _write_cell(sheet, number, column, value)
             book.close()

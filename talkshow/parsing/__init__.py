@@ -9,7 +9,7 @@ from config.formats.layouts import Document, Layout, skip_title
 from config.formats.lines import check_name, is_name_and_numbers, may_be_record, split_fields
 from config.formats.markers import without_markers
 from config.formats.numbers import read_number
-from config.formats.problems import MISSING, Report, Row
+from config.formats.problems import MISSING, TOP, Report, Row
 from config.formats.tables import Header
 from config.formats.text import BadValue, printable, quote, read_name
 from talkshow import rules
@@ -21,18 +21,16 @@ from talkshow.parsing.records import ParsedEpisode, ParsedGuest
 from talkshow.parsing.statuses import read_statuses
 from talkshow.rules import weights
 
-_Found = Iterable[Answer]
-
 
 class _UnitNeeded(Exception):
     """A weight names no unit, and only a person can tell which it is in."""
 
 
 def parse(document: Document, report: Report) -> list[ParsedEpisode]:
-    """The job's option `show_date` dates the episodes that the file doesn't.
+    """Return the file's episodes. The option `show_date` dates those that the file doesn't.
 
-    Its `unit` is that of weights for which the file names none. Failing that, `stored_unit` is,
-    and if that is None, such a weight raises a question.
+    The option `unit` is that of weights for which the file names none. Failing that, `stored_unit`
+    is, and if that is None, such a weight raises a question.
     """
     options = document.job_options
     chosen = cast(str | None, options.get("unit"))
@@ -48,7 +46,7 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
             "Are the weights in pounds or kilograms? The file has weights with no unit, "
             "and it goes where weights are in kilograms."
         )
-        report.ask(Row(1, "", []), text, "unit", weights.UNITS)
+        report.ask(TOP, text, "unit", weights.UNITS)
         return []
     for episode in episodes:
         episode.unit_chosen = chosen
@@ -73,20 +71,21 @@ def _is_guest(row: Row) -> bool:
 
 
 def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
-    first = next((at for at, row in enumerate(rows) if _is_marker("START", row)), None)
-    if first is None:
+    """Yield an episode for each set, or one for all the rows if there is no START."""
+    if not _has_sets(rows):
         yield ParsedEpisode(rows=rows)
         return
-    for row in rows[:first]:
-        skip_title(row, "the first START", report, is_record=may_be_record(row))
     start = None  # The START of the set that is open.
-    for row in rows[first:]:
+    episode = None
+    for row in rows:
         if _is_marker("START", row):
             if start:
                 report.error(start, f"This START has no END before the next, on line {row.line}.")
             start = row
             episode = ParsedEpisode()
             yield episode
+        elif not episode:
+            skip_title(row, "the first START", report, is_record=may_be_record(row))
         elif not start:
             report.bad_line(row, "This stands outside any set. Put guests between START and END.")
         elif _is_marker("END", row):
@@ -114,7 +113,7 @@ def _table(
         unit = min(named) if len(named) == 1 else ""
     for episode in episodes:
         show_date = episode.show_date or given
-        found = _table_guests(episode, show_date, days, statuses, unit, report)
+        found = list(_table_guests(episode, show_date, days, statuses, unit, report))
         if timestamps:
             found = timestamps.latest_answers(found, report)
             timestamps.check_days(found, show_date, report)
@@ -131,11 +130,10 @@ def _table_guests(
     statuses: Mapping[str, bool],
     unit: str | None,
     report: Report,
-) -> _Found:
+) -> Iterator[Answer]:
     for row in episode.rows:
         report.count_record(row)
-        name, last_name = row.cells[AT["name"]], row.cells[AT["last_name"]]
-        name = f"{name} {last_name}".strip() if last_name else name
+        name = f"{row.cells[AT['name']]} {row.cells[AT['last_name']]}".strip()
         try:
             name = read_name(name)
             count, start = days.read(row, show_date)
@@ -160,17 +158,25 @@ def _note(text: str) -> str | None:
 def _row_unit(row: Row) -> str:
     if not (text := row.cells[AT["unit"]]):
         return ""
-    if len(named := weights.units_named(heading_words(text))) != 1:
+    named = weights.units_named(heading_words(text))
+    if len(named) != 1:
         raise BadValue(f"The unit must be lb or kg, not {quote(text)}.")
     return named.pop()
 
 
-def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> _Found:
+def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> Iterator[Answer]:
     for row in episode.rows:
         report.count_record(row)
-        name = ""
+        fields = split_fields(row)
+        if _is_marker("END", row):
+            report.bad_line(row, "This END has no START. Add one above the set's first guest.")
+            continue
+        if len(fields) != 3:
+            cause = "Give a name, days on the diet and a starting weight, as in “Maple 30 250”."
+            report.bad_line(row, cause)
+            continue
+        name, days, weight = fields
         try:
-            name, days, weight = _line_fields(row)
             guest = ParsedGuest(
                 read_name(name), rules.DAYS.read(days), _weight(episode, weight, unit)
             )
@@ -181,24 +187,18 @@ def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> _F
             report.bad_line(row, error, name=name)
 
 
-def _line_fields(row: Row) -> Sequence[str]:
-    if _is_marker("END", row):
-        raise BadValue("This END has no START. Add one above the set's first guest.")
-    if len(fields := split_fields(row)) != 3:
-        raise BadValue("Give a name, days on the diet and a starting weight, as in “Maple 30 250”.")
-    return fields
-
-
 def _weight(episode: ParsedEpisode, text: str, usual: str | None, of_row: str = "") -> float:
     """Read a guest's weight, and give the episode the unit that its weights are in."""
     if usual is None and not (of_row or read_number(text, weights.STARTING_WEIGHT)[1]):
         raise _UnitNeeded
     pounds, unit = weights.read(text, of_row or usual or "")
-    episode.unit = unit if episode.unit in (None, unit) else usual or "lb"
+    if episode.unit not in (None, unit):
+        unit = usual or "lb"
+    episode.unit = unit
     return pounds
 
 
-def _admit(episode: ParsedEpisode, found: _Found, report: Report) -> None:
+def _admit(episode: ParsedEpisode, found: Iterable[Answer], report: Report) -> None:
     """Give the episode those of the guests whom it can hold."""
     names: set[str] = set()
     by_weight: dict[float, str] = {}

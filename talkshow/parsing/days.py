@@ -25,14 +25,15 @@ def date_column(
     rows: Sequence[Row], key: str, header: Header, document: Document, report: Report
 ) -> DateColumn:
     """Return a column's dates, and ask for their order if it matters and is not known."""
-    dates = DateColumn((row.cells[AT[key]] for row in rows), document.date_order, document.zone)
-    header.dates_in_doubt |= dates.in_doubt
+    dates = document.dates(row.cells[AT[key]] for row in rows)
     if dates.in_doubt and not document.date_order:
         ask_date_order(key, header, report)
     return dates
 
 
 class DayColumns:
+    """The columns from which a table's days on the diet are read or worked out."""
+
     def __init__(
         self, rows: Sequence[Row], header: Header, document: Document, report: Report
     ) -> None:
@@ -51,9 +52,8 @@ class DayColumns:
         """Return the key of the date from which the row's days are worked out, if they are."""
         if "days" not in self._header.positions:
             return "diet_start"
-        if row.cells[AT["diet_start"]] and (
-            self._winner == "diet_start" or not row.cells[AT["days"]]
-        ):
+        start, days = row.cells[AT["diet_start"]], row.cells[AT["days"]]
+        if start and (self._winner == "diet_start" or not days):
             return "diet_start"
         return "as_of" if "as_of" in self._dates else ""
 
@@ -63,7 +63,9 @@ class DayColumns:
             return
         given = cast(date | None, self._options.get("show_date"))
         by_title = cast(Mapping[str, date], self._options.get("stored_dates", {}))
-        only = None if episodes[1:] else cast(date | None, self._options.get("stored_date"))
+        only = None
+        if len(episodes) == 1:
+            only = cast(date | None, self._options.get("stored_date"))
         for episode in episodes:
             show_date = episode.show_date or only or by_title.get(episode.title) or given
             if not self._winner and not self._agree(episode, show_date):
@@ -84,7 +86,8 @@ class DayColumns:
         if not show_date and self._header.is_known_export:
             return True  # Lineup itself keeps the two apart until the episode has a date.
         for row in episode.rows:
-            if self._counted_from(row) or not (start := self._start_beside_days(row)):
+            start = self._start_beside_days(row)
+            if not start or self._counted_from(row):
                 continue
             with suppress(BadValue, OverflowError):
                 days = rules.DAYS.read(row.cells[AT["days"]])
@@ -131,7 +134,8 @@ class DayColumns:
             return rules.days_since(start, show_date), start
         as_of = self._date(row, key, "date that the days are as of")
         # Someone who starts on the day that they answer has no days so far.
-        days = rules.days_by(show_date, 0 if written == "0" else rules.DAYS.read(written), as_of)
+        so_far = 0 if written == "0" else rules.DAYS.read(written)
+        days = rules.days_by(show_date, so_far, as_of)
         try:
             return rules.DAYS.check(days), show_date - timedelta(days)
         except BadValue as error:

@@ -23,7 +23,7 @@ _episode_cells = itemgetter(AT["episode_number"], AT["episode"], AT["show_date"]
 def group_rows(
     rows: list[Row], header: Header, document: Document, report: Report
 ) -> list[ParsedEpisode]:
-    """An episode's rows belong together wherever they stand, unless their dates differ."""
+    """Return the episodes. One's rows belong together wherever they stand, unless dates differ."""
     found: list[ParsedEpisode] = []
     episodes: dict[_EpisodeKey, ParsedEpisode] = {}
     titles = _Titles()
@@ -59,19 +59,25 @@ def group_rows(
                 found.append(latest)
             episodes[key] = episodes[undated] = latest
         episodes[key].rows.append(row)
+    if is_split:
+        _ask_about_bare_date(header, report)
+    return found
+
+
+def _ask_about_bare_date(header: Header, report: Report) -> None:
+    """Ask before a column headed just `Date` is taken to part episodes."""
     is_bare = header.words_above("show_date") in (["date"], ["日", "期"])
-    if is_split and is_bare and "show_date" not in header.chosen:
+    if is_bare and "show_date" not in header.chosen:
         at = header.positions["show_date"]
         text = f"{header.describe(at)} would split the guests into episodes. Is it the show date?"
         answers = {header.choice("show_date", at): "Yes", "show_date=": "No, leave it out"}
         report.ask(header.row, text, "column", answers, [at])
-    return found
 
 
 def _with_episodes(
     rows: list[Row], header: Header, document: Document, report: Report
 ) -> Iterator[tuple[Row, str, str, date | None]]:
-    """Each row whose episode can be read, with that episode's number, title and date."""
+    """Yield each row whose episode can be read, with that episode's number, title and date."""
     dates = date_column(rows, "show_date", header, document, report)
     if dates.in_doubt and not document.date_order:
         return
@@ -80,7 +86,8 @@ def _with_episodes(
     for row in merge(rows, header.spilled, key=attrgetter("line")):
         cells = _episode_cells(row.cells)
         if row.line in spilled:
-            lost = row if any(cells) else lost
+            if any(cells):
+                lost = row
             continue
         label, title, day = cells
         try:
@@ -91,7 +98,8 @@ def _with_episodes(
             lost = row
             continue
         # A row that names its episode in full stands by itself, whatever became of the one above.
-        if lost and cells != (above := _episode_cells(lost.cells)) and _continues(cells, above):
+        above = _episode_cells((lost or row).cells)
+        if lost and cells != above and _continues(cells, above):
             report.bad_line(row, f"This continues line {lost.line}, whose episode can't be read.")
             continue
         lost = None
@@ -118,5 +126,5 @@ class _Titles:
 
 
 def _continues(cells: Sequence[object], above: Sequence[object]) -> bool:
-    """Whether each cell is blank or repeats the one above, as under a merged cell."""
+    """Return whether each cell is blank or repeats the one above, as under a merged cell."""
     return all(not cell or cell == earlier for cell, earlier in zip(cells, above, strict=True))

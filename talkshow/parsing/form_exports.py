@@ -1,10 +1,8 @@
 """A table that a form builder exported: when each answer was sent, and what follows from that."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
-from typing import NamedTuple
+from datetime import date, datetime
 
 from config.formats.dates import DATE_ORDERS, DateColumn
 from config.formats.headings import wording_keys
@@ -17,44 +15,35 @@ from talkshow.parsing.columns import AT
 from talkshow.parsing.days import ask_date_order
 from talkshow.parsing.records import ParsedGuest
 
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
-_MORNING = re.compile(r"\d ?a\.?m\b|上午|凌晨|午前|오전")
-_AFTERNOON = re.compile(r"\d ?p\.?m\b|下午|晚上|午後|오후")
-
 Answer = tuple[Row, ParsedGuest]
-
-
-class _Moment(NamedTuple):
-    day: date
-    clock: tuple[int, ...]
+_Moments = dict[int, datetime]
+"""When each line was sent, where its timestamp can be read."""
 
 
 class Timestamps:
+    """When each answer to a form was sent."""
+
     def __init__(self, rows: Sequence[Row], key: str, header: Header, document: Document) -> None:
-        """`key` is that of the column that holds them."""
+        """`key` is that of the column that holds the timestamps."""
         self._key = key
         self._header = header
-        texts = {row.cells[AT[key]] for row in rows}
-        self._readings: list[dict[str, _Moment]] = []
-        """The moment of each timestamp that can be read, in each possible order of dates."""
-        for order in [document.date_order] if document.date_order else DATE_ORDERS:
-            column = DateColumn(texts, order, document.zone)
+        self._readings: list[_Moments] = []
+        """There is one for each order of day and month that is still possible."""
+        texts = {row.line: row.cells[AT[key]] for row in rows}
+        for order in DATE_ORDERS:
+            column = DateColumn(texts.values(), document.date_order or order, document.zone)
             moments = {}
-            for text in texts:
+            for line, text in texts.items():
                 with suppress(BadValue):
-                    moments[text] = _Moment(column.read(text), _clock(text))
+                    moments[line] = column.read_moment(text)
             self._readings.append(moments)
-            if not column.in_doubt:
+            if document.date_order or not column.in_doubt:
                 break
 
-    def _sent(self, row: Row, moments: dict[str, _Moment]) -> _Moment | None:
-        return moments.get(row.cells[AT[self._key]])
-
-    def latest_answers(self, found: Iterable[Answer], report: Report) -> list[Answer]:
-        """A name that comes again in a form's export is the form sent again, to correct it."""
-        answers = list(found)
-        latest, *others = (self._latest_lines(answers, moments) for moments in self._readings)
-        if others and others != [latest]:
+    def latest_answers(self, answers: list[Answer], report: Report) -> list[Answer]:
+        """Return each guest's latest answer. An earlier one is a bad line."""
+        latest = _latest_lines(answers, self._readings[0])
+        if latest != _latest_lines(answers, self._readings[-1]):
             ask_date_order(self._key, self._header, report)
         kept = []
         for row, guest in answers:
@@ -69,28 +58,17 @@ class Timestamps:
                 )
         return kept
 
-    def _latest_lines(self, answers: list[Answer], moments: dict[str, _Moment]) -> dict[str, int]:
-        """Return each name's latest line. Where the timestamps don't tell, that is the lower."""
-        latest: dict[str, Row] = {}
-        for row, guest in answers:
-            sent = self._sent(row, moments)
-            other = self._sent(latest.get(guest.name, row), moments)
-            if not (sent and other and sent < other):
-                latest[guest.name] = row
-        return {name: row.line for name, row in latest.items()}
-
     def check_days(self, answers: list[Answer], show_date: date | None, report: Report) -> None:
-        """The days may be as of each answer. Ask if that would change the order, and else warn."""
+        """Ask whether the days are as of each answer, if that changes the order. If not, warn."""
         header = self._header
-        is_settled = "as_of" in header.chosen or any(
-            word in header.words_above("days") for word in ["show", "播", "錄", "录"]
-        )
-        if is_settled or all(guest.diet_start for _, guest in answers):
+        names_the_show = {"show", "播", "錄", "录"}.intersection(header.words_above("days"))
+        all_have_starts = all(guest.diet_start for _, guest in answers)
+        if "as_of" in header.chosen or names_the_show or all_have_starts:
             return
         at = header.positions[self._key]
         column, choice = header.describe(at), header.choice("as_of", at)
         answers = [(row, guest) for row, guest in answers if not guest.withdrawn]
-        if any(self._may_reorder(answers, show_date, moments) for moments in self._readings):
+        if any(_may_reorder(answers, show_date, moments) for moments in self._readings):
             report.ask(
                 header.row,
                 f"Are the days as of when each guest answered? {column} says when that was, and "
@@ -110,21 +88,31 @@ class Timestamps:
                 "The order is the same either way.",
             )
 
-    def _may_reorder(
-        self, answers: list[Answer], show_date: date | None, moments: dict[str, _Moment]
-    ) -> bool:
-        as_written, as_of = {}, {}
-        show_date = show_date or max(moments.values(), default=_Moment(date.max, ())).day
-        for row, guest in answers:
-            weight = rules.show_day_weight(guest.days, guest.starting_weight)
-            as_written[row.line] = as_of[row.line] = -weight
-            if guest.diet_start:
-                continue
-            if not (sent := self._sent(row, moments)):
+
+def _latest_lines(answers: list[Answer], moments: _Moments) -> dict[str, int]:
+    """Return each name's latest line. Where the timestamps don't tell, that is the lower."""
+    latest: dict[str, int] = {}
+    for row, guest in answers:
+        sent = moments.get(row.line)
+        other = moments.get(latest.get(guest.name, row.line))
+        if not (sent and other and sent < other):
+            latest[guest.name] = row.line
+    return latest
+
+
+def _may_reorder(answers: list[Answer], show_date: date | None, moments: _Moments) -> bool:
+    """Return whether the running order could differ if the days were as of each answer."""
+    as_written, as_of = {}, {}
+    show_date = show_date or max(moments.values(), default=datetime.max).date()
+    for row, guest in answers:
+        days = guest.days
+        as_written[row.line] = -rules.show_day_weight(days, guest.starting_weight)
+        if not guest.diet_start:
+            if row.line not in moments:
                 return len(answers) > 1
-            days = rules.days_by(show_date, guest.days, sent.day)
-            as_of[row.line] = -rules.show_day_weight(days, guest.starting_weight)
-        return sorted(as_of, key=as_of.__getitem__) != sorted(as_of, key=as_written.__getitem__)
+            days = rules.days_by(show_date, days, moments[row.line].date())
+        as_of[row.line] = -rules.show_day_weight(days, guest.starting_weight)
+    return sorted(as_of, key=as_of.__getitem__) != sorted(as_of, key=as_written.__getitem__)
 
 
 def find_timestamps(rows: Sequence[Row], header: Header, document: Document) -> Timestamps | None:
@@ -134,15 +122,3 @@ def find_timestamps(rows: Sequence[Row], header: Header, document: Document) -> 
     if "".join(header.words_above("as_of")) in wording_keys(TIMESTAMPS):
         return Timestamps(rows, "as_of", header, document)
     return None
-
-
-def _clock(stamp: str) -> tuple[int, ...]:
-    stamp = stamp[:60].lower()
-    if not (found := _CLOCK.search(stamp)):
-        return ()
-    hour, minute, second = (int(part or 0) for part in found.groups())
-    if _MORNING.search(stamp):
-        hour %= 12
-    elif _AFTERNOON.search(stamp):
-        hour = hour % 12 + 12
-    return hour, minute, second

@@ -82,12 +82,24 @@ def test_sets_in_cells_are_no_table():
 
 def test_a_remembered_choice_serves_only_the_files_that_it_fits():
     files = FRENCH, "Max,Name,HP\n6,Mew,5", "Mew 5 6"
-    assert read("inventory", *files, likely_columns=CHOICE).records == MEW * 3
-    letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
     earlier = ["Nom", "PV actuels", "PV max"]
+    assert read("inventory", *files, likely_columns=CHOICE, headings=earlier).records == MEW * 3
+    letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
     assert read("inventory", *files, likely_columns=letters, headings=earlier).records == MEW * 3
-    full = read("inventory", FRENCH, likely_columns=CHOICE, columns={"current_hp": ""})
+    full = read(
+        "inventory", FRENCH, likely_columns=CHOICE, headings=earlier, columns={"current_hp": ""}
+    )
     assert full.records == [ParsedPokemon("Mew", None, 6)]
+
+
+def test_a_letter_that_was_remembered_without_its_headings_is_asked_again():
+    letters = {"name": "A", "current_hp": "B", "max_hp": "C"}
+    assert refused("inventory", FRENCH, likely_columns=letters).questions[0].option == "column"
+    assert (
+        read("inventory", "Name,Level,Max HP,HP\nMew,1,6,5", likely_columns=letters).records == MEW
+    )
+    same_text = read("inventory", FRENCH, likely_columns=letters, job_options={"is_edit": True})
+    assert same_text.records == MEW
 
 
 @pytest.mark.parametrize(
@@ -184,7 +196,7 @@ def test_sheets_that_fit_equally_well_are_asked_about():
     assert (found.records, found.caveats) == (MEW, [])
     found = read("inventory", book, likely_sheet="New")
     assert (found.records, found.caveats[0].kind) == (MEW, "missing")
-    assert (found.tables[0].sheets, found.tables[0].sheet) == (["Old", "New"], "New")
+    assert (found.openings["f"].sheets, found.openings["f"].sheet) == (["Old", "New"], "New")
     book = workbook(About=[["hello"]], Box=[top, ["Mew", 5, 6]])
     found = read("inventory", book, likely_sheet="Gone")
     assert (found.records, found.caveats[0].kind) == (MEW, "")

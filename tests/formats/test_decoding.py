@@ -101,6 +101,14 @@ def test_a_control_character_is_an_error_on_its_line():
     assert read("inventory", text, skip=True).records == [ParsedPokemon("Mew", 1, 2)]
 
 
+def test_a_stray_nul_is_an_error_on_its_line():
+    text = "Name,HP,Max\nMew,5,6\nAb\0ra,1,2\n"
+    assert "f:3: “Ab\ufffdra” holds a character that is not text (U+0000)" in refusal(
+        "inventory", text
+    )
+    assert read("inventory", text, skip=True).records == [ParsedPokemon("Mew", 5, 6)]
+
+
 @pytest.mark.parametrize("name", ["BMO", "OTTO", "MZ", "PAR1", "ID3", "GIF89a"])
 def test_a_name_is_not_taken_for_the_signature_of_another_kind_of_file(name):
     assert place(f"{name} Café: x".encode()) == f"{name} Café"

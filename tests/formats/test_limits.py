@@ -8,7 +8,8 @@ from config.formats.json_rows import is_json
 from config.formats.limits import MAX_BYTES, MAX_LINES, MAX_RECORDS, MAX_ROW_CELLS, MEGABYTE
 from config.formats.problems import Unreadable
 from config.formats.rows import split_rows
-from config.formats.text import fold, tidy
+from config.formats.text import BadValue, fold, tidy
+from config.formats.writers import Export, write_xlsx
 from tests.helpers import read, refusal
 
 
@@ -67,7 +68,7 @@ def test_a_row_is_refused_for_its_width_before_its_cells_are_built(cell):
         assert tracemalloc.get_traced_memory()[1] < 55 * MEGABYTE
     finally:
         tracemalloc.stop()
-    assert caught.value.row.line == 2
+    assert caught.value.line == 2
 
 
 @pytest.mark.parametrize(
@@ -102,3 +103,16 @@ def test_a_run_of_marks_is_normalised_in_short_stretches(monkeypatch, change, ma
     monkeypatch.setattr(unicodedata, "normalize", watched)
     change("a" + marks * 450)
     assert max(lengths) <= 100
+
+
+def test_an_xlsx_download_is_refused_rather_than_cut(monkeypatch):
+    monkeypatch.setattr("config.formats.writers.MAX_SHEET_ROWS", 3)
+    assert list(write_xlsx(Export("campus", "", ["Place"], [["Gym"]] * 2, [])))
+    with pytest.raises(BadValue, match="Download it as CSV"):
+        list(write_xlsx(Export("campus", "", ["Place"], [["Gym"]] * 3, [])))
+
+
+def test_the_header_is_sought_below_only_so_many_cells():
+    title, table = ",".join("x" * 500) + "\n", "Name,HP,Max\nMew,5,6"
+    assert read("inventory", title * 2 + table).records
+    assert "Which column" in refusal("inventory", title * 3 + table)

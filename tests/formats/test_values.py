@@ -1,4 +1,5 @@
 from datetime import date
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -77,3 +78,10 @@ def test_a_given_order_serves_only_where_the_column_is_silent():
 def test_what_is_no_date(text):
     with pytest.raises(BadValue, match="needs a year" if text == "March 14" else "is not a date"):
         DateColumn([text]).read(text)
+
+
+def test_moments_with_offsets_compare_as_instants():
+    texts = ["2027-03-13T17:00:00Z", "2027-03-14T02:00:00Z", "2027-03-13 9:30:00 PM GMT-5:30"]
+    column = DateColumn(texts, zone=ZoneInfo("Asia/Taipei"))
+    moments = [f"{column.read_moment(text):%d %H:%M}" for text in texts]
+    assert moments == ["14 01:00", "14 10:00", "14 11:00"]

@@ -85,3 +85,11 @@ def test_list_markers_are_dropped():
 @pytest.mark.parametrize("text", ["Eevee 35 120, Mew 1 2", "Eevee 35/120 Mew 1/2"])
 def test_two_on_a_line_are_an_error(text):
     assert "holds a whole record" in refusal("inventory", text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "kilograms"),
+    [("1.234", 1.234), ("6,05 kg", 6.05), ("500g", 0.5), ("1,234", None), ("5 lb", None)],
+)
+def test_weights(cell, kilograms):
+    assert read("inventory", f"Name;HP;Weight\nMew;5;{cell}").records[0].weight == kilograms
