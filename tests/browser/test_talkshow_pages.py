@@ -72,7 +72,7 @@ def test_entering_rescheduling_printing_and_sharing_an_episode(page, new_page, a
 
     page.goto("/talkshow/1/")
     press(page, "Share")
-    expect(page.get_by_role("group", name="Visitors will see")).to_contain_text("and 5 more")
+    expect(page.get_by_role("group", name="Anyone with the link sees")).to_contain_text("5 more")
     press(page, "Make a link")
     audit(page)
     host = new_page()
