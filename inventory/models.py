@@ -1,8 +1,6 @@
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
-from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Count, F, Q
@@ -41,16 +39,6 @@ class Inventory(Result):
         inventories = [(each, counts.pop(each.pk, 0)) for each in latest]
         return {"hurt": total, "inventories": inventories, "elsewhere": sum(counts.values())}
 
-    def count_by_status(self) -> Counter[int]:
-        """Counted once for each state of the inventory: every write moves `changed_at`."""
-        key = f"counts:{self.key}:{self.changed_at.isoformat()}"
-        return Counter(cache.get_or_set(key, lambda: self.pokemon.count_by_status()))
-
-    def known_figures(self) -> list[str]:
-        """Return those of "cp" and "iv" that some Pokémon here has."""
-        key = f"figures:{self.key}:{self.changed_at.isoformat()}"
-        return list(cache.get_or_set(key, lambda: self.pokemon.known_figures()) or [])
-
 
 class PokemonSearchField(SearchField):
     def text_of(self, *values: Any) -> str:
@@ -61,17 +49,6 @@ class PokemonQuerySet(DisplayOrderQuerySet):
     @staticmethod
     def holding(text: str, field: str = "search_text") -> Q:
         return searching.condition(text, field)
-
-    def known_figures(self) -> list[str]:
-        known = []
-        for field in ["cp", "iv"]:
-            highest = self.sorted_by(field).values_list(field, flat=True).first()
-            if highest is not None:
-                known.append(field)
-        return known
-
-    def count_by_status(self) -> Counter[int]:
-        return Counter(dict(self.order_by().values_list("status").annotate(count=Count("*"))))
 
     def heal(self) -> int:
         hurt = self.needing_healing()

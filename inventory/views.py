@@ -1,9 +1,11 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.core.paginator import Page
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.functional import SimpleLazyObject
 from django.views.generic import DetailView
 
 from config.formats.writers import Export
@@ -19,29 +21,84 @@ from inventory.models import Inventory, Pokemon, PokemonQuerySet
 from inventory.ordering import SORTS, Status
 
 _REMOVED = "That Pokémon has been removed."
-STATUSES = {status.name.lower(): status for status in Status}
-_SHOWN = ["pk", "name", "form", "shadow", "lucky", "cp", "iv", "current_hp", "max_hp", "status"]
+_STATUSES = {status.name.lower(): status for status in Status}
+_SHOWN = ["pk", "name", "form", "shadow", "lucky", "cp", "iv", "current_hp", "max_hp"]
+_LONGEST_CACHED_QUERY = 100  # Every row's links repeat it.
 
 
 class Listing:
-    """The part of an inventory that a URL's `q` and `status` choose, in the order of its `sort`."""
+    """The Pokémon that `q` and `status` choose, in the order of `sort`.
 
-    def __init__(self, inventory: Inventory, params: QueryDict) -> None:
-        status, sort = params.get("status", ""), params.get("sort", "")
-        self.status = status if status in STATUSES else ""
-        self.sort = sort if sort in SORTS else ""
+    Each query waits until the template asks for it, so a listing that is cached makes none.
+    """
+
+    def __init__(self, view: JobView, inventory: Inventory) -> None:
+        self.view = view
         self.inventory = inventory
-        self.query = params.get("q", "")
-        self.found: PokemonQuerySet = inventory.pokemon.search(self.query)
-        self.chosen = self.found.filter(status=STATUSES[status]) if self.status else self.found
+        status = view.request.GET.get("status", "")
+        sort = view.request.GET.get("sort", "")
+        self.status = status if status in _STATUSES else ""
+        self.sort = sort if sort in SORTS else ""
 
+    def context(self) -> dict[str, Any]:
+        page = SimpleLazyObject(lambda: self.page)
+        return {"listing": self, "page": page, "sort": self.sort, "status": self.status}
+
+    @cached_property
+    def found(self) -> PokemonQuerySet:
+        """The Pokémon that the search finds, whatever their status."""
+        return self.inventory.pokemon.search(self.view.query)
+
+    @cached_property
+    def chosen(self) -> PokemonQuerySet:
+        if self.status:
+            return self.found.filter(status=_STATUSES[self.status])
+        return self.found
+
+    @cached_property
     def counts(self) -> dict[str, int]:
-        """Return how many the search finds, in all ("") and under each filter."""
-        counts = (self.found if self.query else self.inventory).count_by_status()
-        return {"": counts.total(), **{name: counts[each] for name, each in STATUSES.items()}}
+        """The number that the search finds in all (""), and under each filter."""
+        by_status = dict(self.found.values_list("status").annotate(count=Count("*")))
+        counts = {"": sum(by_status.values())}
+        for name, status in _STATUSES.items():
+            counts[name] = by_status.get(status, 0)
+        return counts
 
-    def rows(self) -> QuerySet[Pokemon, Any]:
-        return self.chosen.sorted_by(self.sort).values_list(*_SHOWN, named=True)
+    @cached_property
+    def healable(self) -> int:
+        if self.status == "full":
+            return 0
+        if self.status:
+            return self.counts[self.status]
+        return self.counts["fainted"] + self.counts["hurt"]
+
+    @cached_property
+    def figures(self) -> list[str]:
+        """Those of "cp" and "iv" that some Pokémon in the inventory has."""
+        known = []
+        for field in ["cp", "iv"]:
+            highest = self.inventory.pokemon.sorted_by(field).values_list(field, flat=True).first()
+            if highest is not None:
+                known.append(field)
+        return known
+
+    @cached_property
+    def page(self) -> Page[Any]:
+        rows = self.chosen.sorted_by(self.sort).values_list(*_SHOWN, named=True)
+        return self.view.paginate(rows, self.counts[self.status], self.view.printable_size)
+
+    def groups(self) -> dict[str, list[tuple[int, Any]]]:
+        """Return the page's rows with their positions, by heading. A chosen sort has none."""
+        groups: dict[str, list[tuple[int, Any]]] = {}
+        for position, row in enumerate(self.page, self.page.start_index()):
+            if self.sort:
+                heading = ""
+            elif row.current_hp < row.max_hp:
+                heading = "Needs healing"
+            else:
+                heading = "Full HP"
+            groups.setdefault(heading, []).append((position, row))
+        return groups
 
 
 class InventoryListView(ResultListView):
@@ -50,7 +107,7 @@ class InventoryListView(ResultListView):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         first_two = Inventory.objects.only("pk")[:2]
         if len(first_two) == 1:
-            return back_to(first_two[0], request)
+            return redirect(first_two[0].url() + self.place)
         return super().get(request, *args, **kwargs)
 
     def get_queryset(self) -> QuerySet[Inventory]:
@@ -61,27 +118,18 @@ class InventoryView(ResultView[Inventory]):
     model = Inventory
 
     def get_export(self) -> Export:
-        listing = Listing(self.object, self.request.GET)
+        listing = Listing(self, self.object)
         return export(self.object, listing.chosen, listing.sort)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**_page_context(self, self.object), **kwargs)
+        listing = Listing(self, self.object)
+        return super().get_context_data(cached=self.is_cached(), **listing.context(), **kwargs)
 
-
-def _page_context(view: JobView, inventory: Inventory) -> dict[str, Any]:
-    listing = Listing(inventory, view.request.GET)
-    counts = listing.counts()
-    page = view.paginate(listing.rows(), counts[listing.status], view.printable_size)
-    healable = sum(counts[name] for name in ("fainted", "hurt") if listing.status in ("", name))
-    return {
-        "page": page,
-        "rows": list(page.object_list),
-        "figures": inventory.known_figures(),
-        "sort": listing.sort,
-        "counts": counts,
-        "status": listing.status,
-        "healable": healable,
-    }
+    def is_cached(self) -> bool:
+        """Return whether to keep the listing, which must be small and hold no link's token."""
+        if self.shared or "print" in self.request.GET:
+            return False
+        return len(self.place) <= _LONGEST_CACHED_QUERY
 
 
 class PokemonView(RowFormView):
@@ -92,12 +140,12 @@ class PokemonView(RowFormView):
     template_name = "inventory/inventory.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        listed = _page_context(self, self.result)
+        listing = Listing(self, self.result)
         anchor = ""
-        for position, row in enumerate(listed["rows"], listed["page"].start_index()):
+        for position, row in enumerate(listing.page, listing.page.start_index()):
             if row.pk == self.object.pk:
                 anchor = f"#row-{position}"
-        return super().get_context_data(anchor=anchor, **listed, **kwargs)
+        return super().get_context_data(anchor=anchor, **listing.context(), **kwargs)
 
 
 class FaintView(RowActionView[Pokemon]):
@@ -133,7 +181,7 @@ class HealView(RevisionMixin, EditView, DetailView[Inventory]):
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(self.object, self.request.GET)
+        return Listing(self, self.object)
 
     @cached_property
     def hurt_ids(self) -> list[int]:
@@ -160,8 +208,3 @@ class HealView(RevisionMixin, EditView, DetailView[Inventory]):
             healed = self.listing.chosen.heal()
             change.summary = f"Healed {healed:,} Pokémon"
         return self.back()
-
-
-def back_to(inventory: Inventory, request: HttpRequest) -> HttpResponseRedirect:
-    """The inventory's page, with the request's search, filter and page number."""
-    return redirect(f"{inventory.url()}?{request.GET.urlencode()}".rstrip("?"))

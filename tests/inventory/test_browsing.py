@@ -9,7 +9,7 @@ from tests.helpers import download, read, words
 
 
 def names(client, box, query):
-    return [row.name for row in client.get(box.url() + query).context["rows"]]
+    return [row.name for row in client.get(box.url() + query).context["listing"].page]
 
 
 def test_one_inventory_opens_at_once_and_several_are_listed(producer, box):
@@ -66,11 +66,14 @@ def test_the_admin_has_the_same_order(producer, box):
 
 def test_printing_takes_more_than_a_page(producer):
     url = producer.post("/inventory/import/", {"text": "Mew 1 2\n" * 150}).url
-    assert len(producer.get(url).context["rows"]) == 100
-    assert len(producer.get(url + "?print=1").context["rows"]) == 150
+    assert len(producer.get(url).context["listing"].page) == 100
+    assert len(producer.get(url + "?print=1").context["listing"].page) == 150
     producer.post(url + "share/")
     box = Inventory.objects.get()
-    assert len(Client().get(box.url("shared", box.share_token) + "?print=1").context["rows"]) == 100
+    assert (
+        len(Client().get(box.url("shared", box.share_token) + "?print=1").context["listing"].page)
+        == 100
+    )
 
 
 APPRAISED = (

@@ -105,7 +105,9 @@ def test_sort_and_search_apply_to_a_links_page_and_download(producer, box, query
     producer.post(box.url("share"))
     box.refresh_from_db()
     link = box.url("shared", box.share_token)
-    assert [row.max_hp for row in Client().get(f"{link}?{query}").context["rows"]] == max_hps
+    assert [
+        row.max_hp for row in Client().get(f"{link}?{query}").context["listing"].page
+    ] == max_hps
     lines = download(Client(), f"{link}export.txt?{query}").decode().splitlines()
     assert [int(line.split()[-1]) for line in lines] == max_hps
 

@@ -28,8 +28,8 @@ def queries(client, url):
     ("job", "query", "count"),
     [
         ("talkshow", "", 8),
-        ("inventory", "", 6),
-        ("inventory", "?q=unown&status=hurt&page=2", 7),
+        ("inventory", "", 5),
+        ("inventory", "?q=unown&status=hurt&page=2", 9),
         ("campus", "", 5),
         ("campus", "?q=hall", 8),
         ("campus", "now/", 6),

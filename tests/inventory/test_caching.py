@@ -1,11 +1,15 @@
-"""The filters' counts are cached, and must follow every way to write."""
+"""The listing is cached. It must follow every way to write, and hold nothing of one visitor's."""
+
+import re
 
 import pytest
+from django.core.cache import cache
+from django.test import Client
 
 from config.web.history.models import Change
 from config.web.history.undo import undo
 from inventory.models import Pokemon
-from tests.factories import InventoryFactory, PokemonFactory
+from tests.factories import InventoryFactory, PokemonFactory, UserFactory
 from tests.helpers import plan_for, read, words
 
 
@@ -62,3 +66,36 @@ def test_counts_follow_an_undo_and_a_search(producer, box):
     undo(Change.objects.last())
     assert shows(producer.get(box.url() + "?q=mew"), 0, 1, 0)
     assert shows(producer.get(box.url()), 1, 2, 3)
+
+
+def kept():
+    return b"".join(cache._cache.values()).decode(errors="replace")
+
+
+def test_a_viewer_gets_no_controls_from_an_editors_visit(producer, box):
+    viewer = Client()
+    viewer.force_login(UserFactory(role="Viewers"))
+    assert 'id="faint-' in producer.get(box.url()).text
+    assert "Mew" in viewer.get(box.url()).text
+    assert '<button id="faint-' not in viewer.get(box.url()).text
+    assert 'id="faint-' in producer.get(box.url()).text
+
+
+def test_no_token_is_kept(producer, box):
+    cache.clear()
+    producer.post(box.url("share"))
+    box.refresh_from_db()
+    assert "Mew" in Client().get(box.url("shared", box.share_token)).text
+    pages = [producer.get(box.url()).text for _ in range(2)]
+    tokens = [re.findall(r'name="\w*token" value="([^"]+)"', page)[-2:] for page in pages]
+    assert len({*tokens[0], *tokens[1]}) == 4
+    assert "Mew" in kept()
+    assert "token" not in kept()
+    assert box.share_token not in kept()
+
+
+@pytest.mark.parametrize("query", ["?print=1", "?other=" + "x" * 100])
+def test_a_large_listing_is_not_kept(producer, box, query):
+    cache.clear()
+    assert "Mew" in producer.get(box.url() + query).text
+    assert not kept()
