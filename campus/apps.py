@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.text import get_text_list
 
 from campus.parsing import LAYOUT, ParsedFile, layout_for
 from campus.parsing.options import JobOptions
@@ -21,8 +22,11 @@ class _Lines(forms.Textarea):
     """A person types one value to a line, and a script repeats the field."""
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
-        lines = (list(filter(str.strip, sent.splitlines())) for sent in data.getlist(name))
-        return [line for each in lines for line in each or [""]]
+        lines = []
+        for sent in data.getlist(name):
+            # A value that is all blank stays, so that it is refused.
+            lines += list(filter(str.strip, sent.splitlines())) or [""]
+        return lines
 
     def format_value(self, value: list[str] | None) -> str:
         return "\n".join(value or [])
@@ -60,13 +64,7 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     many_files = True
 
     def ready(self) -> None:
-        from campus import exports
-        from campus.importing import storing, updating
-
-        self.store = storing.store
-        self.export = exports.export
-        self.fill_plan = updating.fill_plan
-        self.find_resembled = storing.resembled
+        import campus.importing.editing  # noqa: F401 - It connects a signal.
 
     def layout_for(self, job_options: Mapping[str, object]) -> Layout[ParsedFile]:
         return layout_for(cast(JobOptions, job_options))
@@ -79,4 +77,4 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
         parts = [counted(len(reading.records), "file"), counted(notes, "note")]
         if phrases := reading.records[0].phrases:
             parts.append(counted(len(phrases), "extra phrase"))
-        return f"notebook with {', '.join(parts[:-1])} and {parts[-1]}"
+        return f"notebook with {get_text_list(parts, 'and')}"

@@ -16,11 +16,3 @@ class InventoryConfig(ImportingJob["Inventory", ParsedPokemon]):
     previewed = ["Name", "Current HP", "Max HP"]
     result_name = "Inventory"
     row_name = "Pokemon"
-
-    def ready(self) -> None:
-        from inventory import exports, importing
-
-        self.store = importing.store
-        self.export = exports.export
-        self.fill_plan = importing.fill_plan
-        self.find_resembled = importing.resembled

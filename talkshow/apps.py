@@ -44,29 +44,21 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     result_name = "Episode"
     row_name = "Guest"
 
-    def ready(self) -> None:
-        from talkshow import exports
-        from talkshow.importing import storing, units
-
-        self.store = storing.store
-        self.export = exports.export
-        self.fill_plan = units.fill_plan
-        self.find_resembled = storing.resembled
-
     def options_from(self, result: "Episode | Batch", mode: "Mode") -> dict[str, object]:
-        from talkshow.importing.storing import stored_dates
-        from talkshow.importing.units import stored_unit
+        from talkshow.importing.storing import stored_options  # It needs the models.
 
-        return stored_dates(result, mode) | {"stored_unit": stored_unit(result)}
+        return stored_options(result, mode)
 
     def describe_new(self, reading: Reading[ParsedEpisode]) -> str:
         episodes = reading.records
         guests = counted(sum(len(episode.guests) for episode in episodes), "guest")
-        if len(episodes) == 1:
-            day = episodes[0].show_date
-            return f"episode with {guests}" + (f", for {day.day} {day:%B %Y}" if day else "")
-        return f"season with {counted(len(episodes), 'episode')} and {guests}"
+        if len(episodes) > 1:
+            return f"season with {counted(len(episodes), 'episode')} and {guests}"
+        if day := episodes[0].show_date:
+            return f"episode with {guests}, for {day.day} {day:%B %Y}"
+        return f"episode with {guests}"
 
     def title_for(self, reading: Reading[ParsedEpisode]) -> str:
-        own = reading.records[0].title if len(reading.records) == 1 else ""
-        return own or reading.title
+        if len(reading.records) > 1:
+            return reading.title
+        return reading.records[0].title or reading.title

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from campus.importing.rows import NoteRow
 from campus.models import NoteFile
 from config.formats.text import counted, shorten
+from config.imports.asking import pair_by_rank
 from config.imports.matching import holding_most
-from config.imports.plans import Plan, pair_by_rank
+from config.imports.plans import Plan
 
 
 class Version(NamedTuple):

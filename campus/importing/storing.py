@@ -11,7 +11,7 @@ from campus.parsing import ParsedFile
 from config.formats.reading import Reading
 from config.formats.text import printable
 from config.imports.readings import LastRows
-from config.imports.resembling import most_alike, sample_of
+from config.imports.resembling import most_alike
 from config.web.history.recording import Draft, changing
 from config.web.models import as_json
 
@@ -71,12 +71,10 @@ def as_columns(
 
 
 def resembled(reading: Reading[ParsedFile]) -> Notebook | None:
-    entries = sample_of([entry for parsed in reading.records for entry in parsed.entries])
-    keys = {(entry.place, entry.comment) for entry in entries}
-    named = Mention.objects.filter(
-        notebook__in=Notebook.objects.all(), place__in=[place for place, _ in keys]
-    )
-    rows = named.values_list("notebook", "place", "comment")
-    pk = most_alike(keys, ((pk, (place, comment)) for pk, place, comment in rows))
+    entries = []
+    for parsed in reading.records:
+        entries += parsed.entries
+    rows = Mention.objects.filter(notebook__deleted_at=None)
+    pk = most_alike(entries, rows, "notebook", "place", "comment")
     found: Notebook | None = Notebook.objects.filter(pk=pk).first()
     return found

@@ -152,7 +152,7 @@ class _NotebookUpdate:
         remembered = self.notes.next.split(lambda pk, row: row.file_id)
         for revision in self.revisions:
             revision.write(change, self.notes, timezone.localdate())
-            notes = remembered.get(revision.file.pk, LastRows())
+            notes = remembered[revision.file.pk]
             in_order = {slot.pk: slot.row for slot in revision.slots}
             notes.rows = in_order | notes.rows
             last.names[revision.file.pk] = revision.parsed.name

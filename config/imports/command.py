@@ -4,17 +4,15 @@ import os
 import sys
 from argparse import ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.urls import Resolver404, resolve
 from django.utils.datastructures import MultiValueDict
 
-from config.formats.choices import ReadOptions
 from config.formats.decoding import is_encoding
 from config.formats.limits import MAX_BYTES
 from config.formats.problems import Problem, Refused
@@ -22,9 +20,8 @@ from config.formats.reading import Upload
 from config.formats.text import quote
 from config.formats.writers import WRITERS
 from config.imports.jobs import ImportingJob, importing_job
-from config.imports.outcomes import Done, ImportRequest, NeedsConfirmation
 from config.imports.plans import ROWS_SHOWN, Plan
-from config.imports.steps import run_import, scratch_tables
+from config.imports.steps import Import
 from config.ops.migrating import migrate_safely
 from config.web.models import Result
 
@@ -35,36 +32,18 @@ def encoding(name: str) -> str:
     return name
 
 
-def _column(text: str) -> tuple[str, str]:
-    key, equals, heading = text.partition("=")
-    if not equals:
+def _column(text: str) -> str:
+    if "=" not in text:
         raise ArgumentTypeError(f"write {text!r} as KEY=HEADING")
-    return key.strip(), heading.strip()
+    return text
 
 
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _job_options(flags: dict[str, Any], job: ImportingJob) -> dict[str, object]:
-    given = {name: flags[name] for name in job.options_form.base_fields if flags[name]}
-    form = job.options_form(MultiValueDict(given))
-    for name, errors in form.errors.items():
-        raise CommandError(f"{_flag(name)}: {errors[0]}", returncode=2)
-    return form.cleaned_data
-
-
-def _read_options(flags: dict[str, Any], job: ImportingJob) -> ReadOptions:
-    options = ReadOptions(columns=dict(flags["column"]), job_options=_job_options(flags, job))
-    if flags["sheet"]:
-        options["sheet"] = flags["sheet"]
-    if flags["date_order"]:
-        options["date_order"] = flags["date_order"]
-    return options
-
-
-def load(name: str) -> Upload:
-    """Reads one byte past the limit, which is enough for the reader to refuse the file."""
+def _load(name: str) -> Upload:
+    """Read one byte past the limit, which is enough for the reader to refuse the file."""
     if name == "-":
         return Upload("stdin", sys.stdin.buffer.read(MAX_BYTES + 1))
     try:
@@ -78,8 +57,12 @@ class ResultCommand(BaseCommand):
     app_label: ClassVar[str]
     requires_system_checks = []
 
+    @property
+    def job(self) -> ImportingJob:
+        return importing_job(self.app_label)
+
     def add_arguments(self, parser: CommandParser) -> None:
-        job = importing_job(self.app_label)
+        job = self.job
         parser.add_argument(
             "file",
             metavar="FILE",
@@ -97,7 +80,6 @@ class ResultCommand(BaseCommand):
             metavar="KEY=HEADING",
             type=_column,
             action="append",
-            default=[],
             help="HEADING may be a letter, or empty for none. KEY is one of: "
             + ", ".join(column.key for column in job.layout.columns if column.label),
         )
@@ -120,14 +102,12 @@ class ResultCommand(BaseCommand):
             "--take",
             metavar="ID",
             action="append",
-            default=[],
             help="with --update: answer yes to this question, or let the file win this conflict",
         )
         parser.add_argument(
             "--leave",
             metavar="ID",
             action="append",
-            default=[],
             help="with --update: answer no to this question",
         )
         parser.add_argument(
@@ -139,88 +119,79 @@ class ResultCommand(BaseCommand):
             raise CommandError("--update, --replace and --dry-run need --into.", returncode=2)
         if options["keep_edits"] is not None and not options["update"]:
             raise CommandError("--keep-edits and --no-keep-edits need --update.", returncode=2)
-        job = importing_job(self.app_label)
-        names = options["file"] or "-"
+        names = options["file"] or ["-"]
+        if isinstance(names, str):
+            names = [names]
+        write = WRITERS[options["format"]].write
         try:
-            uploads = [load(name) for name in ([names] if isinstance(names, str) else names)]
-        except Refused as error:
-            self._refuse(error)
-        storing = options["into"] or options["save"]
-        if storing:
-            migrate_safely()
-        request = ImportRequest(
-            job=job,
-            uploads=uploads,
-            encoding=options["encoding"],
-            skip_bad_lines=options["skip_bad_lines"],
-            options=_read_options(options, job),
-            into=self._find(options["into"]) if options["into"] else None,
-            mode="update" if options["update"] else "replace" if options["replace"] else "add",
-            keep_edits=options["keep_edits"] is not False,
-            take=options["take"],
-            leave=options["leave"],
-            agrees_to=lambda question: not options["dry_run"],
-        )
-        # A throwaway database lets the pages' own query do the ordering, with no set-up.
-        with nullcontext() if storing else scratch_tables(job):
-            match run_import(request):
-                case Refused() as refused:
-                    self._refuse(refused)
-                case NeedsConfirmation(reading=reading, plan=Plan() as plan):
-                    if options["dry_run"]:
-                        self._describe(plan, listing=["new", "gone", "changed"])
-                    self._say_all([*plan.caveats, *reading.warnings])
-                    if plan.open_questions:
-                        self._ask(plan)
-                case Done(reading=reading, result=result, plan=plan) as done:
-                    if plan:
-                        self._describe(plan)
-                    self._say_all([*done.caveats, *reading.warnings])
-                    if storing:
-                        self.say(f"Saved as {settings.PUBLIC_URL}{result.get_absolute_url()}")
-                    self.emit(WRITERS[options["format"]].write(job.export(result)))
+            uploads = [_load(name) for name in names]
+            options |= self._job_options(options)
+            if options["into"] or options["save"]:
+                migrate_safely()
+                if result := self._store(uploads, options):
+                    self.say(f"Saved as {settings.PUBLIC_URL}{self.job.address_of(result)}")
+                    self.emit(write(self.job.export(result)))
+            else:
+                chosen = Import.from_choices(self.job, uploads, options)
+                reading = chosen.read()
+                with chosen.try_out(reading) as export:
+                    self.say(*reading.caveats, *reading.warnings)
+                    self.emit(write(export))
+        except Refused as refused:
+            if not refused.errors[0].source:  # The fault is not in a file.
+                raise CommandError(refused.errors[0].cause) from refused
+            self.stderr.write(str(refused))
+            sys.exit(1)
+
+    def _job_options(self, options: dict[str, Any]) -> dict[str, object]:
+        given = {name: options[name] or [] for name in self.job.options_form.base_fields}
+        form = self.job.options_form(MultiValueDict(given))
+        for name, errors in form.errors.items():
+            raise CommandError(f"{_flag(name)}: {errors[0]}", returncode=2)
+        return form.cleaned_data
+
+    def _store(self, uploads: list[Upload], options: dict[str, Any]) -> Result | None:
+        """Store the files and say what that did. A dry run only says so, and returns None."""
+        if options["into"]:
+            options["into"] = self._find(options["into"])
+        chosen = Import.from_choices(self.job, uploads, options)
+        outcome = chosen.run(lambda outcome: not options["dry_run"])
+        plan = outcome.plan
+        if plan and (outcome.result or options["dry_run"]):
+            self._describe(plan, with_rows=options["dry_run"])
+        self.say(*outcome.remarks)
+        if plan and plan.open_questions:
+            for each in plan.open_questions:
+                self.say(f"{each.text} Yes: --take {each.id} No: --leave {each.id}")
+            self.say("Nothing is stored. Run it again with an answer to each question.")
+            sys.exit(1)
+        return outcome.result
 
     def _find(self, address: str) -> Result:
-        with suppress(Resolver404, ValueError):
-            found = resolve(f"/{urlsplit(address).path.strip('/')}/")
-            for model in importing_job(self.app_label).result_models:
-                if found.url_name == model._meta.model_name and (
-                    result := model._default_manager.filter(pk=found.kwargs["pk"]).first()
-                ):
-                    return result
+        with suppress(ValueError):
+            label, _, into = urlsplit(address).path.strip("/").partition("/")
+            if label == self.app_label and (result := self.job.find_result(into)):
+                return result
         raise CommandError(f"{address} is no result of this job, such as /{self.app_label}/1/.")
 
-    def _refuse(self, refused: Refused) -> NoReturn:
-        if not refused.errors[0].source:  # The fault is not in a file.
-            raise CommandError(refused.errors[0].cause)
-        self.stderr.write(str(refused))
-        sys.exit(1)
-
-    def _ask(self, plan: Plan) -> NoReturn:
-        for each in plan.open_questions:
-            self.say(f"{each.text} Yes: --take {each.id} No: --leave {each.id}")
-        self.say("Nothing is stored. Run it again with an answer to each question.")
-        sys.exit(1)
-
-    def _describe(self, plan: Plan, listing: Iterable[str] = ()) -> None:
-        self._say_all([f"{quote(plan.result.title)}: {plan}", *plan.notes])
+    def _describe(self, plan: Plan, *, with_rows: bool) -> None:
+        self.say(f"{quote(plan.result.title)}: {plan}", *plan.notes)
         if plan.also:
             self.say(f"Also {plan.also}.")
-        for group in listing:
-            self._say_all(f"{group.title()}: {row}" for row in plan.rows[group])
-        self._say_all(f"Kept: {row}" for row in plan.kept)
-        self._say_all(f"Held back: {row}" for row in plan.held[:ROWS_SHOWN])
+        groups = {"Kept": plan.kept, "Held back": plan.held[:ROWS_SHOWN]}
+        if with_rows:
+            groups = {"New": plan.new, "Gone": plan.gone, "Changed": plan.changed} | groups
+        for label, rows in groups.items():
+            for row in rows:
+                self.say(f"{label}: {row}")
         for conflict in plan.conflicts:
             hint = "" if conflict.taken else f" For the file's, give --take {conflict.id}."
             self.say(f"{conflict}{hint}")
-        self._say_all(plan.describe_losses())
+        self.say(*plan.losses)
 
-    def _say_all(self, lines: Iterable[object]) -> None:
+    def say(self, *lines: object) -> None:
         for line in lines:
-            self.say(str(line))
-
-    def say(self, text: str) -> None:
-        self.stderr.write(text, style_func=str)
+            self.stderr.write(str(line), style_func=str)
 
     def emit(self, chunks: Iterable[bytes]) -> None:
         """Write bytes where the stream takes them, so that no locale or platform alters them."""

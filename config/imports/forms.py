@@ -2,21 +2,19 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from config.formats.choices import ReadOptions
 from config.formats.dates import DATE_ORDERS
 from config.formats.decoding import ENCODINGS, is_encoding
 from config.formats.limits import MAX_BYTES, MAX_FILES, MAX_NAME_LENGTH, TOO_LARGE, TOO_MANY_FILES
 from config.formats.reading import Upload
-from config.formats.text import printable, to_number
+from config.formats.text import printable
 from config.imports.jobs import ImportingJob
-from config.imports.outcomes import PASTED, ImportRequest
+from config.imports.steps import PASTED
 from config.web.forms import TickField
 from config.web.models import Result
 
@@ -36,9 +34,9 @@ class FilesForm(forms.Form):
         label="Or paste text or spreadsheet cells",
     )
 
-    def __init__(self, *args: Any, many_files: bool, waiting: Sequence[Upload] = ()) -> None:
+    def __init__(self, *args: Any, job: ImportingJob, waiting: Sequence[Upload] = ()) -> None:
         super().__init__(*args)
-        self.many_files = many_files
+        self.many_files = job.many_files
         self.uploads: list[Upload] = []
         self.waiting: list[Upload] = []
         for upload in waiting:
@@ -46,8 +44,8 @@ class FilesForm(forms.Form):
                 self.initial["text"] = upload.data.decode("utf-8-sig", "replace")
             else:
                 self.waiting.append(upload)
-        self.fields["file"].widget.attrs["multiple"] = many_files
-        if many_files:
+        self.fields["file"].widget.attrs["multiple"] = job.many_files
+        if job.many_files:
             self.fields["file"].label = "Choose one or more files, or drop them here"
 
     def clean(self) -> None:
@@ -118,7 +116,7 @@ class ImportForm(forms.Form):
     def clean_into(self) -> Result | None:
         if not self.cleaned_data["into"]:
             return None
-        if result := find_result(self.job, self.cleaned_data["into"]):
+        if result := self.job.find_result(self.cleaned_data["into"]):
             return result
         raise ValidationError("What this was to go into is not there; it may have been deleted.")
 
@@ -126,71 +124,15 @@ class ImportForm(forms.Form):
         name = self.cleaned_data["name"]
         return str(name and Result._meta.get_field("title").clean(name, None))
 
-    def clean_encoding(self) -> str | None:
+    def clean_encoding(self) -> str:
         name: str = self.cleaned_data["encoding"]
         if name and not is_encoding(name):
             raise ValidationError("Choose an encoding from the list.")
-        return name or None
+        return name
 
     def clean(self) -> None:
-        data = self.cleaned_data
-        if data["update"] and data["replace"]:
+        modes = [mode for mode in ["update", "replace"] if self.cleaned_data[mode]]
+        if len(modes) > 1:
             raise ValidationError("Update or replace, not both.")
-        data["mode"] = "add"
-        for mode in ["update", "replace"]:
-            if data[mode]:
-                data["mode"] = mode
-                if not self.data.get("into"):
-                    raise ValidationError(f"Choose what to {mode}.")
-
-    def choices(self) -> QueryDict:
-        """Return what was sent in this form's own fields, for a pending import to keep."""
-        kept = QueryDict(mutable=True)
-        for name, values in cast(QueryDict, self.data).lists():
-            if name in self.fields:
-                kept.setlist(name, values)
-        return kept
-
-    def import_request(self, uploads: Sequence[Upload], user: User) -> ImportRequest:
-        data = self.cleaned_data
-        options = ReadOptions(
-            columns=columns_from(data["column"] or []),
-            job_options={name: data[name] for name in self.job.options_form.base_fields},
-        )
-        if data["sheet"]:
-            options["sheet"] = data["sheet"]
-        if data["date_order"]:
-            options["date_order"] = data["date_order"]
-        return ImportRequest(
-            job=self.job,
-            uploads=uploads,
-            user=user,
-            encoding=data["encoding"],
-            skip_bad_lines=data["skip_bad_lines"],
-            options=options,
-            title=data["name"],
-            into=data["into"],
-            mode=data["mode"],
-            keep_edits=data["keep_edits"],
-            take=set(data["take"] or ()),
-            leave=set(data["leave"] or ()),
-        )
-
-
-def find_result(job: ImportingJob, into: str) -> Result | None:
-    """Return the stored result that a value of the field `into` names."""
-    pk = to_number(into.rpartition("/")[2])
-    for model in job.result_models:
-        result: Result | None = model._default_manager.filter(pk=pk).first()
-        if result and result.into_value == into:
-            return result
-    return None
-
-
-def columns_from(values: Sequence[str]) -> dict[str, str]:
-    """Return the heading for each key, from values written as KEY=HEADING."""
-    columns = {}
-    for value in filter(None, values):
-        key, _, heading = value.partition("=")
-        columns[key] = heading
-    return columns
+        if modes and not self.data.get("into"):
+            raise ValidationError(f"Choose what to {modes[0]}.")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence, Set
-from itertools import product
 
 from config.imports.kinds import Key, Record
 
@@ -10,7 +9,7 @@ _MOST_HOMES = 20
 """A member of more groups than this, such as a show's regular guest, tells none of them apart."""
 
 
-def group_by(
+def _group_by(
     rows: Mapping[int, Record], key: Callable[[Record], Hashable]
 ) -> dict[Hashable, list[int]]:
     """Return the rows' numbers under each key, in order. Those whose key is None are left out."""
@@ -26,8 +25,8 @@ def pair_twins(
 ) -> dict[int, int]:
     """Pair rows with equal keys in order, and return the file's position for each id."""
     pairs: dict[int, int] = {}
-    positions = group_by(in_file, key)
-    for shared, pks in group_by(stored, key).items():
+    positions = _group_by(in_file, key)
+    for shared, pks in _group_by(stored, key).items():
         pairs.update(zip(pks, positions.get(shared, ()), strict=False))
     return pairs
 
@@ -50,12 +49,13 @@ def pair_by_key(
             main = key.of(row)
             return None if main is None else (main, *[getattr(row, name) for name in fields])
 
-        free = group_by({at: row for at, row in news.items() if at not in taken}, shared)
-        waiting = group_by({pk: row for pk, row in olds.items() if pk not in pairs}, shared)
+        free = _group_by({at: row for at, row in news.items() if at not in taken}, shared)
+        waiting = _group_by({pk: row for pk, row in olds.items() if pk not in pairs}, shared)
         for value, pks in waiting.items():
             positions = free.get(value, [])
-            choices = {stored[pk] for pk in pks}, {in_file[at] for at in positions}
-            if max(map(len, choices)) > 1 and any(pk in at_stake for pk in pks):
+            if any(pk in at_stake for pk in pks) and (
+                _differ(stored, pks) or _differ(in_file, positions)
+            ):
                 continue
             for pk, at in zip(pks, positions, strict=False):
                 if not key.only_if or key.only_if(stored[pk], in_file[at]):
@@ -64,14 +64,19 @@ def pair_by_key(
     return pairs
 
 
+def _differ(rows: Mapping[int, Record], numbers: Sequence[int]) -> bool:
+    return len({rows[number] for number in numbers}) > 1
+
+
 def _comparable(
     stored: Mapping[int, Record], in_file: Mapping[int, Record], optional: Sequence[str]
 ) -> list[tuple[dict[int, Record], dict[int, Record], list[str]]]:
     """Return parts of the two sides with the optional fields that both have, the most first."""
     found = []
-    sides = _by_fields_filled(stored, optional), _by_fields_filled(in_file, optional)
-    for (old_fields, olds), (new_fields, news) in product(sides[0].items(), sides[1].items()):
-        found.append((olds, news, [name for name in old_fields if name in new_fields]))
+    file_parts = _by_fields_filled(in_file, optional)
+    for old_fields, olds in _by_fields_filled(stored, optional).items():
+        for new_fields, news in file_parts.items():
+            found.append((olds, news, [name for name in old_fields if name in new_fields]))
     return sorted(found, key=lambda part: -len(part[2]))
 
 

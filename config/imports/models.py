@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models, transaction
 from django.http import QueryDict
 from django.urls import reverse
@@ -16,11 +17,8 @@ from config.web.models import new_token
 
 # Clearing runs hourly, so none outlasts a day. A file may hold columns never meant for Lineup.
 _LIFETIME = timedelta(hours=23)
-
-
-class _PendingImportQuerySet(models.QuerySet["PendingImport"]):
-    def live(self) -> Self:
-        return self.filter(created_at__gt=timezone.now() - _LIFETIME)
+_MOST_KEPT = 10
+"""A person's older imports in an app make way, so that abandoned ones can't fill the disk."""
 
 
 class PendingImport(models.Model):
@@ -33,8 +31,6 @@ class PendingImport(models.Model):
     query = models.TextField(blank=True)
     """The choices, URL-encoded, in the fields that a script would send."""
 
-    objects = _PendingImportQuerySet.as_manager()
-
     class Meta:
         default_permissions = ()
 
@@ -44,13 +40,36 @@ class PendingImport(models.Model):
     def url(self, step: str = "preview") -> str:
         return reverse(f"{self.job}:import-{step}", args=[self.pk])
 
-    @property
+    @classmethod
+    def of(cls, user: User, job: str) -> models.QuerySet[Self]:
+        """Return those that a person can still go on with in one app, the newest first."""
+        live = cls.objects.filter(created_at__gt=timezone.now() - _LIFETIME)
+        return live.filter(user=user, job=job).order_by("-created_at")
+
+    @cached_property
     def choices(self) -> QueryDict:
+        """The choices, which can be changed in place and then saved."""
         return QueryDict(self.query, mutable=True)
 
-    def save_choices(self, choices: QueryDict) -> None:
-        self.query = choices.urlencode()
-        PendingImport.objects.filter(pk=self.pk).update(query=self.query)
+    @property
+    def into(self) -> str:
+        return self.choices.get("into", "")
+
+    def choose_target(self, into: str, mode: str = "add") -> None:
+        """Send the files into a stored result, or with an empty `into` make a new one."""
+        self.choices["into"] = into
+        for name in ["update", "replace"]:
+            self.choices[name] = "on" if into and name == mode else "off"
+        self.forget_answers()
+
+    def forget_answers(self) -> None:
+        """Drop the answers to a plan, since a yes to removing rows must not pass to another."""
+        self.choices.setlist("take", [])
+        self.choices.setlist("leave", [])
+
+    def save_choices(self) -> None:
+        # `save()` would bring back one that a second press has just imported.
+        PendingImport.objects.filter(pk=self.pk).update(query=self.choices.urlencode())
 
     @cached_property
     def uploads(self) -> list[Upload]:
@@ -59,11 +78,14 @@ class PendingImport(models.Model):
     @transaction.atomic
     def save_with(self, uploads: Sequence[Upload]) -> None:
         """Save it with these files, in place of any that it had."""
+        self.query = self.choices.urlencode()
         self.save()
         self.files.all().delete()
         for upload in uploads:
             self.files.create(name=upload.name, data=upload.data)
         self.uploads = list(uploads)
+        for older in self.of(self.user, self.job)[_MOST_KEPT:]:
+            older.delete()
 
 
 class PendingFile(models.Model):

@@ -6,9 +6,11 @@ from operator import attrgetter
 from typing import Any, Generic
 
 from config.formats.text import BadValue, fold
+from config.imports.asking import pair_by_answers
 from config.imports.kinds import Record, RowKind
 from config.imports.matching import pair_by_key, pair_twins
-from config.imports.plans import Plan, pair_by_answers
+from config.imports.merging import differing
+from config.imports.plans import Plan
 from config.imports.readings import LastRows
 
 _MOST_COMPARISONS = 1_000_000
@@ -133,9 +135,7 @@ class Pairing(Generic[Record]):
         """Return whether an edit to a passing state would stay, as the file hasn't changed it."""
         if not self.plan.keep_edits:
             return False
-        return any(
-            getattr(in_file, name) == getattr(self.known[pk], name) for name in self.edits[pk]
-        )
+        return not set(differing(self.known[pk], in_file)).issuperset(self.edits[pk])
 
     def _candidates(self, doubtful: Sequence[int]) -> Iterator[tuple[int, dict[Record, list[int]]]]:
         """Yield each id with the new rows that it could be, and where in the file those stand."""
@@ -154,7 +154,9 @@ class Pairing(Generic[Record]):
                 comparisons += len(near)
                 if comparisons > _MOST_COMPARISONS:
                     raise BadValue(self.plan.too_much_in_doubt)
-                positions.update(at for at in near if self.kind.could_be(version, self.in_file[at]))
+                for position in near:
+                    if self.kind.could_be(version, self.in_file[position]):
+                        positions.add(position)
             twins: defaultdict[Record, list[int]] = defaultdict(list)
             for position in sorted(positions):
                 twins[self.in_file[position]].append(position)

@@ -1,10 +1,9 @@
 """What a file would change in a stored result, worked out before anything is written."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, Generic, Literal
+from typing import Generic, Literal
 
 from typing_extensions import TypeVar
 
@@ -23,8 +22,6 @@ REMOVE = "remove"
 """The id of the question whether to remove most of a result's rows."""
 ROWS_SHOWN = 2000
 MAX_QUESTIONS = 1000
-_MOST_ASKED = 3
-"""A new episode or file is put beside at most this many stored ones."""
 _USUAL = ["new", "gone", "changed", "same"]
 _LABELS = {"same": "the same", "conflicts": "changed by both", "held": "held back"}
 
@@ -73,48 +70,6 @@ class PlanQuestion:
         if not self.stored:
             return self.prompt
         return f"{self.prompt} Lineup has “{self.stored}”, and the file has “{self.in_file}”."
-
-
-def pair_by_answers(asked: Sequence[tuple[PlanQuestion, int, Sequence[int]]]) -> dict[int, int]:
-    """Return the file's position for each id that a yes pairs, and mark what that settles.
-
-    Each question comes with the stored row's id, and the positions of the file's row and its twins.
-    """
-    pairs: dict[int, int] = {}
-    used: set[int] = set()
-    for alone in [True, False]:  # An answer to one question outranks an answer to all the rest.
-        yeses = []
-        for question, pk, positions in asked:
-            if question.answer and question.is_answered_alone == alone:
-                if pk in pairs or used.issuperset(positions):
-                    question.is_moot = True
-                else:
-                    yeses.append((question, pk, positions))
-        _reopen_contradictions(yeses)
-        for question, pk, positions in yeses:
-            free = [position for position in positions if position not in used]
-            if question.answer and free:
-                pairs[pk] = free[0]
-                used.add(free[0])
-            elif question.answer:
-                question.is_moot = True
-    for question, pk, positions in asked:
-        if not question.answer and (pk in pairs or used.issuperset(positions)):
-            question.is_moot = True
-    return pairs
-
-
-def _reopen_contradictions(yeses: Sequence[tuple[PlanQuestion, int, Sequence[int]]]) -> None:
-    """Take away the answers that would make one row the same as two different ones."""
-    of_stored = Counter(pk for _, pk, _ in yeses)
-    of_file: defaultdict[int, list[str]] = defaultdict(list)
-    for question, _, positions in yeses:
-        of_file[positions[0]].append(question.stored)
-    for question, pk, positions in yeses:
-        rivals = of_file[positions[0]]
-        if of_stored[pk] > 1 or (len(rivals) > len(positions) and len(set(rivals)) > 1):
-            question.answer = None
-            question.prompt += " Only one of the questions about this row can have a yes."
 
 
 @dataclass
@@ -237,23 +192,31 @@ class Plan(Generic[_Result, _Record]):
         """The words of the button that carries it out, which name any loss."""
         if not self.has_anything_to_decide:
             return "Finish"
-        losses = []
+        removing = f"remove {len(self.gone):,}"
+        taking_back = f"take back {counted(len(self.lost), 'edit')}"
+        verb = self.mode.title()
+        if self.gone and self.lost:
+            return f"{verb}, {removing}, and {taking_back}"
         if self.gone:
-            losses.append(f"remove {len(self.gone):,}")
+            return f"{verb}, and {removing}"
         if self.lost:
-            losses.append(f"take back {counted(len(self.lost), 'edit')}")
-        if not losses:
-            return self.mode.title()
-        return ", ".join([self.mode.title(), *losses[:-1], f"and {losses[-1]}"])
+            return f"{verb}, and {taking_back}"
+        return verb
 
     @property
     def caveats(self) -> list[Problem]:
         """An update keeps the stored values that the file lacks, so it assumes none."""
-        untrue = ASSUMED if self.mode == "update" else None
-        return [each for each in self.reading.caveats if each.kind != untrue]
+        if self.mode == "update":
+            return [each for each in self.reading.caveats if each.kind != ASSUMED]
+        return self.reading.caveats
 
-    def describe_losses(self) -> list[str]:
-        """Return a sentence for each edit that is taken back, for where nobody sees the plan."""
+    @property
+    def notes_and_losses(self) -> list[str]:
+        return self.notes + self.losses
+
+    @property
+    def losses(self) -> list[str]:
+        """A sentence for each edit that is taken back, for where nobody sees the plan."""
         return [f"This takes back someone's work on {row}." for row in self.lost[:ROWS_SHOWN]]
 
     def carry_out(self) -> None:
@@ -263,10 +226,12 @@ class Plan(Generic[_Result, _Record]):
         result = self.result
         with changing(result) as change:
             self.write(change)
-            stored = result.problems
-            staying = [each for each in stored if self.mode == "add" or each.source in self.spared]
-            caveats = staying + self.caveats
-            if not self.changes_anything and _left_out(caveats) == _left_out(stored):
+            caveats = []
+            for problem in result.problems:
+                if self.mode == "add" or problem.source in self.spared:
+                    caveats.append(problem)
+            caveats += self.caveats
+            if not self.changes_anything and _left_out(caveats) == _left_out(result.problems):
                 return
             result.caveats = as_json(caveats)
             result.save(update_fields=["caveats"])
@@ -278,30 +243,6 @@ class Plan(Generic[_Result, _Record]):
             }[self.mode]
             if self.also:
                 change.summary += f"; {self.also}"
-
-
-def pair_by_rank(
-    plan: Plan[Any, Any],
-    model: type[Tracked],
-    alike: Mapping[int, Mapping[int, tuple[int, ...]]],
-    describe_stored: Callable[[int], str],
-    describe_in_file: Callable[[int], str],
-) -> dict[int, int]:
-    """Ask which stored episode or file each new one is, and return the position for each id.
-
-    For each position in the file, `alike` ranks the ids of those that it could be.
-    """
-    asked = []
-    for at, ranks in sorted(alike.items()):
-        for pk in sorted(ranks, key=lambda pk: (ranks[pk], pk), reverse=True)[:_MOST_ASKED]:
-            question = plan.ask_if_same(model, pk, describe_stored(pk), describe_in_file(at))
-            asked.append((question, pk, [at]))
-    pairs = pair_by_answers(asked)
-    # An open question counts as a yes for now, so that those about its rows are asked too.
-    for question, pk, (at,) in asked:
-        if question.answer is None and pk not in pairs and at not in pairs.values():
-            pairs[pk] = at
-    return pairs
 
 
 def _left_out(caveats: list[Problem]) -> list[str]:

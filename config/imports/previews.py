@@ -7,10 +7,7 @@ from typing import NamedTuple
 from config.formats.headings import column_letter
 from config.formats.layouts import Layout
 from config.formats.problems import Question, TablePreview
-from config.formats.reading import Reading
 from config.formats.writers import Cell, Export
-from config.imports.jobs import ImportingJob
-from config.imports.steps import scratch_tables
 
 _TOP = 5
 
@@ -49,13 +46,8 @@ def table_columns(table: TablePreview, layout: Layout, question: Question | None
     return columns
 
 
-def top_of_list(job: ImportingJob, reading: Reading) -> Top:
-    """Return the start of the list, as the app's own query orders it in a throwaway database."""
-    with scratch_tables(job):
-        return _top(job.export(job.store(reading)), job.previewed)
-
-
-def _top(export: Export, wanted: Sequence[str]) -> Top:
+def top_of_list(export: Export, wanted: Sequence[str]) -> Top:
+    """Return the first rows of a list, under those of its headings that are wanted."""
     shown = {}
     for at, heading in enumerate(export.headings):
         if heading.partition(" (")[0] in wanted:  # A weight's heading ends in its unit.

@@ -3,8 +3,11 @@
 A `LastReading` holds one packed `LastRows` for each model, under the model's name.
 """
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
 from typing import Any, Generic
 
 from django.db import models
@@ -39,13 +42,13 @@ class LastRows(Generic[Record]):
         self.unsettled.update(other.unsettled)
         self.absent.update(other.absent)
 
-    def split(self, owner: Callable[[int, Record], Hashable]) -> "dict[Hashable, LastRows[Record]]":
+    def split(
+        self, owner: Callable[[int, Record], Hashable]
+    ) -> "defaultdict[Hashable, LastRows[Record]]":
         """Return the part that belongs to each owner, such as each episode's guests."""
-        parts: dict[Hashable, LastRows[Record]] = {}
+        parts: defaultdict[Hashable, LastRows[Record]] = defaultdict(LastRows)
         for pk, row in self.rows.items():
             key = owner(pk, row)
-            if key not in parts:
-                parts[key] = LastRows()
             parts[key].rows[pk] = row
             if pk in self.unsettled:
                 parts[key].unsettled[pk] = self.unsettled[pk]
@@ -65,16 +68,19 @@ class LastRows(Generic[Record]):
     def unpack(cls, kind: RowKind[Record], packed: dict[str, Any] | None) -> "LastRows[Record]":
         if not (packed and packed["pks"]):
             return cls()
-        read = _reader(kind, packed["fields"])
-        rows = dict(zip(packed["pks"], map(kind.complete, map(read, packed["rows"])), strict=True))
-        unsettled = {pk: read(values) for pk, values in packed.get("unsettled", [])}
+        read = partial(_read_rows, kind, packed["fields"])
+        rows = dict(zip(packed["pks"], map(kind.complete, read(packed["rows"])), strict=True))
+        earlier = dict(packed.get("unsettled", []))
+        unsettled = dict(zip(earlier, read(earlier.values()), strict=True))
         return cls(rows, unsettled, set(packed.get("absent", [])))
 
 
-def load_readings(keys: Collection[str]) -> dict[str, dict[str, Any]]:
+def load_readings(keys: Collection[str]) -> defaultdict[str, dict[str, Any]]:
     """Return these results' last readings by key. One that was typed by hand has an empty one."""
-    stored = LastReading.of(keys)
-    return {key: stored[key].unpack() if key in stored else {} for key in keys}
+    readings: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for key, stored in LastReading.of(keys).items():
+        readings[key] = stored.unpack()
+    return readings
 
 
 def pack_rows(pks: Sequence[int], rows: Sequence[Record]) -> dict[str, object]:
@@ -82,21 +88,15 @@ def pack_rows(pks: Sequence[int], rows: Sequence[Record]) -> dict[str, object]:
     return {"fields": rows[0]._fields if rows else [], "pks": pks, "rows": rows}
 
 
-def _reader(kind: RowKind[Record], names: list[str]) -> Callable[[list[Any]], Record]:
-    """Return what makes a row of stored values. A field that is newer than they are is None."""
-    fields = tracked_fields(kind.model)
-    as_text = []  # JSON has no dates.
+def _read_rows(
+    kind: RowKind[Record], names: list[str], rows: Collection[list[Any]]
+) -> Iterator[Record]:
+    """Make rows of stored values. A field that isn't among their names is None."""
+    columns: dict[str, Iterable[Any]] = dict.fromkeys(kind.row_type._fields, [None] * len(rows))
     for at, name in enumerate(names):
-        if isinstance(fields.get(name), models.DateField):
-            as_text.append((at, fields[name].to_python))
-    is_current = tuple(names) == kind.row_type._fields
-
-    def read(values: list[Any]) -> Record:
-        for at, convert in as_text:
-            values[at] = convert(values[at])
-        if is_current:
-            return kind.row_type._make(values)
-        named = dict(zip(names, values, strict=True))
-        return kind.row_type._make(map(named.get, kind.row_type._fields))
-
-    return read
+        if name in columns:
+            columns[name] = map(itemgetter(at), rows)
+            model_field = tracked_fields(kind.model)[name]
+            if isinstance(model_field, models.DateField):  # JSON has no dates.
+                columns[name] = map(model_field.to_python, columns[name])
+    return map(kind.row_type._make, zip(*columns.values(), strict=True))

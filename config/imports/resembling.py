@@ -1,20 +1,29 @@
 """Finding the stored result that a file may be a newer copy of."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Set
-from typing import TypeVar
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
 
-_Record = TypeVar("_Record")
+from django.db.models import QuerySet
 
 _SAMPLE_SIZE = 200
 
 
-def sample_of(records: Sequence[_Record]) -> Sequence[_Record]:
-    return records[:: len(records) // _SAMPLE_SIZE + 1]
+def most_alike(
+    records: Sequence[object], rows: QuerySet[Any], owner: str, name: str, detail: str
+) -> int | None:
+    """Return the id of the result that holds most of a sample of records, if that is over half.
 
-
-def most_alike(keys: Set[Hashable], stored: Iterable[tuple[int | None, Hashable]]) -> int:
-    """Of rows given as (result's id, key), the latest result with most of these keys, or 0."""
-    shared = Counter(owner for owner, key in set(stored) if owner and key in keys)
-    count, owner = max(((count, owner) for owner, count in shared.items()), default=(0, 0))
-    return owner if count * 2 > len(keys) else 0
+    A record and a row are alike if they agree in the fields `name` and `detail`. The field `owner`
+    leads from a row to its result. Of two results that hold as many, the later one wins.
+    """
+    step = len(records) // _SAMPLE_SIZE + 1
+    sample = set(map(attrgetter(name, detail), records[::step]))
+    namesakes = rows.filter(**{f"{name}__in": [key[0] for key in sample]})
+    shared: Counter[int] = Counter()
+    for pk, *key in set(namesakes.values_list(owner, name, detail)):
+        if pk and tuple(key) in sample:
+            shared[pk] += 1
+    best = max(shared, key=lambda pk: (shared[pk], pk), default=0)
+    return best if 2 * shared[best] > len(sample) else None

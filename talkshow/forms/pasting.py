@@ -10,8 +10,8 @@ from config.formats.choices import ReadOptions
 from config.formats.dates import DATE_ORDERS
 from config.formats.problems import Problem, Refused, TablePreview
 from config.formats.reading import Upload
-from config.imports.forms import columns_from
 from config.imports.jobs import importing_job
+from config.imports.steps import columns_from
 from config.web.history.wording import display_value
 from talkshow.apps import TalkshowConfig
 from talkshow.parsing.records import ParsedEpisode, ParsedGuest

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import Any
 
 from config.formats.text import shorten
+from config.imports.asking import pair_by_rank
 from config.imports.matching import holding_most, pair_twins
-from config.imports.plans import Plan, pair_by_rank
+from config.imports.plans import Plan
 from talkshow.importing.rows import EPISODES, EpisodeRow, Version
 from talkshow.models import Episode
 

@@ -1,12 +1,13 @@
 """A file's episodes as new ones, and the stored ones that a file may be a newer copy of."""
 
 from collections import Counter
+from itertools import chain, islice
 from typing import cast
 
 from config.formats.reading import Reading
 from config.imports.plans import Mode
 from config.imports.readings import pack_rows
-from config.imports.resembling import most_alike, sample_of
+from config.imports.resembling import most_alike
 from config.web.history.recording import changing
 from config.web.history.tracked import key_of
 from config.web.models import as_json
@@ -28,11 +29,11 @@ def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
     rows = [episode_row(parsed) for parsed in reading.records]
     with changing() as change:
         if len(rows) == 1:
-            rows = [
-                EPISODES.complete(rows[0]._replace(title=rows[0].title or name or reading.title))
-            ]
-            values = rows[0]._asdict() | {"title": name or rows[0].title}
-            result = Episode.objects.create(**values, caveats=caveats)
+            row = EPISODES.complete(rows[0]._replace(title=rows[0].title or name or reading.title))
+            result = Episode.objects.create(
+                title=name or row.title, show_date=row.show_date, unit=row.unit, caveats=caveats
+            )
+            rows = [row]
             pks = [result.pk]
         else:
             result = Batch.objects.create(title=name or reading.title, caveats=caveats)
@@ -41,38 +42,46 @@ def store(reading: Reading[ParsedEpisode], name: str = "") -> Episode | Batch:
             change.readings[result.key] = {"episode": pack_rows(pks, rows)}
 
         lists = list(map(guest_rows, reading.records, pks))
-        stored = (guest.complete() for guests in lists for guest in guests)
+        stored = map(GuestRow.complete, chain.from_iterable(lists))
         guest_pks = iter(change.insert(Guest, GuestRow._fields, stored, watch=False))
         for pk, row, guests in zip(pks, rows, lists, strict=True):
             change.readings[key_of(Episode, pk)] = {
                 "episode": pack_rows([pk], [row]),
-                "guest": pack_rows([next(guest_pks) for _ in guests], guests),
+                "guest": pack_rows(list(islice(guest_pks, len(guests))), guests),
             }
         change.summary = f"Imported {result.tally}"
     return cast(Episode | Batch, result)
 
 
-def stored_dates(result: Episode | Batch, mode: Mode) -> dict[str, object]:
-    """Return for the parser an episode's own date, and that of each title that has only one."""
+def stored_options(result: Episode | Batch, mode: Mode) -> dict[str, object]:
+    """Return what the parser needs to know of the result that a file goes into.
+
+    That is the unit of weights that name none, or None if it must be asked. It is also an episode's
+    own date, and the date of each title that has only one.
+    """
+    episodes = result.episodes.all() if isinstance(result, Batch) else result.as_queryset()
+    unit = result.read_as.get("job_options", {}).get("unit")
+    if not unit and not episodes.filter(unit="kg").exists():
+        unit = "lb"
+    own = None
     if isinstance(result, Episode):
         own = result.show_date
-        episodes = result.batch.episodes.all() if result.batch else result.as_queryset()
+        if result.batch:
+            episodes = result.batch.episodes.all()
     elif mode == "add":  # The file's episodes are all new.
-        return {}
-    else:
-        own, episodes = None, result.episodes.all()
+        return {"stored_unit": unit}
     dated = set(episodes.values_list("title", "show_date"))
     uses = Counter(title for title, _ in dated)
     by_title = {title: day for title, day in dated if uses[title] == 1}
-    return {"stored_date": own, "stored_dates": by_title}
+    return {"stored_unit": unit, "stored_date": own, "stored_dates": by_title}
 
 
 def resembled(reading: Reading[ParsedEpisode]) -> Episode | Batch | None:
-    guests = sample_of([guest for episode in reading.records for guest in episode.guests])
-    keys = {(guest.name, guest.starting_weight) for guest in guests}
-    model, owner = (Batch, "episode__batch") if reading.records[1:] else (Episode, "episode")
-    named = Guest.objects.filter(name__in=[name for name, _ in keys], episode__deleted_at=None)
-    rows = named.values_list(owner, "name", "starting_weight")
-    pk = most_alike(keys, ((pk, (name, weight)) for pk, name, weight in rows))
+    guests = []
+    for episode in reading.records:
+        guests += episode.guests
+    model, owner = (Batch, "episode__batch") if len(reading.records) > 1 else (Episode, "episode")
+    rows = Guest.objects.filter(episode__deleted_at=None)
+    pk = most_alike(guests, rows, owner, "name", "starting_weight")
     found: Episode | Batch | None = model.objects.filter(pk=pk).first()
     return found

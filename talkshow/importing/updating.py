@@ -87,9 +87,10 @@ class _ShowUpdate:
             episodes = LastRows.unpack(EPISODES, own.get("episode"))
             episodes.absent.update(pk for pk in stored if pk not in episodes.rows)
         keys = {key_of(Episode, pk): pk for pk in [*episodes.rows, *stored]}
-        for key, reading in load_readings(keys).items():
-            pk = keys[key]
-            if reading:  # An episode may have been updated alone since its season was.
+        readings = load_readings(keys)
+        for key, pk in keys.items():
+            # An episode may have been updated alone since its season was.
+            if reading := readings[key]:
                 episodes.unsettled.pop(pk, None)
                 episodes.extend(LastRows.unpack(EPISODES, reading["episode"]))
                 guests[pk] = LastRows.unpack(self.kind, reading["guest"])
@@ -257,6 +258,9 @@ class _ShowUpdate:
             if guest.episode_id in self.stored:
                 change.note_before(Guest, {pk: None})
         self._remember(change)
+        if unit := self.plan.reading.records[0].unit_chosen:
+            self.result.read_as |= {"job_options": {"unit": unit}}
+            self.result.as_queryset().update(read_as=self.result.read_as)
 
     def _remember(self, change: Draft) -> None:
         new_ids = self.kind.new_ids
@@ -273,7 +277,7 @@ class _ShowUpdate:
         # Guests that are added to a stored episode from another file count as someone's work.
         for pk, episode in episodes.split(lambda pk, row: pk).items():
             if pk in taken:
-                reading = {"episode": episode.pack(), "guest": guests.get(pk, LastRows()).pack()}
+                reading = {"episode": episode.pack(), "guest": guests[pk].pack()}
                 change.readings[key_of(Episode, pk)] = reading
         if self.season and self.plan.mode != "add":
             in_order = [self.pks[position] for position in sorted(self.pks)]

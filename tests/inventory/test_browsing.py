@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from inventory import importing
+from inventory.importing import storing
 from inventory.models import Inventory
 from tests import samples
 from tests.factories import InventoryFactory
@@ -46,7 +46,7 @@ def test_search_and_filters_apply_to_page_and_download(producer, box, query, fou
 
 
 def test_paging_keeps_the_search_and_filter(producer):
-    box = importing.store(read("inventory", samples.pokemon_csv(400)))
+    box = storing.store(read("inventory", samples.pokemon_csv(400)))
     page = producer.get(box.url() + "?q=unown&status=full").text
     assert f"{box.url()}?q=unown&amp;status=full&amp;page=2" in page
     assert "export.csv?q=unown&amp;status=full" in page
@@ -95,11 +95,11 @@ APPRAISED = (
     ],
 )
 def test_search_takes_the_games_stars_and_marks(producer, search, found):
-    box = importing.store(read("inventory", APPRAISED))
+    box = storing.store(read("inventory", APPRAISED))
     assert names(producer, box, f"?q={search}") == found.split()
 
 
 def test_the_normal_form_is_stored_but_not_listed(producer):
-    box = importing.store(read("inventory", APPRAISED))
+    box = storing.store(read("inventory", APPRAISED))
     assert box.pokemon.get(name="Abra").form == "Normal"
     assert "Normal" not in words(producer.get(box.url()))

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 
-from inventory import importing
+from inventory.importing import storing
 from inventory.models import Inventory
 from inventory.ordering import SORTS
 from inventory.parsing import ParsedPokemon
@@ -21,7 +21,7 @@ GENIE = """Index,Name,Form,Gender,CP,HP,Atk IV,IV Avg,Weight,Height,Lucky,Shadow
 
 @pytest.fixture
 def box(db):
-    return importing.store(read("inventory", GENIE), "Box")
+    return storing.store(read("inventory", GENIE), "Box")
 
 
 def values(box):
@@ -149,7 +149,7 @@ def test_a_script_that_leaves_the_details_out_keeps_them(producer, box):
 
 def test_twins_in_another_order_keep_their_details(db):
     head, light, heavy = "Name,HP,Weight\n", "Mew,9,3kg\n", "Mew,9,4kg\n"
-    box = importing.store(read("inventory", head + light + heavy))
+    box = storing.store(read("inventory", head + light + heavy))
     plan = plan_for(box, read("inventory", head + heavy + light), "update")
     assert not plan.changes_anything
 

@@ -12,9 +12,9 @@ from datetime import date, timedelta
 import pytest
 
 from campus.models import Notebook, NoteFile
+from config.formats.problems import Refused
 from config.formats.reading import Upload
-from config.imports.outcomes import ImportRequest
-from config.imports.steps import run_import
+from config.imports.steps import Import
 from config.web.erasing import delete_for_good
 from config.web.history.models import Change
 from config.web.history.recording import CannotChange
@@ -49,16 +49,9 @@ class Colleague:
 
     def send(self, job, files, into=None, mode="update"):
         uploads = [Upload(name, text.encode()) for name, text in files.items()]
-        run_import(
-            ImportRequest(
-                job=get_job(job),
-                uploads=uploads,
-                into=into,
-                mode=mode,
-                keep_edits=self.rng.random() < 0.5,
-                agrees_to=bool,
-            )
-        )
+        keep_edits = self.rng.random() < 0.5
+        with suppress(Refused):
+            Import(get_job(job), uploads, into=into, mode=mode, keep_edits=keep_edits).run(bool)
 
     def season(self):
         lines = ["Episode,Show date,Name,Days,Weight"]

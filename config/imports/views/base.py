@@ -1,24 +1,23 @@
 """What the steps share: finding the pending import, and leaving for the result."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from config.imports.choosing import choose_target
+from config.formats.problems import Refused
 from config.imports.forms import ImportForm
 from config.imports.jobs import ImportingJob, importing_job
 from config.imports.models import PendingImport
-from config.imports.outcomes import Done, ImportRequest, NeedsConfirmation
-from config.imports.steps import run_import
+from config.imports.steps import Import, Outcome
 from config.web.history.idempotency import already_done, announce
 from config.web.history.models import Receipt
 from config.web.models import Result
@@ -37,8 +36,8 @@ class StepView(JobView):
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def may_write(self, result: Result, mode: str) -> bool:
-        return allowed_actions(self.user, type(result))["add_to" if mode == "add" else "replace"]
+    def may_write(self, model: type[Result], mode: str) -> bool:
+        return allowed_actions(self.user, model)["add_to" if mode == "add" else "replace"]
 
     def draw(self, template: str, **context: object) -> HttpResponse:
         return render(self.request, template, self.get_context_data(**context))
@@ -47,23 +46,19 @@ class StepView(JobView):
         """Go to another page, where a plain redirect would have htmx draw it into this one."""
         if getattr(self.request, "htmx", False):
             return HttpResponseClientRedirect(address)
-        return HttpResponseRedirect(address)
+        return redirect(address)
 
-    def go_to_result(self, done: Done) -> HttpResponse:
-        if done.repeated:
-            said = already_done(done.change)
-        elif done.change:
-            said = f"{done.change}."
-        elif done.plan and done.plan.conflicts:
+    def go_to_result(self, result: Result, outcome: Outcome) -> HttpResponse:
+        if outcome.repeated:
+            said = already_done(outcome.change)
+        elif outcome.change:
+            said = f"{outcome.change}."
+        elif outcome.plan and outcome.plan.conflicts:
             said = "Nothing changed: where both changed a value, Lineup's stays."
         else:
             said = "Nothing changed: the file brings nothing new."
-        announce(self.request, done.change, said)
-        return self.leave_for(done.result.url())
-
-
-class _Detour(Exception):
-    """The step can't be shown, and the person goes to this address instead."""
+        announce(self.request, outcome.change, said)
+        return self.leave_for(result.url())
 
 
 class PendingView(StepView):
@@ -74,18 +69,16 @@ class PendingView(StepView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not self.has_permission():
             return self.handle_no_permission()
-        own = PendingImport.objects.live().filter(user=self.user, job=self.job.label)
-        pending = own.filter(pk=kwargs["pending"]).first()
+        pk = kwargs["pending"]
+        self.receipt_key = sha256(f"import {self.user.pk} {pk}".encode()).hexdigest()
+        pending = PendingImport.of(self.user, self.job.label).filter(pk=pk).first()
         if not (pending and pending.uploads):
-            return self._when_gone(kwargs["pending"])
+            return self._say_it_is_gone()
         self.pending = pending
-        try:
-            return super().dispatch(request)
-        except _Detour as detour:
-            return self.leave_for(str(detour))
+        return super().dispatch(request)
 
-    def _when_gone(self, pk: str) -> HttpResponse:
-        receipt = Receipt.objects.filter(key=self._receipt_key(pk)).first()
+    def _say_it_is_gone(self) -> HttpResponse:
+        receipt = Receipt.objects.filter(key=self.receipt_key).first()
         if not (receipt and receipt.destination):
             messages.info(self.request, "That file is no longer kept. Choose it again.")
         elif self.request.method == "POST":
@@ -95,38 +88,37 @@ class PendingView(StepView):
             messages.info(self.request, "That file has been imported.")
         return self.leave_for(reverse(f"{self.job.label}:import"))
 
-    def _receipt_key(self, pk: str) -> str:
-        return sha256(f"import {self.user.pk} {pk}".encode()).hexdigest()
-
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         is_stale = "stale" in self.request.GET
         return super().get_context_data(pending=self.pending, stale=is_stale, **kwargs)
 
-    def import_request(self) -> ImportRequest:
-        """Return what the choices so far ask for. It stores nothing until it is agreed to."""
-        choices = self.pending.choices
-        form = ImportForm(choices, job=self.job)
-        if not form.is_valid():  # Choices are checked as they are made, but a result can go.
+    def chosen_import(self) -> Import:
+        """Return what the choices so far ask for."""
+        form = ImportForm(self.pending.choices, job=self.job)
+        if form.has_error("into"):  # Choices are checked as they are made, but a result can go.
             messages.error(self.request, str(form.errors["into"][0]))
-            choose_target(choices, "")
-            self.pending.save_choices(choices)
-            raise _Detour(self.pending.url())
-        request = form.import_request(self.pending.uploads, self.user)
-        if request.into and not self.may_write(request.into, "add"):
-            raise PermissionDenied(self.get_permission_denied_message())
-        return replace(request, from_page=True)
+            self.pending.choose_target("")
+            self.pending.save_choices()
+            return self.chosen_import()
+        chosen = Import.from_choices(self.job, self.pending.uploads, form.cleaned_data, self.user)
+        chosen.from_page = True
+        self._check_access(chosen.into, "add")
+        return chosen
 
-    def store(self, agrees_to: Callable[[NeedsConfirmation], bool]) -> HttpResponse:
+    def store(self, agrees_to: Callable[[Outcome], bool]) -> HttpResponse:
         """Import the files, or show this step again if it would not do what was shown."""
-        request = self.import_request()
-        if request.into and not self.may_write(request.into, request.mode):
-            raise PermissionDenied(self.get_permission_denied_message())
-        key = self._receipt_key(self.pending.pk)
-        outcome = run_import(replace(request, agrees_to=agrees_to, receipt_key=key))
-        if not isinstance(outcome, Done):
-            return HttpResponseRedirect(f"{self.request.path}?stale")
-        self.pending.delete()
-        return self.go_to_result(outcome)
+        chosen = self.chosen_import()
+        self._check_access(chosen.into, chosen.mode)
+        with suppress(Refused):  # The step says why when it is drawn again.
+            outcome = chosen.run(agrees_to, self.receipt_key)
+            if outcome.result:
+                self.pending.delete()
+                return self.go_to_result(outcome.result, outcome)
+        return redirect(f"{self.request.path}?stale")
 
-    def has_seen(self, question: NeedsConfirmation) -> bool:
-        return self.request.POST.get("revision") == question.revision
+    def has_seen(self, outcome: Outcome) -> bool:
+        return self.request.POST.get("revision") == outcome.revision
+
+    def _check_access(self, result: Result | None, mode: str) -> None:
+        if result and not self.may_write(type(result), mode):
+            raise PermissionDenied(self.get_permission_denied_message())

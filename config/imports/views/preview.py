@@ -1,112 +1,104 @@
-"""The second step: what was read, and the list that it gives."""
+"""The second step, which shows what was read and the list that it gives."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.forms import BoundField
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from config.formats.problems import Problem, Refused
+from config.formats.problems import Refused
 from config.formats.reading import Reading
-from config.formats.text import BadValue
-from config.imports.choosing import answer_fields, choose_reading, choose_target
+from config.imports.choosing import answer_fields, choose_reading
 from config.imports.forms import ImportForm
-from config.imports.outcomes import ImportRequest
 from config.imports.previews import table_columns, top_of_list
-from config.imports.steps import read_files, revision, with_title
+from config.imports.steps import Import
 from config.imports.views.base import PendingView
 
 
 class PreviewView(PendingView):
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self._read_and_draw(ImportForm(self.pending.choices, job=self.job))
+        chosen = self.chosen_import()
+        return self._read_and_draw(ImportForm(self.pending.choices, job=self.job), chosen)
 
     def post(self, request: HttpRequest) -> HttpResponse:
-        has_target = self.import_request().into is not None
-        choices = self.pending.choices
-        choose_reading(choices, request.POST, self.job)
-        if into := request.POST.get("update"):
-            choose_target(choices, into, "update")
-        form = ImportForm(choices, job=self.job)
+        pending, sent = self.pending, request.POST
+        shown = self.chosen_import()
+        choose_reading(pending.choices, sent, self.job)
+        if "update" in sent:
+            pending.choose_target(sent.get("update", ""), "update")
+        form = ImportForm(pending.choices, job=self.job)
         if not form.is_valid():
-            return self._read_and_draw(form)
-        self.pending.save_choices(choices)
-        if into or (has_target and "confirm" in request.POST):
-            return self.leave_for(self.pending.url("plan"))
-        if "confirm" in request.POST:
+            return self._read_and_draw(form, shown)
+        pending.save_choices()
+        if "update" in sent or ("confirm" in sent and pending.into):
+            return self.leave_for(pending.url("plan"))
+        if "confirm" in sent:
             return self.store(self.has_seen)
-        return HttpResponseRedirect(request.path)
+        return redirect(request.path)
 
-    def _read_and_draw(self, form: ImportForm) -> HttpResponse:
-        request = self.import_request()
+    def _read_and_draw(self, form: ImportForm, chosen: Import) -> HttpResponse:
         try:
-            reading = read_files(request)
-            context = self._describe_list(request, reading)
+            reading = chosen.read()
+            with chosen.try_out(reading) as export:
+                top = top_of_list(export, self.job.previewed)
         except Refused as refused:
-            return self.draw_refusal(form, request, refused)
-        except BadValue as error:
-            return self.draw_refusal(form, request, Refused([Problem("", None, str(error))], []))
-        context |= self._describe_source(reading, request, form)
-        return self.draw("imports/preview.html", **context)
-
-    def draw_refusal(
-        self, form: ImportForm, request: ImportRequest, refused: Refused
-    ) -> HttpResponse:
-        """Questions come one at a time, and before bad lines, which an answer may put right."""
-        context = self._describe_source(refused, request, form)
-        if refused.questions:
-            context["question"] = question = refused.questions[0]
-            is_typed = not question.answers and question.option != "column"
-            context["typed"] = form[question.option] if is_typed else None
-        else:
-            context |= {"refusal": refused, "remarks": refused.caveats}
-        return self.draw("imports/preview.html", **context)
-
-    def _describe_list(self, request: ImportRequest, reading: Reading) -> dict[str, object]:
+            return self.draw_preview(form, chosen, refused)
         context: dict[str, object] = {
-            "top": top_of_list(self.job, reading),
+            "top": top,
             "summary": self.job.describe_new(reading),
             "remarks": reading.caveats + reading.warnings,
-            "revision": revision(request),
+            "revision": chosen.revision(),
         }
-        if not request.into:
-            context["title"] = self.job.title_for(with_title(request, reading))
+        if not chosen.into:
+            context["title"] = self.job.title_for(chosen.number_paste(reading))
             resembled = self.job.find_resembled(reading)
-            if resembled and self.may_write(resembled, "update"):
+            if resembled and self.may_write(type(resembled), "update"):
                 context["resembled"] = resembled
-        return context
+        return self.draw_preview(form, chosen, reading, **context)
 
-    def _describe_source(
-        self, read: Reading | Refused, request: ImportRequest, form: ImportForm
-    ) -> dict[str, object]:
-        """Show one file: the one that is asked about, or else the first that is a table."""
-        question = read.questions[0] if isinstance(read, Refused) and read.questions else None
+    def draw_preview(
+        self, form: ImportForm, chosen: Import, read: Reading | Refused, **context: object
+    ) -> HttpResponse:
+        """Show one file: the one that is asked about, or else the first that is a table.
+
+        Questions come one at a time, and before bad lines, which an answer may put right.
+        """
         tables = {table.source: table for table in read.tables}
-        source = question.source if question else next(iter([*tables, *read.openings]), "")
-        table = tables.get(source)
-        remembered = request.into.read_as if request.into else {}
+        source = next(iter([*tables, *read.openings]), "")
+        question = None
+        if isinstance(read, Refused) and read.questions:
+            question = read.questions[0]
+            source = question.source
+            if not question.answers and question.option != "column":
+                context["typed"] = form[question.option]
+        elif isinstance(read, Refused):
+            context |= {"refusal": read, "remarks": read.caveats}
 
-        shown = {
-            "encoding": read.encoding_in_doubt or "likely_encoding" in remembered,
-            "date_order": (table and table.dates_in_doubt) or "date_order" in remembered,
-        }
-        for name in self.job.options_form.base_fields:
-            shown[name] = name in self.job.options_offered
-        asked = question.option if question else ""
-        settings = []
-        for name, is_shown in shown.items():
-            if name != asked and (is_shown or form.data.get(name)):
+        if opening := read.openings.get(source):
+            context |= {"opening": opening, "opening_text": "\n".join(opening.lines)}
+
+        in_doubt = set()
+        remembered = chosen.into.read_as if chosen.into else {}
+        if read.encoding_in_doubt or "likely_encoding" in remembered:
+            in_doubt.add("encoding")
+        table = tables.get(source)
+        if table:
+            context["columns"] = table_columns(table, self.job.layout, question)
+        if (table and table.dates_in_doubt) or "date_order" in remembered:
+            in_doubt.add("date_order")
+
+        settings: list[BoundField] = []
+        for name in ["encoding", "date_order", *self.job.options_form.base_fields]:
+            is_wanted = name in in_doubt or name in self.job.options_offered or form.data.get(name)
+            if is_wanted and not (question and question.option == name):
                 settings.append(form[name])
 
-        opening = read.openings.get(source)
-        has_chosen = any(form.data.get(name) for name in answer_fields(self.job))
-        return {
-            "form": form,
-            "target": request.into,
-            "source": source,
-            "opening": "\n".join(opening.lines) if opening else "",
-            "sheets": opening.sheets if opening and asked != "sheet" else [],
-            "sheet": opening.sheet if opening else "",
-            "columns": table_columns(table, self.job.layout, question) if table else [],
-            "settings": settings,
-            "has_typed_setting": any(
-                not hasattr(each.field.widget, "choices") for each in settings
-            ),
-            "has_chosen": has_chosen,
-        }
+        return self.draw(
+            "imports/preview.html",
+            form=form,
+            target=chosen.into,
+            question=question,
+            source=source,
+            settings=settings,
+            has_typed_setting=any(each.widget_type in ("textarea", "date") for each in settings),
+            has_chosen=any(map(form.data.get, answer_fields(self.job))),
+            **context,
+        )

@@ -1,19 +1,14 @@
-"""Pokémon from a file: as a new inventory, or as an update of a stored one."""
+"""A newer file, against an inventory that is already there."""
 
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
-from operator import attrgetter
 
-from config.formats.problems import ASSUMED
-from config.formats.reading import Reading
 from config.formats.text import fold
 from config.imports.kinds import Key, RowKind
 from config.imports.plans import Plan
-from config.imports.readings import LastRows, load_readings, pack_rows
-from config.imports.resembling import most_alike, sample_of
+from config.imports.readings import LastRows, load_readings
 from config.imports.updating import Update, load_rows
-from config.web.history.recording import Draft, changing
-from config.web.models import as_json
+from config.web.history.recording import Draft
 from inventory import rules
 from inventory.models import Inventory, Pokemon
 from inventory.parsing import ParsedPokemon
@@ -36,8 +31,8 @@ def _name_and_max_hp(pokemon: ParsedPokemon) -> Hashable:
 def _could_have_grown(old: ParsedPokemon, new: ParsedPokemon) -> bool:
     """Return whether `new` could be `old` after a power-up, which never lowers its CP."""
     for name in ["form", "weight", "height"]:
-        values = getattr(old, name), getattr(new, name)
-        if all(values) and values[0] != values[1]:
+        was, now = getattr(old, name), getattr(new, name)
+        if was and now and was != now:
             return False
     return not (old.cp and new.cp and new.cp < old.cp)
 
@@ -91,26 +86,6 @@ def _figures(row: ParsedPokemon) -> str:
 _POKEMON = _PokemonKind()
 
 
-def store(reading: Reading[ParsedPokemon], name: str = "") -> Inventory:
-    pokemon = reading.records
-    fields = list(ParsedPokemon._fields)
-    # Sending NULL for a column that the file lacks is slower than sending a value.
-    for field in ["cp", "iv", "weight", "height"]:
-        if set(map(attrgetter(field), pokemon)) == {None}:
-            fields.remove(field)
-    rows = map(attrgetter(*fields), map(ParsedPokemon.complete, pokemon))
-    with changing() as change:
-        inventory: Inventory = Inventory.objects.create(
-            title=name or reading.title, caveats=as_json(reading.caveats)
-        )
-        pks = change.insert(Pokemon, fields, rows, watch=False, inventory_id=inventory.pk)
-        change.readings[inventory.key] = {"pokemon": pack_rows(pks, pokemon)}
-        change.summary = f"Imported {len(pokemon):,} Pokémon"
-        if any(each.kind == ASSUMED for each in reading.caveats):
-            change.summary += ". Those with no current HP in the file start at full HP"
-    return inventory
-
-
 def fill_plan(plan: Plan[Inventory, ParsedPokemon]) -> None:
     inventory, records = plan.result, plan.reading.records
     if plan.mode == "add":
@@ -129,13 +104,3 @@ def fill_plan(plan: Plan[Inventory, ParsedPokemon]) -> None:
             change.readings[inventory.key] = {"pokemon": update.next.pack()}
 
     plan.write = write
-
-
-def resembled(reading: Reading[ParsedPokemon]) -> Inventory | None:
-    keys = {(each.name, each.max_hp) for each in sample_of(reading.records)}
-    named = Pokemon.objects.filter(name__in=[name for name, _ in keys], inventory__deleted_at=None)
-    rows = named.values_list("inventory", "name", "max_hp")
-    pk = most_alike(keys, ((pk, (name, max_hp)) for pk, name, max_hp in rows))
-    found: Inventory | None = Inventory.objects.filter(pk=pk).first()
-    # A handful that a large inventory also holds is no newer copy of it.
-    return found if found and found.pokemon.count() <= 3 * len(reading.records) else None
