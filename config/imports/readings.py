@@ -42,10 +42,8 @@ class LastRows(Generic[Record]):
         self.unsettled.update(other.unsettled)
         self.absent.update(other.absent)
 
-    def split(
-        self, owner: Callable[[int, Record], Hashable]
-    ) -> "defaultdict[Hashable, LastRows[Record]]":
-        """Return the part that belongs to each owner, such as each episode's guests."""
+    def split(self, owner: Callable[[int, Record], Hashable]) -> "dict[Hashable, LastRows[Record]]":
+        """Return the part that belongs to each owner, such as an episode. Any other is empty."""
         parts: defaultdict[Hashable, LastRows[Record]] = defaultdict(LastRows)
         for pk, row in self.rows.items():
             key = owner(pk, row)
