@@ -12,13 +12,13 @@ from tests.site import ROOT, Site
 
 IMAGES = ROOT / "docs" / "images"
 EXPORT = """\
-Name,CP,Current HP,Max HP,Caught at
-Snorlax,2843,212,272,Harbour
-Gengar,2110,35,120,Old town
-Lapras,2307,190,190,Harbour
-Magikarp,148,0,21,Lake
-Pikachu,712,35,80,Station
-Eevee,604,96,96,Park
+Name,CP,Current HP,Max HP
+Snorlax,2843,212,272
+Gengar,2110,35,120
+Lapras,2307,190,190
+Magikarp,148,0,21
+Pikachu,712,35,80
+Eevee,604,96,96
 """
 
 
@@ -41,7 +41,6 @@ with TemporaryDirectory() as folder, chromium() as browser:
         make_first_account(page, site)
         page.goto("/inventory/import/")
         choose(page, EXPORT.encode())
-        press(page, "Continue")
         page.get_by_role("heading", name="As read").wait_for()
         photograph(page, "preview")
         for job in ["talkshow", "inventory", "campus"]:
