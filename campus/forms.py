@@ -10,16 +10,11 @@ from django.utils.formats import date_format
 from campus.importing.editing import check_text
 from campus.models import Mention, Notebook, NoteFile
 from campus.ordering import State
-from config.formats.limits import MAX_NAME_LENGTH, MEGABYTE
-from config.formats.text import BadValue, counted, quote, read_name, tidy
-from config.web.forms import GuardedForm, RevisionMixin
-from config.web.share_form import ShareForm
+from config.formats.limits import MEGABYTE
+from config.formats.text import BadValue, counted, quote
+from config.web.forms import DayInput, GuardedForm, RevisionMixin, ShareForm, TypedNameField
 
 _BY_ITS_WORDS = "As the comment says"
-
-
-class _DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 
 class _TextField(forms.CharField):
@@ -49,8 +44,8 @@ class NoteForm(_DatedForm):
     class Meta:
         model = Mention
         fields = ["place", "comment", "chosen_state", "day"]
-        field_classes = {"day": _DayField}
         widgets = {
+            "day": DayInput,
             "place": forms.TextInput({"list": "places"}),
             "comment": forms.TextInput({"autocapitalize": "none"}),
         }
@@ -83,8 +78,8 @@ class FileForm(_DatedForm):
     class Meta:
         model = NoteFile
         fields = ["name", "day", "text"]
-        field_classes = {"day": _DayField, "text": _TextField}
-        widgets = {"name": forms.TextInput, "text": forms.Textarea({"rows": 16})}
+        field_classes = {"text": _TextField}
+        widgets = {"name": forms.TextInput, "day": DayInput, "text": forms.Textarea({"rows": 16})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -116,21 +111,11 @@ class FileForm(_DatedForm):
 
 class RenamePlaceForm(RevisionMixin, forms.Form):
     place = forms.CharField(widget=forms.HiddenInput)
-    name = forms.CharField(
-        label="New name",
-        max_length=MAX_NAME_LENGTH,
-        widget=forms.TextInput({"autocomplete": "off"}),
-    )
+    name = TypedNameField(label="New name", widget=forms.TextInput({"autocomplete": "off"}))
 
     def __init__(self, *args: Any, notebook: Notebook, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._notes = notebook.mentions
-
-    def clean_name(self) -> str:
-        try:
-            return read_name(tidy(self.cleaned_data["name"]))
-        except BadValue as error:
-            raise ValidationError(str(error)) from error
 
     def clean(self) -> None:
         place = self.cleaned_data.get("place", "")
@@ -162,7 +147,8 @@ class ShareNotebookForm(ShareForm):
 
 class _NotebookChoice(forms.ModelChoiceField[Notebook]):
     def label_from_instance(self, obj: Notebook) -> str:
-        notes, places = counted(obj.figures.notes, "note"), counted(obj.figures.listed, "place")
+        notes = counted(obj.figures.notes, "note")
+        places = counted(obj.figures.listed, "place")
         return f"{obj.title} ({obj.span}; {notes}, {places} listed)"
 
 
@@ -178,10 +164,11 @@ class CompareForm(forms.Form):
         self.notebook = notebook
         self.others = latest_first.exclude(pk=notebook.pk)
         self.fields["earlier"].queryset = self.others  # type: ignore[attr-defined]
-        self._pks = pks = list(latest_first.values_list("pk", flat=True))
-        at = pks.index(notebook.pk)
-        is_earliest = at == len(pks) - 1
-        self.fields["earlier"].initial = pks[at - 1] if is_earliest else pks[at + 1]
+        self._pks = list(latest_first.values_list("pk", flat=True))
+        # It suggests the notebook before this one, or for the earliest the one after.
+        position = self._pks.index(notebook.pk)
+        neighbours = self._pks[position + 1 :] or [self._pks[position - 1]]
+        self.fields["earlier"].initial = neighbours[0]
 
     def later_and_earlier(self) -> list[Notebook]:
         both = [self.notebook, self.cleaned_data["earlier"]]

@@ -2,8 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import DateField, Exists, OuterRef, QuerySet
-from django.forms import DateInput, ModelForm
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
@@ -14,7 +13,7 @@ from config.formats.text import counted
 from config.web.admin_bases import MemberAdmin, ResultAdmin
 from config.web.pickers import with_size
 from talkshow import rules
-from talkshow.forms.episodes import EpisodeForm
+from talkshow.forms.episodes import EpisodeAdminForm
 from talkshow.forms.grid import GridRowForm, GuestFormSet
 from talkshow.forms.guests import EpisodeChoiceField, GuestAdminForm
 from talkshow.forms.pasting import PasteForm
@@ -29,7 +28,7 @@ _FIELDS.insert(_FIELDS.index("starting_weight") + 1, "show_day")
 class ShowDayMixin:
     @admin.display(description="show-day weight")
     def show_day(self, guest: Guest) -> str:
-        """The stored weight, which `diet_start.js` replaces as the guest is typed."""
+        """Return the stored weight, which `diet_start.js` replaces as the guest is typed."""
         stored = weights.display(guest.show_day_weight, guest.episode.unit) if guest.pk else ""
         return format_html("<output data-show-day>{}</output>", stored)
 
@@ -43,8 +42,9 @@ class GuestInline(ShowDayMixin, admin.TabularInline[Guest, Episode]):
     view_on_site = False
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        may_type = self.has_change_permission(request, obj) or self.has_add_permission(request, obj)
-        return [*_FIELDS, "unit"] if may_type else [*_FIELDS]
+        if self.has_change_permission(request, obj) or self.has_add_permission(request, obj):
+            return [*_FIELDS, "unit"]
+        return _FIELDS
 
     def get_extra(self, request: HttpRequest, obj: Episode | None = None, **kwargs: Any) -> int:
         return 3 if obj else 10
@@ -54,10 +54,9 @@ class GuestInline(ShowDayMixin, admin.TabularInline[Guest, Episode]):
 class EpisodeAdmin(ResultAdmin[Episode]):
     list_display = ["title", "show_date", "guest_count", "changed_at"]
     list_filter = ["show_date"]
-    form = EpisodeForm
+    form = EpisodeAdminForm
     fields = ["title", "show_date", "unit"]
     change_form_template = "talkshow/admin_form.html"
-    formfield_overrides = {DateField: {"widget": DateInput({"type": "date"}, "%Y-%m-%d")}}
     inlines = [GuestInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Episode]:
@@ -75,16 +74,10 @@ class EpisodeAdmin(ResultAdmin[Episode]):
         return [path("paste/", paste, name="talkshow_episode_paste"), *super().get_urls()]
 
     def paste_view(self, request: HttpRequest) -> HttpResponse:
-        """Reads rows for `grid.js` to fill the grid with. It stores nothing."""
+        """Read rows for `grid.js` to fill the grid with, and store nothing."""
         if not request.user.has_perm(Guest.permission("add")):
             raise PermissionDenied
         return JsonResponse(PasteForm(request.POST).read())
-
-    def get_form(
-        self, request: HttpRequest, obj: Episode | None = None, change: bool = False, **kwargs: Any
-    ) -> type[ModelForm[Episode]]:
-        help_text = "Days on the diet are counted to this date."
-        return super().get_form(request, obj, change, help_texts={"show_date": help_text}, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Episode | None = None) -> list[str]:
         """It is the grid that checks a new date against the guests, and asks about their days."""
@@ -110,19 +103,11 @@ class EpisodeAdmin(ResultAdmin[Episode]):
             context["move"] = inline.formset.move
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def response_add(
-        self, request: HttpRequest, obj: Episode, post_url_continue: str | None = None
-    ) -> HttpResponse:
-        return self._stay(request, obj, super().response_add(request, obj, post_url_continue))
+    def response_post_save_change(self, request: HttpRequest, obj: Episode) -> HttpResponseRedirect:
+        """Stay on the screen after a plain Save, since the running order is there."""
+        return HttpResponseRedirect(self.admin_url("episode", "change", obj.pk))
 
-    def response_change(self, request: HttpRequest, obj: Episode) -> HttpResponse:
-        return self._stay(request, obj, super().response_change(request, obj))
-
-    def _stay(self, request: HttpRequest, episode: Episode, response: HttpResponse) -> HttpResponse:
-        """A plain Save stays on the screen, where the running order is."""
-        if {"_addanother", "_popup"}.intersection(request.POST):
-            return response
-        return HttpResponseRedirect(self.admin_url("episode", "change", episode.pk))
+    response_post_save_add = response_post_save_change
 
 
 @admin.register(Guest)

@@ -30,8 +30,11 @@ class EpisodeListView(ResultListView):
     model = Episode
 
     def get_queryset(self) -> QuerySet[Episode]:
-        episodes = Episode.objects.search(self.query)
-        return episodes.with_guest_count().upcoming_first(timezone.localdate())
+        return (
+            Episode.objects.search(self.query)
+            .with_guest_count()
+            .upcoming_first(timezone.localdate())
+        )
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         batches = with_size(Batch.objects.search(self.query))[:PAGE_SIZE]
@@ -74,10 +77,12 @@ class BatchView(RunningOrderView[Batch]):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         page = self.paginate(self.object.episodes.order_by("pk"))
-        numbers = [] if self.shared else ["days", "starting_weight", "show_day_weight"]
+        fields = ["episode_id", "name"]
+        if not self.shared:
+            fields += ["days", "starting_weight", "show_day_weight"]
         guests = Guest.objects.filter(episode__in=list(page)).in_running_order()
         orders = defaultdict(list)
-        for guest in guests.values("episode_id", "name", *numbers):
+        for guest in guests.values(*fields):
             orders[guest["episode_id"]].append(guest)
         episodes = [(episode, orders[episode.pk]) for episode in page]
         return super().get_context_data(page=page, episodes=episodes, **kwargs)
@@ -142,7 +147,7 @@ class MoveGuestView(RowFormView):
     template_name = "talkshow/move.html"
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        self.get_stored_row()
+        self.get_stored_row()  # Unlike an edit, a move has no typing to keep for a guest who left.
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: MoveForm) -> HttpResponse:
@@ -175,7 +180,7 @@ class BookAgainView(MoveGuestView):
 
 
 class DetailsView(EditView, UpdateView[Episode, DetailsForm]):
-    """Title, date and season. A new date first asks whether the guests' days move with it."""
+    """Edits the title, date and season. A new date first asks whether the days move with it."""
 
     model = Episode
     form_class = DetailsForm

@@ -25,11 +25,11 @@ def _groups(earlier: Notebook, later: Notebook) -> dict[str, MentionQuerySet]:
         "Still listed": current.filter(was_listed).exclude(was_closed),
         "No longer listed": gone.annotate(has_notes=_names_it(later.mentions.all())),
     }
-    if_any = {
-        "Finished, or listed by mistake": listed.ended(),
-        "Finished in the earlier, listed in the later": current.filter(was_closed),
-    }
-    return groups | {heading: places for heading, places in if_any.items() if places.exists()}
+    if listed.ended().exists():
+        groups["Finished, or listed by mistake"] = listed.ended()
+    if current.filter(was_closed).exists():
+        groups["Finished in the earlier, listed in the later"] = current.filter(was_closed)
+    return groups
 
 
 class CompareView(JobView, DetailView[Notebook]):

@@ -71,7 +71,7 @@ class RemoveFileView(RemoveRowView):
 
 
 class FindLineView(JobView):
-    """From a warning, which names its file, to the line that it is about."""
+    """Leads from a warning, which names its file, to the line that it is about."""
 
     model = Notebook
     action = "change_row"

@@ -41,13 +41,19 @@ class NotebookView(ResultView[Notebook]):
 
     def _filtered(self) -> MentionQuerySet:
         sites = self._found()
-        return {"": sites, "now": sites.in_progress(), "finished": sites.ended()}[self.status]
+        if self.status == "now":
+            return sites.in_progress()
+        if self.status == "finished":
+            return sites.ended()
+        return sites
 
     def _counts(self) -> dict[str, int]:
         if self.query:
-            listed, now = self._found().count(), self._found().in_progress().count()
+            listed = self._found().count()
+            now = self._found().in_progress().count()
         else:
-            listed, now = self.object.figures.listed, self.object.figures.now
+            listed = self.object.figures.listed
+            now = self.object.figures.now
         return {"": listed, "now": now, "finished": listed - now}
 
     def _latest_notes(self, place: str) -> list[Site]:

@@ -27,6 +27,7 @@ def _sites(notebook: Notebook, *, now: bool) -> MentionQuerySet:
 
 @lru_cache
 def _qr_code(link: str) -> SafeString:
+    """Return the link's QR code as SVG. Drawing it takes longer than the rest of the page."""
     code = segno.make_qr(link, error="m")
     return mark_safe(code.svg_inline(omitsize=True, title="QR code of the link"))
 

@@ -1,6 +1,5 @@
 """What the jobs' admin classes share."""
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
@@ -45,11 +44,11 @@ class ResultListFilter(admin.RelatedFieldListFilter):
         return [(result.pk, choice_label(result)) for result in results]
 
 
-admin.FieldListFilter.register(
-    lambda field: isinstance(field.related_model, type) and issubclass(field.related_model, Result),
-    ResultListFilter,
-    take_priority=True,
-)
+def _points_at_result(field: Any) -> bool:
+    return bool(field.is_relation) and issubclass(field.related_model, Result)
+
+
+admin.FieldListFilter.register(_points_at_result, ResultListFilter, take_priority=True)
 
 
 class _Selection(RevisionMixin):
@@ -73,11 +72,6 @@ class JobAdmin(admin.ModelAdmin[_Record]):
     search_fields = ["search_text"]
     show_full_result_count = False
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[_Record]:
-        rows = super().get_queryset(request)
-        field = self.model.result_field
-        return rows.filter(**{f"{field}__deleted_at": None}) if field else rows
-
     def get_search_results(
         self, request: HttpRequest, queryset: Any, search_term: str
     ) -> tuple[QuerySet[_Record], bool]:
@@ -87,7 +81,7 @@ class JobAdmin(admin.ModelAdmin[_Record]):
         return reverse(f"admin:{self.opts.app_label}_{model_name}_{page}", args=args)
 
     def label(self, record: Editable) -> str:
-        """Enough to tell a record from its namesakes, before it is deleted."""
+        """Return enough words to tell a record from its namesakes, before it is deleted."""
         if isinstance(record, Result):
             return f"{record.label} ({record.tally}, {record.when})"
         return f"{record.describe()}, in {record.result.label} ({record.result.when})"
@@ -97,7 +91,9 @@ class JobAdmin(admin.ModelAdmin[_Record]):
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         handle = partial(super().changelist_view, request, *args, **kwargs)
-        return idempotent(request, handle) if "post" in request.POST else handle()
+        if "post" in request.POST:  # It is the yes to a deletion.
+            return idempotent(request, handle)
+        return handle()
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return idempotent(request, partial(super().delete_view, request, *args, **kwargs))
@@ -105,7 +101,7 @@ class JobAdmin(admin.ModelAdmin[_Record]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        """One Save, and a second only where rows are typed one after another."""
+        """Show one Save, and a second only where rows are typed one after another."""
         another = bool(self.model.result_field and context["original"] is None)
         context |= {"show_save_and_continue": False, "show_save_and_add_another": another}
         return super().render_change_form(request, context, *args, **kwargs)
@@ -140,7 +136,7 @@ class JobAdmin(admin.ModelAdmin[_Record]):
         form_url: str,
         extra_context: dict[str, Any] | None,
     ) -> HttpResponse:
-        """Typing for what is in the trash waits for its restoring; for what is gone, it is new."""
+        """Keep what was typed for a record that has gone: offer to restore it, or add it anew."""
         if request.method == "POST":
             self._lock()
         if request.method == "POST" and object_id and not self.get_object(request, object_id):
@@ -156,17 +152,17 @@ class JobAdmin(admin.ModelAdmin[_Record]):
         return super().changeform_view(request, object_id, form_url, extra_context)
 
     def _restorable(self, request: HttpRequest, object_id: str) -> Result | None:
-        """What this user could take out of the trash to bring the record back."""
+        """Return what this user could take out of the trash to bring the record back."""
         record = self.model._base_manager.filter(pk=to_number(object_id)).first()
         if not record:
             return None
         result = record.result
-        model = type(result)
-        if not allowed_actions(request.user, model)["delete"]:
+        may = allowed_actions(request.user, type(result))
+        if not (may["delete"] and result.in_trash().contains(result)):
             return None
-        if not model.in_trash().contains(result):
-            return None
-        return result.parent if result.parent and result.parent.deleted_at else result
+        if result.parent and result.parent.deleted_at:
+            return result.parent
+        return result
 
     def _lock(self) -> None:
         with changing() as change:  # Joins the request's change, so the lock lasts.
@@ -194,6 +190,10 @@ class JobAdmin(admin.ModelAdmin[_Record]):
         }
         return TemplateResponse(request, self.delete_confirmation_template, context)
 
+    def get_deleted_objects(self, objs: Iterable[Editable], request: HttpRequest) -> _Deletion:
+        """Name the records alone. Django would load and list every row that goes with them."""
+        return [self.label(record) for record in objs], {}, set(), []
+
     def message_user(
         self,
         request: HttpRequest,
@@ -212,9 +212,9 @@ class JobAdmin(admin.ModelAdmin[_Record]):
 
 
 class MemberAdmin(JobAdmin[_Member]):
-    def get_deleted_objects(self, objs: Iterable[Editable], request: HttpRequest) -> _Deletion:
-        """Whatever goes with a row only follows from it, so it needs no listing or permission."""
-        return [self.label(row) for row in objs], {}, set(), []
+    def get_queryset(self, request: HttpRequest) -> QuerySet[_Member]:
+        outside_trash = {f"{self.model.result_field}__deleted_at": None}
+        return super().get_queryset(request).filter(**outside_trash)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[_Member]) -> None:
         with changing() as change:
@@ -229,15 +229,6 @@ class ResultAdmin(JobAdmin[_Result]):
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Result]) -> None:
         if results := list(queryset):
             move_to_trash(*results)
-
-    def get_deleted_objects(self, objs: Iterable[Result], request: HttpRequest) -> _Deletion:
-        """Count what goes with each result. Django would load and list every row."""
-        counts = Counter[str]()
-        for result in objs:
-            counts[str(self.opts.verbose_name_plural)] += 1
-            for rows in result.contents():
-                counts[str(rows.model._meta.verbose_name_plural)] += rows.count()
-        return [self.label(result) for result in objs], dict(counts), set(), []
 
     def link_to_rows(self, result: Result, model_name: str, text: str, query: str = "") -> str:
         rows = self.admin_url(model_name, "changelist")

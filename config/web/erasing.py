@@ -25,7 +25,7 @@ clearing_expired = Signal()
 
 
 def delete_for_good(result: Result) -> bool:
-    """Returns False if it is no longer in the trash. Call it outside any transaction."""
+    """Erase the result, or return False if it has left the trash. Call it outside transactions."""
     with changing(result, trashed=True):
         if not result.deleted_at:
             return False
@@ -83,7 +83,7 @@ def _erase(records: QuerySet[Tracked]) -> Iterator[None]:
 
 
 def _in_chunks(rows: QuerySet[Model], size: int) -> Iterator[list[int]]:
-    """Their first ids, for as long as any are left."""
+    """Yield the first ids of the rows, for as long as any are left."""
     while pks := list(rows.order_by().values_list("pk", flat=True)[:size]):
         yield pks
 

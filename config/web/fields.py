@@ -35,7 +35,7 @@ class SearchField(models.TextField[str, str]):
         super().__init__(**{"editable": False, **kwargs})
 
     def text_of(self, *values: Any) -> str:
-        return searchable(*values)
+        return fold("\n".join(values))
 
     def deconstruct(self) -> tuple[str, str, Sequence[str], dict[str, Any]]:
         name, path, _, kwargs = super().deconstruct()
@@ -47,16 +47,12 @@ class SearchField(models.TextField[str, str]):
         return value
 
     def reader(self, fields: Sequence[str]) -> Callable[[Sequence[object]], str]:
-        """Gives this field's value for a row that has these fields. Optional sources come last."""
+        """Return a function that gives this field's value for a row of these fields."""
         present = [fields.index(name) for name in self.sources if name in fields]
         sources = itemgetter(*present)
         if len(present) == 1:
             return lambda row: self.text_of(sources(row))
         return lambda row: self.text_of(*sources(row))
-
-
-def searchable(*texts: str) -> str:
-    return fold("\n".join(texts))
 
 
 def within(quantity: Quantity) -> list[MinValueValidator | MaxValueValidator]:

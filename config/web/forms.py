@@ -10,7 +10,8 @@ from django.core.exceptions import BadRequest, ObjectDoesNotExist, ValidationErr
 from django.forms.renderers import DjangoTemplates
 from django.http import Http404, HttpRequest
 
-from config.formats.text import quote
+from config.formats.limits import MAX_NAME_LENGTH
+from config.formats.text import BadValue, quote, read_name, shorten, tidy
 from config.web.history.wording import display_value
 from config.web.models import Editable
 
@@ -29,9 +30,9 @@ class _FocusingField(forms.BoundField):
     ) -> dict[str, Any]:
         attrs = super().build_widget_attrs(attrs, widget)
         if self.form.errors and not (widget or self.field.widget).is_hidden:
-            shown = self.form.visible_fields()
-            first = next((each for each in shown if each.errors), shown[0])
-            attrs["autofocus"] = self is first
+            visible = self.form.visible_fields()
+            wrong = [field for field in visible if field.errors]
+            attrs["autofocus"] = self is (wrong or visible)[0]
         return attrs
 
 
@@ -39,6 +40,28 @@ class FormRenderer(DjangoTemplates):
     bound_field_class = _FocusingField
     form_template_name = "web/form.html"
     field_template_name = "web/field.html"
+
+
+class DayInput(forms.DateInput):
+    """The browser's own date picker."""
+
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, "%Y-%m-%d")
+
+
+class TypedNameField(forms.CharField):
+    """A name that is held to the same rules as an imported one."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_NAME_LENGTH, **kwargs)
+
+    def clean(self, value: object) -> str:
+        try:
+            return read_name(tidy(super().clean(value)))
+        except BadValue as error:
+            raise ValidationError(self.error_messages.get("invalid", str(error))) from error
 
 
 def is_ticked(sent: object) -> bool:
@@ -115,16 +138,16 @@ class GuardedForm(forms.ModelForm[Any]):
     Bind it inside a transaction: it holds the record's lock until that ends.
     """
 
-    conflict = "Someone else made this {theirs}, and you made it {mine}. Save again to keep yours."
-
-    def __init__(self, *args: Any, instance: Editable | None = None, **kwargs: Any) -> None:
-        # A formset's rows were read under their result's lock.
-        if instance and instance.pk and (args or kwargs.get("data")) and not kwargs.get("prefix"):
+    def __init__(
+        self, data: Any = None, *args: Any, instance: Editable | None = None, **kwargs: Any
+    ) -> None:
+        # A form with a prefix is a formset's, whose rows were read under their result's lock.
+        if data is not None and instance and instance.pk and not kwargs.get("prefix"):
             try:
                 instance.lock()
             except ObjectDoesNotExist as error:
                 raise Http404 from error
-        super().__init__(*args, instance=instance, **kwargs)  # type: ignore[misc]
+        super().__init__(data, *args, instance=instance, **kwargs)  # type: ignore[misc]
         self._guarded = [self[name] for name in self.fields if name not in self.declared_fields]
         self._conflicts: dict[str | None, str] = {}
         self.changed_by_another: set[str] = set()
@@ -145,41 +168,48 @@ class GuardedForm(forms.ModelForm[Any]):
         data: Any = copy(self.data)  # A QueryDict, or a plain dict from a formset.
         for bound in self._guarded:
             current = _as_sent(bound)
-            shown = data.get(bound.html_initial_name)  # A script sends none, and means each value.
-            if shown is not None and bound.field.has_changed(bound.initial, shown):
+            shown = data.get(bound.html_initial_name)
+            data[bound.html_initial_name] = current
+            if shown is None:  # A script saw nothing, and means each value that it sends.
+                continue
+            if bound.field.has_changed(bound.initial, shown):
                 self.changed_by_another.add(bound.name)
-            if shown is not None and (bound.name not in edited or shown == bound.data):
-                data[bound.html_name] = current
-            elif shown is not None:
+            if bound.name in edited and shown != bound.data:
                 self._typed.add(bound.name)
                 self.check_conflict(bound.name, bound.data)
-            data[bound.html_initial_name] = current
+            else:
+                data[bound.html_name] = current
         self.data = data
 
     def check_conflict(self, name: str, mine: object) -> None:
-        """Call it from `clean` for a value that is worked out from other fields."""
+        """Note a conflict if someone else gave this field another value than `mine`."""
         bound = self[name]
         self._conflicts.pop(name, None)
         if name in self.changed_by_another and bound.field.has_changed(bound.initial, mine):
             self._conflicts[name] = self._conflict(name, _as_sent(bound), mine)
 
     def was_typed(self, name: str) -> bool:
-        """Whether the user changed this field from what the form showed."""
-        return name in (self._typed if self.instance.pk else self.changed_data)
+        """Return whether the user changed this field from what the form showed."""
+        if self.instance.pk:
+            return name in self._typed
+        return name in self.changed_data
 
     def redraw_with(self, **values: object) -> None:
-        """If the form is shown again, it holds these in place of what was sent."""
+        """Put these values in place of those sent, for when the form is shown again."""
         self.data = {**dict(self.data.items()), **values}
 
     def _conflict(self, name: str, theirs: str, mine: object) -> str:
-        if "\n" in theirs:
-            typed = set(str(mine).splitlines())
-            lost = [quote(line) for line in theirs.splitlines() if line not in typed]
-            dropping = f", which drops {', '.join(lost[:_LINES_NAMED])}" if lost else ""
-            return f"Someone else changed this too. Saving again replaces their text{dropping}."
-        return self.conflict.format(
-            theirs=self._in_words(name, theirs), mine=self._in_words(name, mine)
-        )
+        if "\n" not in theirs:
+            return (
+                f"Someone else made this {self._in_words(name, theirs)}, and you made it "
+                f"{self._in_words(name, mine)}. Save again to keep yours."
+            )
+        message = "Someone else changed this too. Saving again replaces their text"
+        typed = set(str(mine).splitlines())
+        lost = [quote(line) for line in theirs.splitlines() if line not in typed]
+        if lost:
+            message += f", which drops {', '.join(lost[:_LINES_NAMED])}"
+        return f"{message}."
 
     def _in_words(self, name: str, sent: object) -> str:
         try:
@@ -195,5 +225,32 @@ class GuardedForm(forms.ModelForm[Any]):
 
 
 def _as_sent(bound: forms.BoundField) -> str:
-    """The stored value, as an untouched form would send it."""
+    """Return the stored value, as an untouched form would send it."""
     return "" if bound.initial is None else str(bound.field.prepare_value(bound.initial))
+
+
+class ShareForm(GuardedForm):
+    """The title is here because visitors see it, and it may still be the name of a file."""
+
+    class Meta:
+        fields = ["title"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.is_bound and "title" not in self.data:  # A script needn't send one.
+            del self.fields["title"]
+
+    def save(self, commit: bool = True) -> Any:
+        if "title" in self.changed_data:
+            self._rename_parts()
+        return super().save(commit)
+
+    def _rename_parts(self) -> None:
+        """Rename parts such as "OLD TITLE, set 2" too, or they would make the old title public."""
+        old = self.initial["title"]
+        for parts in self.instance.parts:
+            for part in parts.filter(deleted_at=None):
+                if part.title.startswith(f"{old}, "):
+                    ending = part.title.removeprefix(old)
+                    part.title = shorten(self.instance.title + ending, MAX_NAME_LENGTH)
+                    part.save(update_fields=["title"])

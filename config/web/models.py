@@ -68,7 +68,9 @@ class Editable(Tracked):
     @property
     def result(self) -> "Result":
         """The result that this record is, or is a row of."""
-        return cast(Result, getattr(self, self.result_field) if self.result_field else self)
+        if self.result_field:
+            return cast(Result, getattr(self, self.result_field))
+        return cast(Result, self)
 
     def lock(self) -> None:
         """Hold off other writers until the transaction ends, and reload."""
@@ -112,7 +114,7 @@ class Result(Editable):
         return self.url()
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        """For good, with its history."""
+        """Delete it for good, with its history."""
         with changing() as change:
             change.lock_app(type(self))
             Change.objects.forget(keys_with_parts([self]))
@@ -127,9 +129,11 @@ class Result(Editable):
         return cls.in_trash() | cls._default_manager.all()
 
     def url(self, action: str = "", *args: object) -> str:
-        """One of the routes that every result has: see `routes.py`."""
+        """Return the address of its page, or of the route named `action`."""
         name = f"{self._meta.app_label}:{self._meta.model_name}"
-        return reverse(f"{name}-{action}" if action else name, args=args or [self.pk])
+        if action:
+            name += f"-{action}"
+        return reverse(name, args=args or [self.pk])
 
     @property
     def into_value(self) -> str:
@@ -160,14 +164,14 @@ class Result(Editable):
 
     @classmethod
     def today(cls) -> dict[str, object]:
-        """What the job's `today.html` shows on the home page. Empty while there is no result."""
+        """Return what the job's `today.html` shows on the home page, if there is any result."""
         return {}
 
     def check_contents(self) -> None:
         """Raise BadValue if the rows together break a rule that the database doesn't hold."""
 
     def has_duplicate(self) -> bool:
-        """Whether its parent holds another copy of it."""
+        """Return whether its parent holds another copy of it."""
         return False
 
     def touch(self) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser, User
 
 from config.web.jobs import JobConfig, all_jobs, get_job
-from config.web.models import Result
+from config.web.models import Editable, Result
 
 OWNER = {"is_active": True, "is_staff": True, "is_superuser": True}
 
@@ -39,12 +39,15 @@ def allowed_actions(user: User | AnonymousUser, model: type[Result]) -> dict[str
     if user.is_superuser:
         return dict.fromkeys([*_ACTIONS, "undo"], True) | {"delete_for_good": is_owner(user)}
     job = get_job(model._meta.app_label)
-    contents = [job.row_model] if model is job.result_model else [job.row_model, job.result_model]
+    contents: list[type[Editable]] = [job.row_model]
+    if model is not job.result_model:  # A parent holds results as well as their rows.
+        contents.append(job.result_model)
     held = user.get_all_permissions()
     may = {}
     for action, needs in _ACTIONS.items():
         wanted = {model.permission(verb) for verb in needs.result}
-        wanted |= {each.permission(verb) for each in contents for verb in needs.contents}
+        for verb in needs.contents:
+            wanted.update(each.permission(verb) for each in contents)
         may[action] = wanted <= held
     # Each change then has needs of its own: see `Change.allows_undo`.
     may["undo"] = may["view"] and any(may[action] for action in may if action != "view")
@@ -53,10 +56,15 @@ def allowed_actions(user: User | AnonymousUser, model: type[Result]) -> dict[str
 
 
 def visible_jobs(user: User | AnonymousUser) -> list[JobConfig]:
-    """Nothing that this user sees may name any other."""
+    """Return the jobs that this user may view. Nothing that they see may name any other."""
     return [job for job in all_jobs() if user.has_perm(job.result_model.permission("view"))]
 
 
 def trash_open_to(user: User | AnonymousUser) -> list[type[Result]]:
-    models = (model for job in all_jobs() for model in job.result_models)
-    return [model for model in models if allowed_actions(user, model)["delete"]]
+    """Return the models whose results this user may restore."""
+    models = []
+    for job in all_jobs():
+        for model in job.result_models:
+            if allowed_actions(user, model)["delete"]:
+                models.append(model)
+    return models

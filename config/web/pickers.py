@@ -18,7 +18,7 @@ def _counted_model(model: type[Result]) -> type[Tracked]:
 
 
 def with_size(results: _Results) -> _Results:
-    """With `size`: the number of a result's rows, or of a parent's parts."""
+    """Annotate each result with `size`: the number of its rows, or of a parent's parts."""
     model = results.model
     counted = _counted_model(model)
     name = next(each.name for each in model._meta.related_objects if each.related_model is counted)

@@ -52,6 +52,6 @@ def result_routes(
 
 
 def for_scripts(view: _View) -> _View:
-    """Lets an access token in."""
+    """Mark a view as one that takes an access token."""
     view.takes_tokens = True  # type: ignore[attr-defined]
     return view

@@ -2,15 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
 from config.formats.text import BadValue
-from config.web.forms import GuardedForm, RevisionMixin
+from config.web.forms import DayInput, GuardedForm, RevisionMixin
 from config.web.pickers import ResultChoiceField
 from talkshow import rules
 from talkshow.models import Batch, Episode, Guest
+
+
+class MovedDays(NamedTuple):
+    """A guest whose days would move, with their show-day weight before and after."""
+
+    guest: Guest
+    old_weight: float
+    days: int
+    weight: float
 
 
 class DateMove(RevisionMixin):
@@ -20,8 +29,7 @@ class DateMove(RevisionMixin):
         self.old_day = old_day
         self.day = day
         self.has_starts = False
-        self.guests: list[tuple[Guest, float, int, float]] = []
-        """Each whose days would move, with their show-day weight, then both after the move."""
+        self.guests: list[MovedDays] = []
         self.faults: list[str] = []
         for guest in guests:
             if guest.diet_start:
@@ -30,7 +38,7 @@ class DateMove(RevisionMixin):
                 self._add(guest)
 
     def shown(self) -> object:
-        return [self.old_day, self.day, [guest.describe() for guest, *_ in self.guests]]
+        return [self.old_day, self.day, [each.guest.describe() for each in self.guests]]
 
     def answer(self, sent: Mapping[str, object]) -> str:
         """Return "move" to move the days too, "correct" to keep them, or "" to ask (again)."""
@@ -45,9 +53,8 @@ class DateMove(RevisionMixin):
     def _add(self, guest: Guest) -> None:
         days = rules.days_by(self.day, guest.days, self.old_day)
         before = rules.show_day_weight(guest.days, guest.starting_weight)
-        self.guests.append(
-            (guest, before, days, rules.show_day_weight(days, guest.starting_weight))
-        )
+        after = rules.show_day_weight(days, guest.starting_weight)
+        self.guests.append(MovedDays(guest, before, days, after))
         try:
             rules.check_show_day_weight(
                 rules.DAYS.check(days), guest.starting_weight, guest.episode.unit
@@ -70,6 +77,12 @@ class EpisodeForm(GuardedForm):
         return str(self.cleaned_data["unit"] or self.instance.unit)
 
 
+class EpisodeAdminForm(EpisodeForm):
+    class Meta:
+        widgets = {"show_date": DayInput}
+        help_texts = {"show_date": "Days on the diet are counted to this date."}
+
+
 class DetailsForm(EpisodeForm):
     """Once valid, `move` is set if a new date raises the question of the guests' days."""
 
@@ -87,7 +100,7 @@ class DetailsForm(EpisodeForm):
     class Meta:
         model = Episode
         fields = ["title", "show_date", "unit"]
-        widgets = {"show_date": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
+        widgets = {"show_date": DayInput}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -103,13 +116,12 @@ class DetailsForm(EpisodeForm):
         day = self.cleaned_data.get("show_date")
         if day and day != episode.show_date:
             guests = list(episode.guests.heaviest_first())
-            for guest in guests:
-                if not guest.diet_start:
-                    continue
+            with_starts = [guest for guest in guests if guest.diet_start]
+            for guest in with_starts:
                 try:
                     guest.days_by(day)
                 except BadValue as error:
                     self.add_error("show_date", _fault(guest, error))
-            if episode.show_date and not all(guest.diet_start for guest in guests):
+            if episode.show_date and len(with_starts) < len(guests):
                 self.move = DateMove(episode.show_date, day, guests)
         return super().clean()

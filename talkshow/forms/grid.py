@@ -36,11 +36,9 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # The episode's form is on the same page, so the guests were typed under its date.
-        self._dates_sent = [self.data.get("initial-show_date"), self.data.get("show_date")]
         self._stored_date = self.instance.show_date
         self._unit = unit_shown(self.data.get("unit"), self.instance.unit)
-        self._sent = self.data
+        self._sent = self.data  # It has the fields of the episode's form too.
         self._moved: list[Guest] = []
         self._missed: list[str] = []
         if self.is_bound:
@@ -57,34 +55,35 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
         return row
 
     def _in_step_with_stored(self) -> dict[str, Any]:
-        """What was sent, as the rows of today's guests and then the new ones."""
+        """Return what was sent, as the rows of today's guests and then the new ones."""
         sent = self._rows_sent()
-        stored = [
-            sent.pop(str(guest.pk), {}) or self._as_untouched(guest)
-            for guest in self.get_queryset()
-        ]
-        new = [row for row in map(self._as_new, sent.values()) if row]
-        data = {
-            f"{self.add_prefix(number)}-{name}": value
-            for number, row in enumerate(stored + new)
-            for name, value in row.items()
-        }
-        # Django wants `initial-` ahead of the prefix.
-        data = {re.sub(r"(.*-)initial-", r"initial-\1", name): data[name] for name in data}
-        counts = {"TOTAL_FORMS": len(stored + new), "INITIAL_FORMS": len(stored)}
-        data |= {self.add_prefix(name): count for name, count in counts.items()}
-        return data | {self.add_prefix("MAX_NUM_FORMS"): self.max_num}
+        rows = []
+        for guest in self.get_queryset():
+            rows.append(sent.pop(str(guest.pk), None) or self._as_untouched(guest))
+        data: dict[str, Any] = {self.add_prefix("INITIAL_FORMS"): len(rows)}
+        for row in sent.values():
+            if new := self._as_new(row):
+                rows.append(new)
+        data[self.add_prefix("TOTAL_FORMS")] = len(rows)
+        data[self.add_prefix("MAX_NUM_FORMS")] = self.max_num
+        for number, row in enumerate(rows):
+            for key, value in row.items():
+                # Django wants `initial-` ahead of the prefix.
+                _, initial, name = key.rpartition("initial-")
+                data[f"{initial}{self.add_prefix(number)}-{name}"] = value
+        return data
 
     def _rows_sent(self) -> dict[str, dict[str, Any]]:
-        """In order, each under its guest's id if it has one."""
+        """Return the rows that were sent, in order, each under its guest's id if it has one."""
         rows: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         for name, value in self.data.items():
             if found := re.fullmatch(rf"(initial-|){self.prefix}-(\d{{1,4}})-(\w+)", name):
-                rows[int(found[2])][found[1] + found[3]] = value
+                initial, number, field = found.groups()
+                rows[int(number)][initial + field] = value
         return {row.get("id") or f"new {at}": row for at, row in sorted(rows.items())}
 
     def _as_new(self, row: dict[str, Any]) -> dict[str, Any] | None:
-        """A guest who has gone stays gone, unless this user typed something for them."""
+        """Return the row as a new guest's. One who has gone stays gone, unless this user typed."""
         if pk := row.pop("id", None):
             typed = any(row.get(name) != row.get(f"initial-{name}") for name in rules.GUEST_FIELDS)
             if row.get("DELETE"):
@@ -94,9 +93,9 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
                 return None
         else:
             row["unit"] = self._unit
-        # With the whole episode gone, it is the episode's form that says so.
-        kept = (name for name in row if self.instance.pk or not name.startswith("initial-"))
-        return {name: row[name] for name in kept} | {"episode": ""}
+        if not self.instance.pk:  # The whole episode has gone, and its own form says so.
+            row = {name: row[name] for name in row if not name.startswith("initial-")}
+        return row | {"episode": ""}
 
     def _note_missed_tick(self, pk: str, row: dict[str, Any]) -> None:
         """Say so if Withdrawn was ticked or unticked for a guest who is now in another episode."""
@@ -145,7 +144,8 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
 
     def _settle_new_date(self) -> None:
         """Ask whether stored days move with a new date. Days typed with it are counted to it."""
-        old_day, day = self._stored_date, self.instance.show_date
+        old_day = self._stored_date
+        day = self.instance.show_date
         if not (old_day and day) or day == old_day:
             return
         guests = []
@@ -159,15 +159,18 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
         if not answer:
             self.move = move
             raise ValidationError("Nothing is saved until you say whether the show has moved.")
-        for guest, _, days, _ in move.guests:
-            guest.days = days
-            self._moved.append(guest)
+        for moved in move.guests:
+            moved.guest.days = moved.days
+            self._moved.append(moved.guest)
 
     def _rescheduled(self) -> bool:
-        """Whether the date to be saved is neither the one that the page showed nor one typed."""
+        """Return whether the date to be saved is neither the one shown nor one typed."""
         day = self.instance.show_date
-        sent = self._dates_sent
-        return bool(day) and all(each and forms.DateField().has_changed(day, each) for each in sent)
+        for name in ["initial-show_date", "show_date"]:
+            sent = self._sent.get(name)
+            if not sent or not forms.DateField().has_changed(day, sent):
+                return False
+        return bool(day)
 
     def save(self, commit: bool = True) -> list[Guest]:
         guests = super().save(commit=False)

@@ -25,7 +25,7 @@ class EpisodeChoiceField(forms.ModelChoiceField[Episode]):
         return f"{obj} ({display_value(obj.show_date) if obj.show_date else 'no date'})"
 
     def offer(self, besides: int = 0, including: int = 0) -> list[Episode]:
-        """The nearest shows, since there may be thousands. Any other is still a valid choice."""
+        """List and return the nearest shows, of what may be thousands. Any other is still valid."""
         others = Episode.objects.exclude(pk=besides).defer("caveats")
         nearest = others.upcoming_first(timezone.localdate())[:_EPISODES_OFFERED]
         episodes = dict.fromkeys([*nearest, *others.filter(pk=including)])
@@ -67,7 +67,7 @@ class GuestForm(NumbersForm):
 
     def _rescheduled(self, episode: Episode) -> bool:
         shown = dict(parse_qsl(self.cleaned_data.get("show_dates", ""))).get(str(episode.pk))
-        return bool(shown and episode.show_date) and shown != str(episode.show_date)
+        return bool(shown and episode.show_date and shown != str(episode.show_date))
 
 
 @dataclass
@@ -131,7 +131,7 @@ class GuestRowForm(GuestForm):
 
 
 def date_question(episode: Episode, whose: str) -> str:
-    """Days that were typed for the show's old date would give the wrong weight."""
+    """Return the warning that days typed for the show's old date would give the wrong weight."""
     return (
         f"Someone else moved the show to {display_value(episode.show_date)} while you were "
         f"typing. Check that {whose} days are counted to that date, then save again."

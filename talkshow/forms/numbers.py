@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 
 from config.formats.text import BadValue, counted
-from config.web.forms import GuardedForm
+from config.web.forms import DayInput, GuardedForm
 from talkshow import rules
 from talkshow.forms.weights import WeightField, unit_field, unit_shown
 from talkshow.models import Episode, Guest
@@ -17,13 +17,13 @@ def start_field() -> forms.DateField:
     return forms.DateField(
         label="Or started on",
         required=False,
-        widget=forms.DateInput({"type": "date", "autocomplete": "off"}, "%Y-%m-%d"),
+        widget=DayInput({"autocomplete": "off"}),
         error_messages={"invalid": "Give the diet's start as a whole date, such as 2027-03-14."},
     )
 
 
 def days_from_start(start: date, episode: Episode, typed: int | None) -> int:
-    """`typed` is a number of days that was given as well, and must agree."""
+    """Return the days from `start` to the show. Any days that were `typed` too must agree."""
     if not episode.show_date:
         raise BadValue("The episode has no date to count to. Give it one, or type the days.")
     days = rules.days_since(start, episode.show_date)
@@ -42,12 +42,13 @@ class NumbersForm(GuardedForm):
     class Media:
         js = [forms.Script("talkshow/diet_start.js", type="module")]
 
-    def __init__(self, *args: Any, unit: str = "", **kwargs: Any) -> None:
+    def __init__(self, data: Any = None, *args: Any, unit: str = "", **kwargs: Any) -> None:
         guest: Guest = kwargs.get("instance") or Guest()
-        data = (args[0] if args else kwargs.get("data")) or {}
         self.prefix = kwargs.get("prefix")
-        unit = unit or (guest.episode.unit if guest.episode_id else "lb")
-        self.shown_unit = unit_shown(data.get(self.add_prefix("unit")), unit)
+        if not unit:
+            unit = guest.episode.unit if guest.episode_id else "lb"
+        sent = data or {}
+        self.shown_unit = unit_shown(sent.get(self.add_prefix("unit")), unit)
         initial: dict[str, object] = {"unit": self.shown_unit}
         # GuardedForm compares what was sent as soon as it has its fields, so they are set first.
         self.base_fields = fields = deepcopy(self.base_fields)  # type: ignore[misc]
@@ -59,7 +60,7 @@ class NumbersForm(GuardedForm):
                 initial["days"] = None
                 fields["days"].widget.attrs["placeholder"] = guest.days
         kwargs["initial"] = (kwargs.get("initial") or {}) | initial
-        super().__init__(*args, **kwargs)
+        super().__init__(data, *args, **kwargs)
 
     @property
     def episode(self) -> Episode | None:
@@ -81,10 +82,13 @@ class NumbersForm(GuardedForm):
 
     def was_typed(self, name: str) -> bool:
         """Days that come from a date are right for any show date, so they need no check."""
-        return super().was_typed(name) and not (name == "days" and self.has_start)
+        if name == "days" and self.has_start:
+            return False
+        return super().was_typed(name)
 
     def clean(self) -> dict[str, Any] | None:
-        cleaned, guest = self.cleaned_data, self.instance
+        cleaned = self.cleaned_data
+        guest = self.instance
         if self.has_start:
             self._count_days()
         elif cleaned.get("days", 0) is None:
@@ -96,7 +100,8 @@ class NumbersForm(GuardedForm):
         return super().clean()
 
     def _count_days(self) -> None:
-        start, episode = self.cleaned_data.get("diet_start"), self.episode
+        start = self.cleaned_data.get("diet_start")
+        episode = self.episode
         typed = self.cleaned_data.get("days") if "days" in self.changed_data else None
         self.cleaned_data["days"] = self.instance.days
         if not (start and episode):

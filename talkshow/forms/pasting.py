@@ -43,11 +43,10 @@ class PasteForm(forms.Form):
     """Each choice so far, on a line of its own."""
 
     def read(self) -> _Answer:
-        """A question, or the guests of the lines that can be read and the faults of the others."""
+        """Return a question, or the guests of the good lines and the faults of the others."""
         if not self.is_valid():
-            return _refusal(
-                *(f"{self[name].label}: {self.errors[name][0]}" for name in self.errors)
-            )
+            causes = [f"{field.label}: {field.errors[0]}" for field in self if field.errors]
+            return _refusal(*causes)
         upload = Upload(_SOURCE, self.cleaned_data["text"].encode())
         job = cast(TalkshowConfig, importing_job("talkshow"))
         try:

@@ -9,7 +9,7 @@ from talkshow.rules import weights
 
 
 class WeightField(forms.Field):
-    """Cleans to pounds."""
+    """A weight, which is cleaned to pounds."""
 
     def __init__(self, unit: str, **kwargs: Any) -> None:
         kwargs.setdefault("label", f"Starting weight ({unit})")
@@ -34,7 +34,7 @@ class WeightField(forms.Field):
 
 
 def unit_field() -> forms.ChoiceField:
-    """The unit that a form showed, which holds even if the episode's has changed since."""
+    """Return a field for the unit that a form showed, which holds if the episode's changes."""
     return forms.ChoiceField(choices=weights.UNITS, required=False, widget=forms.HiddenInput)
 
 

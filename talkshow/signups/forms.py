@@ -6,7 +6,8 @@ from typing import Any
 from django import forms
 
 from config.formats.limits import MAX_NAME_LENGTH
-from config.formats.text import BadValue, counted, quote, read_name, tidy
+from config.formats.text import BadValue, counted, quote
+from config.web.forms import DayInput, TypedNameField
 from talkshow import rules
 from talkshow.forms.weights import WeightField, unit_field, unit_shown
 from talkshow.rules import plain_name, weights
@@ -20,18 +21,17 @@ _DAYS = f"Please give a whole number of days, from {rules.DAYS.low} to {rules.DA
 class JoinForm(forms.Form):
     """It is given no guests or answers, so it can't reveal any."""
 
-    name = forms.CharField(
+    name = TypedNameField(
         label="Your name",
         help_text="As the host should say it.",
-        max_length=MAX_NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "name"}),
-        error_messages=dict.fromkeys(["required", "max_length"], _NAME),
+        error_messages=dict.fromkeys(["required", "max_length", "invalid"], _NAME),
     )
     diet_start = forms.DateField(
         label="The first day of your diet",
         help_text="It may be still to come, as long as it is before the show.",
         input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date", "autocomplete": "off"}),
+        widget=DayInput({"autocomplete": "off"}),
         error_messages=dict.fromkeys(["required", "invalid"], _DATE),
     )
     days = forms.IntegerField(
@@ -46,7 +46,8 @@ class JoinForm(forms.Form):
 
     def __init__(self, *args: Any, show_date: date | None, unit: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["unit"] = unit = unit_shown(self.data.get("unit"), unit)
+        unit = unit_shown(self.data.get("unit"), unit)
+        self.initial["unit"] = unit
         message = f"Please give your starting weight as a number, {weights.RANGES[unit]}."
         self.fields["starting_weight"] = WeightField(
             unit,
@@ -58,16 +59,12 @@ class JoinForm(forms.Form):
         self.show_date = show_date
         del self.fields["days" if show_date else "diet_start"]
 
-    def clean_name(self) -> str:
-        try:
-            return read_name(tidy(self.cleaned_data["name"]))
-        except BadValue as error:
-            raise forms.ValidationError(_NAME) from error
-
     def clean(self) -> None:
         self.cleaned_data.pop("unit", None)  # The weight is in pounds by now.
         days = self.cleaned_data.get("days")
-        if self.show_date and (diet_start := self.cleaned_data.get("diet_start")):
+        diet_start = self.cleaned_data.get("diet_start")
+        weight = self.cleaned_data.get("starting_weight")
+        if self.show_date and diet_start:
             try:
                 days = rules.days_since(diet_start, self.show_date)
             except BadValue:
@@ -76,7 +73,7 @@ class JoinForm(forms.Form):
                     "Please check the day and the year. It must be before the show, "
                     f"by no more than {rules.DAYS.high} days.",
                 )
-        if days and (weight := self.cleaned_data.get("starting_weight")):
+        if days and weight:
             try:
                 rules.check_show_day_weight(days, weight)
             except BadValue:
@@ -89,10 +86,9 @@ class JoinForm(forms.Form):
 
 
 class AnotherPersonForm(forms.Form):
-    name = forms.CharField(
+    name = TypedNameField(
         label="A name of their own",
         help_text="Add an initial or a surname.",
-        max_length=MAX_NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "off", "autofocus": True}),
     )
 
@@ -102,10 +98,7 @@ class AnotherPersonForm(forms.Form):
         self.answer = answer
 
     def clean_name(self) -> str:
-        try:
-            name = read_name(tidy(self.cleaned_data["name"]))
-        except BadValue as error:
-            raise forms.ValidationError(str(error)) from error
+        name: str = self.cleaned_data["name"]
         episode = self.answer.episode
         others = Answer.objects.waiting().filter(episode=episode).exclude(pk=self.answer.pk)
         for other in [*episode.guests.all(), *others]:

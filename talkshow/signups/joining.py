@@ -44,16 +44,10 @@ def _page(request: HttpRequest, name: str, status: int = 200, **context: object)
 def _respond(request: HttpRequest, link: SignupLink) -> HttpResponse:
     episode = link.episode
     show = {"title": episode.title, "date": episode.show_date}
-    if request.method != "POST":
-        if "sent" in request.GET:
-            return _page(request, "join_thanks", show=show)
-        return _page(
-            request,
-            "join",
-            show=show,
-            form=JoinForm(show_date=episode.show_date, unit=episode.unit),
-        )
-    form = JoinForm(request.POST, show_date=episode.show_date, unit=episode.unit)
+    if request.method != "POST" and "sent" in request.GET:
+        return _page(request, "join_thanks", show=show)
+    sent = request.POST if request.method == "POST" else None
+    form = JoinForm(sent, show_date=episode.show_date, unit=episode.unit)
     if not form.is_valid():
         return _page(request, "join", show=show, form=form)
     sender = _hash(link, client_address(request))
@@ -84,7 +78,7 @@ def _store(answer: Answer, link: SignupLink) -> None:
 
 
 def _should_store(answer: Answer) -> bool:
-    """False for a second press. Raises BadValue past a limit."""
+    """Return False for a second press, and raise BadValue past a limit."""
     answers = Answer.objects.filter(episode=answer.episode)
     if answer.request_key and answers.filter(request_key=answer.request_key).exists():
         return False

@@ -80,10 +80,10 @@ def review_answers(episode: Episode) -> list[list[Review]]:
             days = answer.days_by(episode.show_date)
             rules.check_show_day_weight(days, answer.starting_weight, episode.unit)
             review.days = days
-            if len(matches) > 1:
-                raise BadValue(_AMBIGUOUS)
             if not matches:
                 rules.check_joining(answer.name, guests)
+            elif not match:
+                review.problem = _AMBIGUOUS
         except BadValue as error:
             review.problem = str(error)
         group.append(review)

@@ -1,6 +1,9 @@
 """What a notebook's share link shows, and what it keeps back."""
 
+from unittest.mock import patch
+
 import pytest
+import segno
 from django.test import Client
 
 from campus.models import Notebook
@@ -160,3 +163,11 @@ def test_a_finished_place_has_no_latest_note_on_its_work(producer, client):
     assert "east door" not in client.get(link).text
     assert download(client, link + "export.csv").endswith(b",Finished,\r\n")
     assert download(client, link + "export.txt?q=east") == b""
+
+
+def test_a_links_qr_code_is_drawn_once(producer, notebook):
+    link = share(producer, notebook)
+    with patch("segno.make_qr", wraps=segno.make_qr) as draw:
+        pages = [Client().get(link).text for _ in range(2)]
+    assert draw.call_count == 1
+    assert all("QR code of the link" in page for page in pages)

@@ -135,7 +135,9 @@ def test_a_correction_shows_both_values_and_changes_only_the_numbers(producer, e
     GuestFactory(episode=episode, name="José", days=5, starting_weight=300, note="Runs")
     send(link, " JOSE ")
     page = words(producer.get(episode.url("signup")))
-    assert re.search("Already a guest 5 days from 300 lb.* Possible correction 30 days from 250 lb", page)
+    assert re.search(
+        "Already a guest 5 days from 300 lb.* Possible correction 30 days from 250 lb", page
+    )
     assert decide(producer, episode, "accept") == "Accepted a correction from José."
     assert (guests(), Guest.objects.get().note) == ([("José", 30, 250)], "Runs")
     undo_latest(producer, episode)

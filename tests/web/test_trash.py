@@ -1,19 +1,22 @@
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.db.models import F
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from config.web.erasing import clear_expired
 from config.web.history.diffs import Steps
 from config.web.history.models import Change, Entry, Receipt
+from config.web.history.trash import move_to_trash
 from config.web.jobs import all_jobs
 from inventory.models import Inventory, Pokemon
 from talkshow.models import Batch, Episode, Guest
-from tests.factories import EpisodeFactory, UserFactory, make_notebook
+from tests.factories import EpisodeFactory, GuestFactory, UserFactory, make_notebook
 from tests.helpers import button, download, fields, records, toast, words
 from tests.routes import routes
 
@@ -298,3 +301,21 @@ def test_the_trash_says_that_a_link_comes_back_with_its_result(producer, result)
     producer.post(result.url("delete"))
     for url in ["/trash/", result.url()]:
         assert "share link works again if you restore it" in words(producer.get(url))
+
+
+def test_the_trash_counts_what_each_result_holds_in_one_query(producer, batch):
+    def visit():
+        with CaptureQueriesContext(connection) as queries:
+            return words(producer.get("/trash/")), len(queries)
+
+    move_to_trash(batch)
+    _, with_one = visit()
+    for size in range(3):
+        episode = EpisodeFactory(title=f"Size {size}", show_date=date(2027, 3, 1))
+        GuestFactory.create_batch(size, episode=episode)
+        move_to_trash(episode)
+    said, with_four = visit()
+    assert with_four == with_one
+    assert "with 2 episodes and 2 guests" in said
+    for size in range(3):
+        assert re.search(rf"Size {size}, 1 March 2027 Episode with {size} guest", said)

@@ -31,7 +31,7 @@ class Footprint:
         return footprint
 
     def clashes_with(self, other: "Footprint") -> bool:
-        """Whether one writes what the other writes or relies on, or both take one identity."""
+        """Return whether one writes what the other writes or needs, or both take an identity."""
         return (
             _overlap(self.written, other.written)
             or _overlap(self.written, other.relied_on)
@@ -68,7 +68,9 @@ def _identity(diff: Diff, values: Values | None) -> tuple[object, ...] | None:
         return None
     named = diff.named(values)
     within = named[f"{model.result_field or model.parent_field}_id"]
-    return (model, within, *(named[name] for name in model.identity)) if within else None
+    if not within:
+        return None
+    return (model, within, *(named[name] for name in model.identity))
 
 
 def _overlap(one: _Fields, other: _Fields) -> bool:

@@ -19,13 +19,13 @@ Values = Sequence[object]
 
 @cache
 def tracked_fields(model: type[Tracked]) -> "dict[str, models.Field[object, object]]":
-    """By column name, all but those that the database, the clock or `recompute` fills in."""
-    return {
-        each.attname: each
-        for each in model._meta.concrete_fields
-        if not (each.primary_key or each.generated or getattr(each, "auto_now", False))
-        and each.name not in model.untracked
-    }
+    """Return the fields by column, less those that the database, clock or `recompute` fills in."""
+    fields = {}
+    for field in model._meta.concrete_fields:
+        is_automatic = field.primary_key or field.generated or getattr(field, "auto_now", False)
+        if not is_automatic and field.name not in model.untracked:
+            fields[field.attname] = field
+    return fields
 
 
 def snapshot(rows: models.QuerySet[Tracked]) -> dict[int, Values]:
@@ -49,7 +49,10 @@ def snapshot_by_pk(model: type[Tracked], pks: Collection[int]) -> dict[int, Valu
     if pks and max(pks) - min(pks) < 3 * len(pks):  # One range is far quicker than many lists.
         found = snapshot(rows.filter(pk__range=(min(pks), max(pks))))
         return {pk: found[pk] for pk in pks if pk in found}
-    return {pk: row for some in in_batches(rows, "pk", pks) for pk, row in snapshot(some).items()}
+    found = {}
+    for batch in in_batches(rows, "pk", pks):
+        found |= snapshot(batch)
+    return found
 
 
 class RowChange(NamedTuple):
@@ -71,7 +74,7 @@ class Diff:
         return dict(zip(tracked_fields(self.model), values, strict=True))
 
     def altered(self, row: RowChange) -> list[str]:
-        """The fields that differ, which for a row that came or went is all of them."""
+        """Return the fields that differ, which for a row that came or went is all of them."""
         names = tracked_fields(self.model)
         if row.before is None or row.after is None:
             return list(names)
@@ -79,14 +82,14 @@ class Diff:
         return [name for name, old, new in sides if old != new]
 
     def is_present(self, values: Values | None) -> bool:
-        """Whether the record exists on this side of the change, outside the trash."""
+        """Return whether the record exists on this side of the change, outside the trash."""
         return values is not None and not self.named(values).get("deleted_at")
 
     def reversed(self) -> "Diff":
         return Diff(self.model, [RowChange(pk, after, before) for pk, before, after in self.rows])
 
     def result_ids(self) -> set[object]:
-        """The results that these records are, or are rows of, before or after."""
+        """Return the ids of the results that these records are, or are rows of, before or after."""
         if self.model.result_field:
             return self._pointed_at(self.model.result_field)
         return {row.pk for row in self.rows}
@@ -95,20 +98,29 @@ class Diff:
         return {key_of(self.model.result_model, pk) for pk in self.result_ids()}
 
     def parent_keys(self) -> set[str]:
-        """The parents of these results, before or after."""
-        if not (field := self.model.parent_field):
+        """Return the keys of these results' parents, before or after."""
+        field = self.model.parent_field
+        if not field:
             return set()
         return {key_of(self.model.related_model(field), pk) for pk in self._pointed_at(field) if pk}
 
     def keys_touched(self, row: RowChange) -> set[str]:
-        """The results that this row's change is to, with any parent that it joins or leaves."""
+        """Return the keys of the row's results, and of any parent that it joins or leaves."""
         alone = Diff(self.model, [row])
-        moves = self.model.parent_field and f"{self.model.parent_field}_id" in self.altered(row)
-        return alone.result_keys() | alone.parent_keys() if moves else alone.result_keys()
+        keys = alone.result_keys()
+        if f"{self.model.parent_field}_id" in self.altered(row):
+            keys |= alone.parent_keys()
+        return keys
 
     def _pointed_at(self, foreign_key: str) -> set[object]:
-        at = list(tracked_fields(self.model)).index(f"{foreign_key}_id")
-        return {side[at] for row in self.rows for side in (row.before, row.after) if side}
+        """Return the values that this foreign key has in the rows, before or after."""
+        column = list(tracked_fields(self.model)).index(f"{foreign_key}_id")
+        pks = set()
+        for row in self.rows:
+            for values in (row.before, row.after):
+                if values:
+                    pks.add(values[column])
+        return pks
 
 
 @dataclass
@@ -120,7 +132,7 @@ class Steps:
     diffs: list[Diff]
 
     def brought_in(self) -> Iterator[str]:
-        """The keys of the records that it added or restored, which undoing takes away."""
+        """Yield the keys of the records that it added or restored, which undoing takes away."""
         yield from self.made
         for diff in self.diffs:
             for row in diff.rows:
@@ -150,11 +162,13 @@ class Steps:
 def _action_to_undo(diff: Diff, row: RowChange) -> str:
     if row.after is None:
         return "add"
-    return "delete" if row.before is None or "deleted_at" in diff.altered(row) else "change"
+    if row.before is None or "deleted_at" in diff.altered(row):
+        return "delete"
+    return "change"
 
 
 def _unpack_diff(label: str, names: list[str], rows: list[RowChange]) -> Diff:
-    """A later migration may have added fields, which take their defaults."""
+    """Return a stored diff. Fields that a later migration added take their defaults."""
     model = model_of(label)
     defaults = {name: field.get_default() for name, field in tracked_fields(model).items()}
 

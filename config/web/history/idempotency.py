@@ -70,7 +70,7 @@ def idempotent(
 
 
 def _request_key(request: HttpRequest) -> str:
-    """The same for the same form with the same contents. A script without a token has none."""
+    """Return a key for this form with these contents, or "" for a script that sends no token."""
     if not request.POST.get("token"):
         return ""
     sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
@@ -85,7 +85,7 @@ def already_done(change: Change | None) -> str:
 
 
 def announce(request: HttpRequest, change: Change | None, text: str) -> None:
-    """A message that is tagged with a change's id gets an Undo button."""
+    """Tell the user `text`, with an Undo button if they may undo the change."""
     if not change:
         messages.info(request, text)
     elif change.allows_undo(request.user):

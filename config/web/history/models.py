@@ -34,7 +34,7 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         return self.filter(pk__in=Entry.objects.filter(result__in=keys).values("change"))
 
     def standing(self) -> list[int]:
-        """Their ids, oldest first, less each pair of a change and its undoing."""
+        """Return their ids, oldest first, less each pair of a change and its undoing."""
         found: dict[int, None] = {}
         for pk, undoes in self.order_by("pk").values_list("pk", "undoes"):
             if undoes in found:
@@ -51,12 +51,13 @@ class ChangeQuerySet(models.QuerySet["Change"]):
             pks.update(entries.values_list("change", flat=True))
         shared: set[int] = set()
         for entries in in_batches(Entry.objects.filter(via=""), "change", pks):
-            shared.update(
-                pk for pk, key in entries.values_list("change", "result") if key not in gone
-            )
+            for pk, key in entries.values_list("change", "result"):
+                if key not in gone:
+                    shared.add(pk)
         for pk in shared:
-            while (change := self.filter(pk=pk).first()) and not change._leave_out(gone):
-                pass  # Another server has just cut it too.
+            while change := self.filter(pk=pk).first():  # Again if another server cut it too.
+                if change._leave_out(gone):
+                    break
         for entries in in_batches(Entry.objects.exclude(via__in=["", SEVERAL]), "change", shared):
             entries.update(via=SEVERAL)
         for changes in in_batches(self.only("pk"), "pk", pks - shared):
@@ -106,7 +107,7 @@ class Change(models.Model):
         return bool(self.needs) and user.has_perms(self.needs)
 
     def _leave_out(self, gone: set[str]) -> bool:
-        """Keep only what concerns results that stay. False if it has changed since it was read."""
+        """Keep only what concerns results that stay. Return False if it changed meanwhile."""
         unchanged = Change.objects.filter(pk=self.pk, steps=self.steps)
         whole = Steps.unpack(self.steps) if self.steps else Steps([], [])
         diffs = []
@@ -123,15 +124,20 @@ class Change(models.Model):
         made = [key for key in whole.made if key not in gone]
         rest = Steps(made, [diff for diff in diffs if diff.rows])
 
-        steps = rest.pack() if (rest.made or rest.diffs) and not is_torn else None
-        # An undo that can't give back all that it should may not take anything away.
-        one_sided = diffs != whole.diffs and any(rest.brought_in())
-        needs = rest.permissions_to_undo() if steps and self.needs and not one_sided else []
+        steps = None
+        needs = []
+        if (rest.made or rest.diffs) and not is_torn:
+            steps = rest.pack()
+            # An undo that can't give back all that it should may not take anything away.
+            is_one_sided = diffs != whole.diffs and any(rest.brought_in())
+            if self.needs and not is_one_sided:
+                needs = rest.permissions_to_undo()
         if self.details or is_torn:
             self.details = detail_lines(rest.diffs)
             self.summary = summarize(rest.diffs, self.details) or _ERASED
-        words = {"summary": self.summary, "details": self.details}
-        return bool(unchanged.update(steps=steps, needs=needs, **words))
+        return bool(
+            unchanged.update(steps=steps, needs=needs, summary=self.summary, details=self.details)
+        )
 
 
 class Entry(models.Model):
@@ -167,7 +173,7 @@ class Receipt(models.Model):
 
     @classmethod
     def claim(cls, key: str) -> Self:
-        """A second request with this key waits here until the first has committed."""
+        """Return the key's receipt. A second request waits here until the first has committed."""
         return cls.objects.select_for_update().get_or_create(key=key)[0]
 
     @property
@@ -176,7 +182,9 @@ class Receipt(models.Model):
         if self.object_id is None:
             return self.address
         made = self.result
-        return (self.address or made.url()) if made and not made.deleted_at else ""
+        if not made or made.deleted_at:
+            return ""
+        return self.address or made.url()
 
     def settle(self, address: str, change: Change | None, made: Tracked | None) -> None:
         self.address = address
@@ -215,7 +223,7 @@ class LastReading(models.Model):
 
     @classmethod
     def store(cls, readings: Mapping[str, object], change: Change | None) -> None:
-        """A file that changed no record is taken as part of the import before it."""
+        """Store readings by key. One that changed no record joins the import before it."""
         earlier = cls.of(readings)
         rows = []
         for key, reading in readings.items():

@@ -78,9 +78,12 @@ class Draft:
         for model in {type(result) for result in results}:
             self.lock_app(model)  # Each time, since rolling back a savepoint lets go of it.
         wanted = {result.key for result in results if not self.has_locked(result)}
+        reachable = NOT_IN_TRASH
+        if trashed:
+            reachable |= in_trash()
         found = 0
         for rows in results_by_key(wanted):
-            found += rows.filter(NOT_IN_TRASH | in_trash() if trashed else NOT_IN_TRASH).count()
+            found += rows.filter(reachable).count()
         if found < len(wanted):
             raise Gone
         self._locked |= wanted
@@ -89,7 +92,7 @@ class Draft:
         return result.key in self._locked or result.key in self.made
 
     def watch(self, rows: QuerySet[Tracked]) -> None:
-        """Call it before updating or deleting these rows in bulk."""
+        """Note these rows as they are now, before they are updated or deleted in bulk."""
         self.lock_app(rows.model)
         self.note_before(rows.model, snapshot(rows))
 
@@ -108,7 +111,7 @@ class Draft:
         watch: bool = True,
         **shared: object,
     ) -> list[int]:
-        """Returns the new ids, in order. The rows of a new result need no `watch`."""
+        """Insert rows and return their ids, in order. Those of a new result need no `watch`."""
         self.lock_app(model)
         stored = model._base_manager.order_by("pk").values_list("pk", flat=True)
         last = stored.last() or 0
@@ -129,13 +132,15 @@ class Draft:
         delete_rows(model, pks)
 
     def note_new_parts(self, model: type[Tracked], pks: Collection[int]) -> None:
-        """Note them as if they came out of the trash, where undoing puts them."""
-        at = list(tracked_fields(model)).index("deleted_at")
-        rows = snapshot_by_pk(model, pks).items()
-        self.note_before(model, {pk: (*row[:at], True, *row[at + 1 :]) for pk, row in rows})
+        """Note new parts as if they came out of the trash, where undoing puts them."""
+        deleted_at = list(tracked_fields(model)).index("deleted_at")
+        for pk, values in snapshot_by_pk(model, pks).items():
+            trashed = list(values)
+            trashed[deleted_at] = True
+            self._before[model].setdefault(pk, tuple(trashed))
 
     def _record(self) -> None:
-        diffs = [diff for diff in map(self._diff, list(self._before)) if diff.rows]
+        diffs = self._diffs()
         made = [result for result in self.made.values() if result.as_queryset().exists()]
         if len(made) < len(self.made):  # A savepoint was rolled back, and the summary may be too.
             self.made = {result.key: result for result in made}
@@ -162,18 +167,31 @@ class Draft:
             results.update(changed_at=timezone.now())
         insert_rows(Entry, ["result", "via"], entries.items(), change_id=self.recorded.pk)
 
-    def _diff(self, model: type[Tracked]) -> Diff:
-        before = self._before[model]
-        after = snapshot_by_pk(model, before)
-        rows = (RowChange(pk, before[pk], after.get(pk)) for pk in sorted(before))
-        return Diff(model, [row for row in rows if row.before != row.after])
+    def _diffs(self) -> list[Diff]:
+        """Read the watched rows again, and return those that are no longer as they were."""
+        diffs = []
+        for model, before in self._before.items():
+            after = snapshot_by_pk(model, before)
+            rows = []
+            for pk in sorted(before):
+                if before[pk] != after.get(pk):
+                    rows.append(RowChange(pk, before[pk], after.get(pk)))
+            if rows:
+                diffs.append(Diff(model, rows))
+        return diffs
 
 
 def _entries(made: Sequence[Tracked], diffs: Sequence[Diff]) -> dict[str, str]:
-    """The results in whose history a change belongs, each with its `Entry.via`."""
-    keys = {key for diff in diffs for key in diff.result_keys()} - {each.key for each in made}
-    changed = [result for rows in results_by_key(keys) for result in rows.defer("caveats")]
-    entries = dict.fromkeys([*keys_with_parts(made), *(result.key for result in changed)], "")
+    """Return the keys of the results in whose history a change belongs, each with its `via`."""
+    keys = set()
+    for diff in diffs:
+        keys |= diff.result_keys()
+    changed: list[Tracked] = []
+    for rows in results_by_key(keys - {result.key for result in made}):
+        changed += rows.defer("caveats")
+    entries = dict.fromkeys(keys_with_parts(made), "")
+    for result in changed:
+        entries[result.key] = ""
     parents: dict[str, str] = {}
     for result in [*made, *changed]:
         if key := result.parent_key:
@@ -181,22 +199,22 @@ def _entries(made: Sequence[Tracked], diffs: Sequence[Diff]) -> dict[str, str]:
     for diff in diffs:
         for key in diff.parent_keys():  # One that a part has left.
             parents.setdefault(key, "")
-    return entries | {key: via for key, via in parents.items() if key not in entries}
+    for key, via in parents.items():
+        entries.setdefault(key, via)
+    return entries
 
 
 _open: ContextVar[Draft] = ContextVar("change")
 
 
 @contextmanager
-def changing(
-    *results: Tracked, who: str = "", trashed: bool = False, alone: bool = False
-) -> Iterator[Draft]:
+def changing(*results: Tracked, who: str = "", trashed: bool = False) -> Iterator[Draft]:
     """Lock and reload these results, and record what the block does as one change.
 
-    Inside another such block it joins that change, unless `alone`, and reloads only results that
+    Inside another such block it joins that change, and reloads only results that
     it hasn't locked yet. It raises Gone for one that is deleted, or in the trash without `trashed`.
     """
-    outer = None if alone else _open.get(None)
+    outer = _open.get(None)
     draft = outer or Draft(who)
     token = _open.set(draft)
     try:

@@ -1,13 +1,12 @@
 """What the history asks of a model. `config.web.models` builds on this."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Self, cast
 
 from django.apps import apps
 from django.db import models
-from django.utils.functional import classproperty
+from django.utils.functional import cached_property, classproperty
 
 from config.formats.text import counted
 from config.web.bulk import in_batches
@@ -51,8 +50,9 @@ class Tracked(models.Model):
 
     @property
     def parent_key(self) -> str | None:
-        pk = self.serializable_value(self.parent_field) if self.parent_field else None
-        return key_of(self.related_model(self.parent_field), pk) if pk else None
+        if self.parent_field and (pk := self.serializable_value(self.parent_field)):
+            return key_of(self.related_model(self.parent_field), pk)
+        return None
 
     @property
     def parts(self) -> list[models.QuerySet["Tracked"]]:
@@ -61,23 +61,23 @@ class Tracked(models.Model):
 
     @classmethod
     def dependents(cls, pks: Iterable[int]) -> list[models.QuerySet["Tracked"]]:
-        """For each model with a foreign key to this one, its records that point at these."""
-        return [
-            cls.related_model(relation.name)._base_manager.filter(
-                **{f"{relation.field.name}__in": pks}
-            )
-            for relation in cls._meta.related_objects
-        ]
+        """Return the records that point at these, as a QuerySet for each model."""
+        found = []
+        for relation in cls._meta.related_objects:
+            records = cls.related_model(relation.name)._base_manager
+            found.append(records.filter(**{f"{relation.field.name}__in": pks}))
+        return found
 
     def contents(self) -> list[models.QuerySet["Tracked"]]:
-        """The records that people are told go with it when it is deleted."""
+        """Return the records that people are told go with it when it is deleted."""
         return self.dependents([self.pk])
 
     def as_queryset(self) -> models.QuerySet[Self]:
         return type(self)._base_manager.filter(pk=self.pk)
 
-    @property
+    @cached_property
     def tally(self) -> str:
+        """Its contents in words, such as "2 files and 30 notes". See `prefetch_tallies`."""
         return " and ".join(count_of(rows.model, rows.count()) for rows in self.contents())
 
     @property
@@ -86,7 +86,7 @@ class Tracked(models.Model):
         return str(self)
 
     def describe(self) -> str:
-        """Every value that a form can overwrite, in words."""
+        """Return every value that a form can overwrite, in words."""
         return str(self)
 
     @classmethod
@@ -95,7 +95,7 @@ class Tracked(models.Model):
         return {}
 
     def is_among(self, others: models.QuerySet[Any]) -> bool:
-        """Whether one of these results is this one again, though its `identity` differs."""
+        """Return whether one of these results is this one again, though its `identity` differs."""
         return False
 
     def recompute(self) -> None:
@@ -112,6 +112,22 @@ class Tracked(models.Model):
         return ""
 
 
+def prefetch_tallies(records: Sequence[Tracked]) -> None:
+    """Fill in the `tally` of a page of records, with one query for them all."""
+    count = models.Func("pk", function="COUNT", output_field=models.IntegerField())
+    queries = []
+    for record in records:
+        for rows in record.contents():
+            queries.append(rows.order_by().values_list(models.Value(len(queries)), count))
+    if not queries:
+        return
+    numbered = sorted(queries[0].union(*queries[1:]))
+    counts = (number for _, number in numbered)
+    for record in records:
+        words = [count_of(rows.model, next(counts)) for rows in record.contents()]
+        record.tally = " and ".join(words)
+
+
 def count_of(model: type[models.Model], number: int) -> str:
     return counted(number, str(model._meta.verbose_name), str(model._meta.verbose_name_plural))
 
@@ -125,15 +141,20 @@ def model_of(key: str) -> type[Tracked]:
 
 
 def results_by_key(keys: Iterable[str]) -> Iterator[models.QuerySet[Tracked]]:
-    """The results with these keys, in the trash or not."""
-    pairs = sorted((label, int(pk)) for label, _, pk in (key.partition(":") for key in keys))
-    for label, group in groupby(pairs, itemgetter(0)):
-        results = model_of(label)._base_manager.order_by("pk")
-        yield from in_batches(results, "pk", (pk for _, pk in group))
+    """Yield QuerySets of the results with these keys, in the trash or not."""
+    pks = defaultdict(list)
+    for key in keys:
+        label, _, pk = key.partition(":")
+        pks[label].append(int(pk))
+    for label in sorted(pks):
+        yield from in_batches(
+            model_of(label)._base_manager.order_by("pk"), "pk", sorted(pks[label])
+        )
 
 
 def keys_with_parts(results: Iterable[Tracked]) -> Iterator[str]:
     for result in results:
         yield result.key
         for parts in result.parts:
-            yield from (key_of(parts.model, pk) for pk in parts.values_list("pk", flat=True))
+            for pk in parts.values_list("pk", flat=True):
+                yield key_of(parts.model, pk)

@@ -15,16 +15,18 @@ def move_to_trash(*results: Result) -> None:
     with changing(*results) as change:
         for result in results:
             _set_deleted_at(result, timezone.now())
-        first = results[0]
-        what = count_of(type(first), len(results)) if results[1:] else quote(first.label)
+        what = quote(results[0].label)
+        if len(results) > 1:
+            what = count_of(type(results[0]), len(results))
         change.summary = f"Moved {what} to the trash"
 
 
 def restore(result: Result) -> None:
-    """With its parent, if that is in the trash too. It leaves one that would hold it twice."""
+    """Take a result and its parent out of the trash. It leaves a parent that has a copy of it."""
     with changing(result, trashed=True) as change:
         title = quote(result.label)
-        if (parent := result.parent) and parent.deleted_at:
+        parent = result.parent
+        if parent and parent.deleted_at:
             _set_deleted_at(parent, None)
             result.refresh_from_db()
             title = f"{quote(parent.title)}, with {title}"

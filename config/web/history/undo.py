@@ -14,7 +14,7 @@ from config.web.history.conflicts import Footprint
 from config.web.history.diffs import Diff, RowChange, Steps, Values, snapshot_by_pk, tracked_fields
 from config.web.history.models import KEPT_FOR, Change, Entry
 from config.web.history.recording import CannotChange, Draft, changing
-from config.web.history.tracked import key_of, model_of, results_by_key
+from config.web.history.tracked import Tracked, key_of, model_of, results_by_key
 from config.web.history.trash import move_to_trash
 from config.web.models import Result
 
@@ -48,9 +48,12 @@ def undo(change: Change, *, revive: bool = False) -> None:
 
 
 def results_of(change: Change) -> list[Result]:
-    """Those in whose history it stands, in the trash or not."""
+    """Return the results in whose history the change stands, in the trash or not."""
     keys = change.entries.values_list("result", flat=True)
-    return [cast(Result, result) for rows in results_by_key(keys) for result in rows]
+    results: list[Tracked] = []
+    for rows in results_by_key(keys):
+        results += rows
+    return cast(list[Result], results)
 
 
 def _lock_results(change: Change, draft: Draft) -> list[Result]:
@@ -73,14 +76,14 @@ def _steps_to_undo(change: Change) -> Steps:
 
 
 def _check_trash(steps: Steps, results: Sequence[Result]) -> None:
-    """Nothing changes in the trash, except by coming out of it."""
-    coming_out = {
-        key_of(diff.model, row.pk)
-        for diff in steps.diffs
-        if not diff.model.result_field
-        for row in diff.rows
-        if "deleted_at" in diff.altered(row)
-    }
+    """Refuse to change a result in the trash, unless the undo takes it out."""
+    coming_out = set()
+    for diff in steps.diffs:
+        if diff.model.result_field:
+            continue
+        for row in diff.rows:
+            if "deleted_at" in diff.altered(row):
+                coming_out.add(key_of(diff.model, row.pk))
     for result in results:
         if result.deleted_at and result.key not in coming_out:
             raise CannotChange(f"{quote(result.label)} is in the trash. Restore it first.")
@@ -121,7 +124,7 @@ def _check_later_changes(change: Change, steps: Steps, results: Sequence[Result]
 
 
 def _came_back(results: Sequence[Result], later: Steps) -> bool:
-    """Whether a part that would leave the trash has been brought in again by a later change."""
+    """Return whether a later change brought in again a part that would leave the trash."""
     for result in results:
         if not (result.deleted_at and result.parent_key):
             continue
@@ -132,7 +135,7 @@ def _came_back(results: Sequence[Result], later: Steps) -> bool:
 
 
 def _later_changes(change: Change) -> list[int]:
-    """The ids of those to the same results that still stand."""
+    """Return the ids of the later changes to the same results that still stand."""
     entries = Entry.objects.filter(result__in=change.entries.values("result"))
     history = Change.objects.filter(pk__in=entries.values("change"))
     standing = history.standing()
@@ -160,6 +163,7 @@ def _summary(change: Change) -> str:
 
 def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
     now = timezone.now()  # One time for all, by which parts come back with their parent.
+    with_other_rows = set()
     for diff in steps.diffs:
         current = snapshot_by_pk(diff.model, [row.pk for row in diff.rows])
         earlier = {row.pk: _earlier_values(row, current.get(row.pk)) for row in diff.rows}
@@ -169,11 +173,9 @@ def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
             delete_rows(diff.model, current)
             rows = ((pk, *values) for pk, values in earlier.items() if values)
             insert_rows(diff.model, ["id", *tracked_fields(diff.model)], rows)
+            with_other_rows |= diff.result_keys()
         else:
             _update_results(diff, now)
-    with_other_rows = {
-        key for diff in steps.diffs if diff.model.result_field for key in diff.result_keys()
-    }
     for result in results:
         if result.key in steps.made:
             move_to_trash(result)
@@ -184,31 +186,30 @@ def _put_back(steps: Steps, results: Sequence[Result], draft: Draft) -> None:
 
 
 def _earlier_values(row: RowChange, current: Values | None) -> Values | None:
-    """The row without this change. A write that bypassed the history shows up here."""
+    """Return the row without this change. Refuse if a write that bypassed the history clashes."""
     if current == row.after:
         return row.before
-    if current is None or row.after is None:
+    if current is None or row.before is None or row.after is None:
         raise _blocked_by(None)
     values = []
-    for at, (new, now) in enumerate(zip(row.after, current, strict=True)):
-        old = row.before[at] if row.before else None
-        if row.before and old == new:
+    for old, new, now in zip(row.before, row.after, current, strict=True):
+        if old == new:
             values.append(now)
         elif new == now:
             values.append(old)
         else:
             raise _blocked_by(None)
-    return values if row.before else None
+    return values
 
 
 def _update_results(diff: Diff, now: datetime) -> None:
-    """Results that take the same values, as when many leave the trash, share a query."""
+    """Put back results' own fields. Those that take the same values share a query."""
     updates: dict[str, dict[str, object]] = {}
     pks: defaultdict[str, list[int]] = defaultdict(list)
     for row in diff.rows:
         old = diff.named(row.before or ())
         values = {name: old[name] for name in diff.altered(row)}
-        if "deleted_at" in values:
+        if "deleted_at" in values:  # The history holds only whether it was in the trash.
             values["deleted_at"] = now if values["deleted_at"] else None
         updates[repr(values)] = values
         pks[repr(values)].append(row.pk)

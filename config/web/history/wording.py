@@ -29,7 +29,7 @@ def display_value(value: object) -> str:
 
 
 def summarize(diffs: Sequence[Diff], lines: Sequence[str]) -> str:
-    """The only line of detail, or else counts."""
+    """Return the only line of detail, or else the counts of what changed."""
     if len(lines) == 1:
         return lines[0]
     return capfirst(get_text_list(list(_counts(diffs)), "and"))
@@ -53,20 +53,20 @@ def _verb(row: RowChange) -> str:
 
 
 def detail_lines(diffs: Sequence[Diff]) -> list[str]:
-    """Each value before and after, a record to a line. Records with the same line share it."""
+    """Return each value before and after, with a line for each record or set of equal ones."""
     # What changes in a result's hidden fields, such as its link, is for the summary to tell.
-    rows = [
-        (diff, row)
-        for diff in diffs
-        for row in diff.rows
-        if diff.model.result_field or _visible_changes(diff, row)
-    ]
+    rows = []
+    for diff in diffs:
+        for row in diff.rows:
+            if diff.model.result_field or _visible_changes(diff, row):
+                rows.append((diff, row))
     counts = Counter((diff.model, _line(diff, row)) for diff, row in rows[:_MAX_LINES])
     lines = []
     for (model, line), count in counts.items():
         lines.append(f"{line} ({count_of(model, count)})" if count > 1 else line)
-    rest = len(rows) - _MAX_LINES
-    return [*lines, f"And {rest:,} more"] if rest > 0 else lines
+    if len(rows) > _MAX_LINES:
+        lines.append(f"And {len(rows) - _MAX_LINES:,} more")
+    return lines
 
 
 def _line(diff: Diff, row: RowChange) -> str:
@@ -75,13 +75,17 @@ def _line(diff: Diff, row: RowChange) -> str:
         record = model(**diff.named(row.before or row.after or ()))
         return f"{capfirst(_verb(row))} {record.describe()}"
     old, new = diff.named(row.before), diff.named(row.after)
-    changes = [
-        _describe_field(model, name, old[name], new[name]) for name in _visible_changes(diff, row)
-    ]
+    changes = []
+    for name in _visible_changes(diff, row):
+        before = display_field(model, name, old[name])
+        after = display_field(model, name, new[name])
+        words = model.describe_edit(name, old[name], new[name]) or f"{before} → {after}"
+        changes.append(f"{field_label(model, name)} {words}")
     if not changes:
         return f"Changed {model(**old).label}"
-    words = ", ".join(changes)
-    return f"{model(**old).label}: {words}" if model.result_field else capfirst(words)
+    if model.result_field:
+        return f"{model(**old).label}: {', '.join(changes)}"
+    return capfirst(", ".join(changes))
 
 
 def _visible_changes(diff: Diff, row: RowChange) -> list[str]:
@@ -89,14 +93,8 @@ def _visible_changes(diff: Diff, row: RowChange) -> list[str]:
     return [name for name in diff.altered(row) if fields[name].editable]
 
 
-def _describe_field(model: type[Tracked], name: str, old: object, new: object) -> str:
-    values = (display_field(model, name, value) for value in (old, new))
-    words = model.describe_edit(name, old, new) or " → ".join(values)
-    return f"{field_label(model, name)} {words}"
-
-
 def field_label(model: type[Tracked], name: str) -> str:
-    """Without its unit."""
+    """Return the field's name in words, without its unit."""
     return re.sub(r" \(\w+\)$", "", str(tracked_fields(model)[name].verbose_name))
 
 

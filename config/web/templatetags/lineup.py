@@ -54,7 +54,7 @@ def days_kept() -> int:
 
 @register.simple_tag(takes_context=True)
 def form_tokens(context: RequestContext) -> str:
-    """For a form that changes records: Django's CSRF token, and one that tells a second press."""
+    """Return a form's CSRF token, and the token by which a second press is known."""
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="token" value="{}">',
@@ -75,20 +75,20 @@ def url(result: Result, action: str) -> str:
 
 @register.filter
 def announced_change(message: Message) -> Change | None:
-    """The change that a message offers to undo, if it is still there."""
+    """Return the change that a message offers to undo, if it is still there."""
     pk = to_number(message.extra_tags)
     return Change.objects.filter(pk=pk).only("pk").first() if pk else None
 
 
 @register.filter
 def distinct(messages: Iterable[Message]) -> list[Message]:
-    """A double click tells of one change twice."""
+    """Return each message once, since a double click tells of one change twice."""
     return list({each.extra_tags or each.message: each for each in messages}.values())
 
 
 @register.filter
 def gravest(caveats: list[Problem | dict[str, Any]]) -> str:
-    """Of problems, stored or not, the first that left records out, or else the first."""
+    """Return the cause of the first problem that left records out, or else of the first."""
     problems = [each if isinstance(each, Problem) else Problem(**each) for each in caveats]
     return max(problems, key=lambda each: each.kind == MISSING).cause
 
@@ -100,20 +100,23 @@ def warnings(messages: Iterable[Message]) -> list[str]:
 
 @register.filter
 def by_job(apps: list[dict[str, Any]]) -> list[tuple[str, list[object]]]:
-    """For the admin's index: each job's results and their rows, then the users."""
-    offered = {entry["model"]: entry for app in apps for entry in app["models"]}
-    sections: dict[str, list[type[Model]]] = {
-        str(job.verbose_name): [*reversed(job.result_models), job.row_model] for job in all_jobs()
-    }
+    """Return the sections of the admin's index: each job's models, then the users."""
+    offered = {}
+    for app in apps:
+        for entry in app["models"]:
+            offered[entry["model"]] = entry
+    sections: dict[str, list[type[Model]]] = {}
+    for job in all_jobs():
+        sections[str(job.verbose_name)] = [*reversed(job.result_models), job.row_model]
     sections["Accounts"] = [User]
-    return [
-        (heading, [offered[model] for model in models if model in offered])
-        for heading, models in sections.items()
-        if offered.keys() & models
-    ]
+    shown = []
+    for heading, models in sections.items():
+        if entries := [offered[model] for model in models if model in offered]:
+            shown.append((heading, entries))
+    return shown
 
 
 @register.filter
 def breakable(title: object) -> str:
-    """Titles are often files' names, whose words are joined by underscores."""
+    """Let a title wrap after underscores, since many titles are files' names."""
     return mark_safe(escape(title).replace("_", "_<wbr>"))

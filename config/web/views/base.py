@@ -76,8 +76,9 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
     @property
     def printable_size(self) -> int:
         """The page size of a list that offers Print. A share link's visitors can't ask for it."""
-        prints = "print" in self.request.GET and self.request.user.is_authenticated
-        return _PRINTED if prints else PAGE_SIZE
+        if "print" in self.request.GET and self.request.user.is_authenticated:
+            return _PRINTED
+        return PAGE_SIZE
 
     def paginate(
         self,
@@ -85,12 +86,14 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         count: int | None = None,
         size: int = PAGE_SIZE,
     ) -> Page[_Row]:
-        """The page asked for, or the nearest. A known `count` saves a query."""
+        """Return the page asked for, or the nearest. A known `count` saves a query."""
         paginator = Paginator(rows, size)
         if count is not None:
             paginator.count = count
         number = self.request.GET.get("page", "")
-        return paginator.get_page(paginator.num_pages if number == "last" else number)
+        if number == "last":
+            return paginator.get_page(paginator.num_pages)
+        return paginator.get_page(number)
 
 
 class EditView(JobView):

@@ -25,16 +25,17 @@ class HomeView(TemplateView):
 
 
 def _latest_changes(jobs: list[JobConfig]) -> list[tuple[Tracked, Change]]:
-    """Each under the widest result that it changed, unless that is in the trash."""
+    """Return the latest changes, each with its widest result, unless that is in the trash."""
     if not jobs:
         return []
-    # A job lists the model of its parents first.
-    models = [model for job in jobs for model in job.result_models]
-    rank = Case(
-        *(When(result__startswith=key_of(model, ""), then=at) for at, model in enumerate(models))
-    )
+    models = []
+    for job in jobs:
+        models += job.result_models  # The model of its parents comes first.
+    ranks = []
+    for rank, model in enumerate(models):
+        ranks.append(When(result__startswith=key_of(model, ""), then=rank))
     entries = Entry.objects.filter(change=OuterRef("pk"), via__in=["", SEVERAL])
-    widest = entries.alias(rank=rank).filter(rank__isnull=False).order_by("rank", "pk")
+    widest = entries.alias(rank=Case(*ranks)).filter(rank__isnull=False).order_by("rank", "pk")
     changes: Any = (  # The stubs lose `key`.
         Change.objects.only("who", "when", "summary")
         .annotate(key=Subquery(widest.values("result")[:1]))
@@ -43,6 +44,7 @@ def _latest_changes(jobs: list[JobConfig]) -> list[tuple[Tracked, Change]]:
     )
     results: dict[str, Tracked] = {}
     for rows in results_by_key({change.key for change in changes}):
-        results |= {result.key: result for result in rows.filter(NOT_IN_TRASH).only("title")}
+        for result in rows.filter(NOT_IN_TRASH).only("title"):
+            results[result.key] = result
     shown = [(results[change.key], change) for change in changes if change.key in results]
     return shown[:_CHANGES_SHOWN]

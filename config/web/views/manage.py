@@ -9,11 +9,10 @@ from django.shortcuts import redirect
 from django.views.generic import DeleteView, UpdateView
 
 from config.formats.text import counted, quote
-from config.web.forms import GuardedForm, RevisionMixin, refuse_unknown_fields
+from config.web.forms import GuardedForm, RevisionMixin, ShareForm, refuse_unknown_fields
 from config.web.history.recording import CannotChange, Draft, changing
 from config.web.history.trash import move_to_trash
 from config.web.models import Result, new_token
-from config.web.share_form import ShareForm
 from config.web.views.base import ButtonView, EditView
 
 

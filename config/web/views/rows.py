@@ -17,7 +17,7 @@ _Row = TypeVar("_Row", bound=Editable)
 
 
 class _RowView(RevisionMixin, EditView):
-    """For routes with the result's `pk` and, named after its model, a row's id."""
+    """The base for routes with the result's `pk` and a row's id, named after its model."""
 
     action = "change_row"
     other_model: type[Member] | None = None
@@ -37,7 +37,7 @@ class _RowView(RevisionMixin, EditView):
         return row_id
 
     def get_object(self, queryset: object = None) -> Any:
-        """A row that has gone meanwhile comes back unsaved, so that typing for it isn't lost."""
+        """Return the route's row. If it has gone, return a new one, so that no typing is lost."""
         if self.request.method == "POST":
             self.result.lock()
         model = self.row_model

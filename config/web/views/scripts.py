@@ -25,6 +25,6 @@ class ListJsonView(JobView):
             {
                 "count": page.paginator.count,
                 "next": f"{request.path}?{params.urlencode()}" if page.has_next() else None,
-                "results": [*map(result_as_json, page)],
+                "results": [result_as_json(result) for result in page],
             }
         )

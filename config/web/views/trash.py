@@ -1,8 +1,9 @@
 """The trash's page, and the two ways out of it."""
 
 from contextlib import suppress
+from datetime import datetime
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.mixins import PermissionRequiredMixin
@@ -17,6 +18,7 @@ from config.ops.errors import error_page
 from config.web.erasing import delete_for_good
 from config.web.history.models import KEPT_FOR
 from config.web.history.recording import Gone
+from config.web.history.tracked import prefetch_tallies
 from config.web.history.trash import restore
 from config.web.models import Result
 from config.web.permissions import allowed_actions, trash_open_to
@@ -34,17 +36,17 @@ class TrashView(PermissionRequiredMixin, TemplateView):
         may = {}
         for model in trash_open_to(self.request.user):
             may[model] = allowed_actions(self.request.user, model)
-            found = model.in_trash().only("title", "deleted_at", "share_token")
+            found = model.in_trash().defer("caveats")
             if model.parent_field:  # Parts aren't listed beside their parent.
                 found = found.filter(**{f"{model.parent_field}__deleted_at": None})
             results += found
         results.sort(key=attrgetter("deleted_at"), reverse=True)
         page = Paginator(results, PAGE_SIZE).get_page(self.request.GET.get("page"))
-        rows = [
-            (result, result._meta.verbose_name, result.deleted_at + KEPT_FOR, may[type(result)])
-            for result in page
-            if result.deleted_at
-        ]
+        prefetch_tallies(page)
+        rows = []
+        for result in page:
+            expires = cast(datetime, result.deleted_at) + KEPT_FOR
+            rows.append((result, result._meta.verbose_name, expires, may[type(result)]))
         return super().get_context_data(page=page, rows=rows, here=self.request.path, **kwargs)
 
 
@@ -61,7 +63,7 @@ class RestoreView(EditView):
 
 
 class DeleteForGoodView(JobView):
-    """No EditView, whose one transaction would keep other writers waiting."""
+    """This is no EditView, whose one transaction would keep other writers waiting."""
 
     action = "delete_for_good"
 
@@ -70,7 +72,8 @@ class DeleteForGoodView(JobView):
         return error_page(403, "Only an owner can delete for good", kept)
 
     def get(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if not (result := self.model.in_trash().filter(pk=pk).first()):
+        result = self.model.in_trash().filter(pk=pk).first()
+        if not result:
             return redirect("trash")  # As on Back.
         return render(request, "web/delete_for_good.html", self.get_context_data(object=result))
 
