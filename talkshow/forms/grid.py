@@ -59,7 +59,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
         sent = self._rows_sent()
         rows = []
         for guest in self.get_queryset():
-            rows.append(sent.pop(str(guest.pk), None) or self._as_untouched(guest))
+            rows.append(sent.pop(str(guest.pk), {}) or self._as_untouched(guest))
         data: dict[str, Any] = {self.add_prefix("INITIAL_FORMS"): len(rows)}
         for row in sent.values():
             if new := self._as_new(row):

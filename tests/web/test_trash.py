@@ -309,6 +309,7 @@ def test_the_trash_counts_what_each_result_holds_in_one_query(producer, batch):
             return words(producer.get("/trash/")), len(queries)
 
     move_to_trash(batch)
+    visit()  # This one shows the import's message too.
     _, with_one = visit()
     for size in range(3):
         episode = EpisodeFactory(title=f"Size {size}", show_date=date(2027, 3, 1))

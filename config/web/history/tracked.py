@@ -115,7 +115,7 @@ class Tracked(models.Model):
 def prefetch_tallies(records: Sequence[Tracked]) -> None:
     """Fill in the `tally` of a page of records, with one query for them all."""
     count = models.Func("pk", function="COUNT", output_field=models.IntegerField())
-    queries = []
+    queries: list[models.QuerySet[Any, Any]] = []
     for record in records:
         for rows in record.contents():
             queries.append(rows.order_by().values_list(models.Value(len(queries)), count))
