@@ -111,7 +111,10 @@ def _line_notes(
     if line.startswith("- "):  # The specification lets a name start so.
         cause = "The dash was kept as part of the place's name. If it is a list marker, remove it."
         report.warn_once(row, cause)
+    is_list = MARKER.match(row.text.lstrip())  # As in `1. Gym: shut; 2. Pool: open`.
     for place, comment in split_notes(line):
+        if is_list and (marker := MARKER.match(place)):
+            place = place[marker.end() :] or place
         check_note(place, comment, pattern)
         if document.page and place.lower() in _STATUS_HEADINGS and pattern.search(comment):
             raise BadValue(f"{quote(place)} is not a place. Write the place's name there.")

@@ -20,8 +20,10 @@ _LINE_TITLE = re.compile(r"\[LINE\].*+\n(?:[^\d\n:：]++[:：] ?\d.*+\n)?")
 _LINE_DESKTOP = re.compile(rf"\s*+\d{{4}}\.\d\d\.\d\d {WEEKDAY}\n\d\d:\d\d [^\s:：]++ ", _FLAGS)
 _STAMP = rf"\u200e?\[?(?P<date>\d++[-/.]\d++[-/.]\d++),? {TIME}(?:\]| -) "
 _WHATSAPP_LEAD = re.compile(rf"{_STAMP}(?:[^:]++: )?", _FLAGS)
-# Only the notice on its first line tells it from a log of notes that has no senders.
-_WHATSAPP = re.compile(rf"\s*+{_STAMP}.*(?:end-to-end|端對端|端到端)", _FLAGS)
+# The comma after its date, or else the notice on its first line, tells it from a log of notes.
+_WHATSAPP = re.compile(
+    rf"\s*+(?:(?=\u200e?\[?\d\d?[/.][\d/.]++, )|(?=.*(?:end-to-end|端對端|端到端))){_STAMP}", _FLAGS
+)
 
 
 class Message(Row):

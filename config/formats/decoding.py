@@ -24,10 +24,12 @@ ENCODINGS = {
     "cp949": "Korean (EUC-KR)",
 }
 
-_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"]
 # The others must be chosen: as candidates, they win short Western files, and garble `Zoë`.
 # Each is chardet's name and the codec to read with. Its only Big5 is Hong Kong's, which is rarer.
 _GUESSES = {
+    "utf-16-le": "utf-16",
+    "utf-16-be": "utf-16-be",
     "cp1252": "cp1252",
     "big5hkscs": "cp950",
     "gb18030": "gb18030",
@@ -73,7 +75,7 @@ def decode(data: bytes, chosen: str | None, report: Report, likely: str = "") ->
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
     report.count_lines(text)
-    if is_guess or "\ufffd" in text or "\0" in text or encoding in {"utf-16-le", "utf-16-be"}:
+    if is_guess or "\ufffd" in text or "\0" in text:
         report.encoding_in_doubt = True
     for kind, pattern in _OTHER_KINDS.items():
         if found := re.search(pattern, text[:_START_LENGTH]):

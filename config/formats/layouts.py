@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from enum import IntEnum, auto
-from operator import attrgetter
+from itertools import zip_longest
 from typing import Generic
 
 from typing_extensions import TypeVar
@@ -110,17 +110,22 @@ def table_shape(delimiter: str, header: Header) -> Shape:
 
 def find_shape(heads: Heads, layout: Layout) -> Shape:
     """Return the best way to read a file as this job's."""
-    shapes = [_without_known_headings(heads, layout)]
-    for delimiter, rows in heads.items():
-        cells_above = 0
-        for at, row in enumerate(rows):
-            if len(row.cells) < 2 or cells_above > MAX_HEADER_CELLS:
+    best = _without_known_headings(heads, layout)
+    cells_above = 0
+    # Each row is tried under every delimiter before the next is, so that all share the limit.
+    for at, splits in enumerate(zip_longest(*heads.values())):
+        if cells_above > MAX_HEADER_CELLS:
+            break
+        for (delimiter, rows), row in zip(heads.items(), splits, strict=True):
+            if not row or len(row.cells) < 2:
                 continue
             cells_above += len(row.cells)
             header = Header(row, layout.columns, rows[at + 1 :], layout.exports)
-            if len(header.positions) > 1 and not is_amid_text(rows, at, delimiter, layout):
-                shapes.append(table_shape(delimiter, header))
-    return max(shapes, key=attrgetter("strength"))
+            shape = table_shape(delimiter, header)
+            is_better = len(header.positions) > 1 and shape.strength > best.strength
+            if is_better and not is_amid_text(rows, at, delimiter, layout):
+                best = shape
+    return best
 
 
 def is_amid_text(rows: Sequence[Row], at: int, delimiter: str, layout: Layout) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from config.formats.text import BadValue, quote
+from config.formats.text import BadValue, quote, readable
 
 POUNDS = frozenset({"lb", "lbs", "pound", "pounds", "#", "磅", "英磅"})
 KILOGRAMS = frozenset({"kg", "kgs", "kilo", "kilos", "kilogram", "kilograms", "公斤", "千克"})
@@ -84,7 +84,7 @@ def read_number(text: str, quantity: Quantity, span: str = "") -> tuple[Decimal,
         raise BadValue(f"The {quantity.label} is missing.")
     if text.isdecimal() and len(text) < _LONGEST:
         return Decimal(text), ""
-    subject = f"The {quantity.label} {quote(text)}"
+    subject = f"The {quantity.label} {quote(readable(text))}"
     found = _split_unit(text)
     digits, unit = found.groups() if found else ("", "")
     if unit in UNITS and unit not in quantity.spellings:

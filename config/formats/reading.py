@@ -18,6 +18,7 @@ from config.formats.layouts import (
     find_shape,
     skip_title,
 )
+from config.formats.markdown import TableHead
 from config.formats.problems import (
     MISSING,
     Opening,
@@ -194,6 +195,9 @@ def _checked_rows(source: Source, shape: Shape, layout: Layout, report: Report) 
                 MISSING,
             )
         if not (header and header_line):
+            if header and isinstance(row, TableHead) and row.cells != header.row.cells:
+                cause = "This table's headings differ from the first one's. Make them the same."
+                raise Unreadable(cause, row.line, row.text)
             yield row
         elif row.line < header_line:
             is_record = layout.is_record(row) and not layout.is_title(row)

@@ -32,8 +32,8 @@ TIMESTAMPS = (
 """The headings that mark a form's export."""
 _EMAILS = "email, 電子郵件, 电子邮件"
 _TOTAL = re.compile(
-    r"(?:(?:grand |sub[- ]?)?totals?|sum|averages?|avg|mean|median"
-    r"|[合總总小共][計计]|[總总加][和總总]|平均[值數数]?)"
+    r"(?:(?:(?:grand |sub[- ]?)?totals?|averages?)(?: .*)?|overall|sum|avg|mean|median"
+    r"|[合總总小共] ?[計计]|[總总加][和總总]|平 ?均[值數数]?)"
     r"(?: (?:weight|guests|hp))?[ .:：]*+(?:[(（].*)?",
     re.IGNORECASE,
 )
@@ -123,6 +123,10 @@ class Header:
             if len(words) > 1 and words[-1] in UNITS:
                 for key in match_keys(words[:-1]):
                     self._before_unit[key].add(at)
+        self._survey_start = set()
+        """A survey's own start, beside its end, says when it was filled in."""
+        if self._headed("end date"):
+            self._survey_start = self._headed("start date")
         self._fitting: dict[str, list[int]] = {}
         """For each key that was not chosen, the positions that fit it equally well."""
         for column in columns:
@@ -144,14 +148,6 @@ class Header:
     def is_known_export(self) -> bool:
         marks = map(split_wordings, self._exports)
         return any(all(words in self.words for words in mark) for mark in marks)
-
-    @cached_property
-    def _filled(self) -> set[int]:
-        """The positions at which any of the first rows holds a value."""
-        filled: set[int] = set()
-        for row in self.below:
-            filled.update(compress(count(), row.cells))
-        return filled
 
     @cached_property
     def _in_lower_case(self) -> list[str]:
@@ -178,6 +174,9 @@ class Header:
                 unknown[at] = set(words)
         return unknown
 
+    def _has_values(self, at: int) -> bool:
+        return any(at < len(row.cells) and row.cells[at] for row in self.below)
+
     def _headed(self, wordings: str, *, with_unit: bool = False) -> set[int]:
         """Return the positions of the headings that have any of these wordings."""
         found: set[int] = set()
@@ -191,13 +190,11 @@ class Header:
 
     def _find(self, column: Column) -> list[int]:
         """Return the free positions that fit the column equally well, from left to right."""
-        taken = set(self.positions.values())
-        if self._headed("end date"):  # A survey's own dates say when it was filled in.
-            taken |= self._headed("start date")
+        taken = self._survey_start.union(self.positions.values())
         is_number = column.quantity is not None
         exact = self._headed(column.headings, with_unit=is_number) - taken
         vague = self._headed(column.vague_headings, with_unit=is_number)
-        if column.key_words:
+        if column.key_words and self._unknown:
             questions = {}
             for at, words in self._unknown.items():
                 # `Weight when booked` is no question, but it casts doubt on a bare `Weight`.
@@ -208,8 +205,8 @@ class Header:
             return []
         groups = [exact - self._signed_in, vague - taken, exact]
         for group in groups:
-            if with_values := group & self._filled:
-                return sorted(with_values)
+            if with_values := sorted(filter(self._has_values, group)):
+                return with_values
         for group in groups:
             if group:
                 return [min(group)]
@@ -252,8 +249,8 @@ class Header:
                 unit = column.quantity.unit
                 raise self.refusal(f"The column {self.describe(at)} is not in {unit}. Convert it.")
             elif fitting:
-                passed_over = self._signed_in & self._headed(column.headings) & self._filled
-                for other in passed_over - {at}:
+                passed_over = self._signed_in & self._headed(column.headings) - {at}
+                for other in filter(self._has_values, passed_over):
                     said = f"{self.describe(other)} says who was signed in"
                     report.warn(self.row, f"{said}, so {self.describe(at)} was read in its place.")
         return is_sure

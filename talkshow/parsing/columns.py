@@ -7,7 +7,8 @@ from talkshow.rules import weights
 WITHDRAWN = (
     "withdrawn, withdrew, withdraw, cancelled, canceled, cancel, cancellation, declined, decline, "
     "dropped, pulled out, removed, no show, not attending, not coming, "
-    "取消, 退出, 婉拒, 拒絕, 拒绝, 撤回, 不出席, 不參加, 不参加, 不克, 無法, 无法"
+    "取消, 退出, 婉拒, 拒絕, 拒绝, 撤回, 不出席, 不參加, 不参加, 不克, 無法, 无法, "
+    "報名取消, 报名取消, 確定取消, 确定取消, 確認取消, 确认取消"
 )
 """These say that a guest won't appear, in a cell or as a heading."""
 

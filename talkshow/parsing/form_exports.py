@@ -103,7 +103,7 @@ def _latest_lines(answers: list[Answer], moments: _Moments) -> dict[str, int]:
 def _may_reorder(answers: list[Answer], show_date: date | None, moments: _Moments) -> bool:
     """Return whether the running order could differ if the days were as of each answer."""
     as_written, as_of = {}, {}
-    show_date = show_date or max(moments.values(), default=datetime.max).date()
+    show_date = show_date or date.max  # Any date will do then, since it moves all guests alike.
     for row, guest in answers:
         days = guest.days
         as_written[row.line] = -rules.show_day_weight(days, guest.starting_weight)

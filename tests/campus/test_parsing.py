@@ -18,6 +18,8 @@ def entries(text):
         ("甲、乙：開放、安靜。丙：施工中。", [("甲、乙", "開放、安靜"), ("丙", "施工中。")]),
         ("24/7 Store: x\n一教：y\n(a) B: z", [("24/7 Store", "x"), ("一教", "y"), ("(a) B", "z")]),
         ("101-2-3 Lab: x", [("101-2-3 Lab", "x")]),
+        ("(1)甲：開放；(2)乙：施工中", [("甲", "開放"), ("乙", "施工中")]),
+        ("1. A: x, 2. B: y\nC: x, 3. D: y", [("A", "x"), ("B", "y"), ("C", "x"), ("3. D", "y")]),
         ("A, B: x", [("A, B", "x")]),
         ("A: see https://a.example at 10:30", [("A", "see https://a.example at 10:30")]),
         ("Room 1: 2 doors", [("Room 1", "2 doors")]),
@@ -164,3 +166,10 @@ def test_a_status_column_gives_the_state(cells, expected):
 def test_a_comment_has_a_limit():
     assert len(entries("A: " + "x" * 100_000)[0][1]) == 100_000
     assert "limit of 100,000 characters" in refusal("campus", "A: " + "x" * 100_001)
+
+
+def test_the_senders_in_part_of_a_whatsapp_chat_are_no_places():
+    text = "3/14/27, 9:00 AM - Amy: Gym: under construction\n3/14/27, 9:01 AM - Bob: ok"
+    assert entries(text) == [("Gym", "under construction")]
+    assert "of no place" in refusal("campus", text.replace("Gym:", "the gym is"))
+    assert entries("2027-03-14 09:00 - Gym: shut") == [("Gym", "shut")]

@@ -13,9 +13,7 @@ def place(data, **options):
     return read("campus", data, **options).records[0].entries[0].place
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_unicode_is_certain(encoding):
     reading = read("inventory", "Nidoran♀ 3 4\n".encode(encoding))
     assert reading.records == [ParsedPokemon("Nidoran♀", 3, 4)]
@@ -27,6 +25,8 @@ def test_unicode_is_certain(encoding):
     [
         ("Café", "cp1252", "1252"),
         ("Zoë", "cp1252", "1252"),
+        ("Zoë", "utf-16-le", "UTF-16"),
+        ("Zoë", "utf-16-be", "UTF-16"),
         ("학생회관 도서관", "cp949", "Korean"),
         ("Größe", "cp1252", "1252"),
         ("Estação São João", "cp1252", "1252"),
@@ -107,6 +107,7 @@ def test_a_stray_nul_is_an_error_on_its_line():
         "inventory", text
     )
     assert read("inventory", text, skip=True).records == [ParsedPokemon("Mew", 5, 6)]
+    assert "U+0000" in refusal("inventory", "Name,HP,Max\nMew,5\0,6")
 
 
 @pytest.mark.parametrize("name", ["BMO", "OTTO", "MZ", "PAR1", "ID3", "GIF89a"])

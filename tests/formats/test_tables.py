@@ -51,7 +51,9 @@ def test_a_missing_column_is_named():
 
 
 @pytest.mark.parametrize("top", ["name,hp,max\n", ""])
-@pytest.mark.parametrize("word", ["Total", "TOTAL:", "Average", "Total (1)", "合計", "平均"])
+@pytest.mark.parametrize(
+    "word", ["Total", "TOTAL:", "Average", "Total (1)", "Total HP left", "合 計", "平均"]
+)
 def test_a_total_is_no_record(top, word):
     text = f"{top}Mew,5,6\n{word},5,6"
     assert "This row is a total" in refusal("inventory", text)
@@ -125,3 +127,10 @@ def test_a_workbook_with_an_unused_template_and_a_margin():
 
 def test_leading_blank_lines_are_counted():
     assert refusal("inventory", "\n \n\nname,hp,max\nMew,x,6").startswith("f:5:")
+
+
+def test_a_further_markdown_table_is_not_read_under_the_first_ones_headings():
+    first = "| Name | HP | Max |\n|---|---|---|\n| Mew | 5 | 6 |\n\n"
+    assert read("inventory", first * 2).records == MEW * 2
+    text = first + "| Name | Max | HP |\n|---|---|---|\n| Abra | 1 | 2 |"
+    assert refusal("inventory", text, skip=True).startswith("f:5: This table's headings differ")

@@ -158,3 +158,27 @@ def test_an_unknown_status_is_asked_about():
     for chosen, withdrawn in ("Status", [True, False]), ("", [None, None]):
         (episode,) = read("talkshow", text, columns={"status": chosen}).records
         assert [guest.withdrawn for guest in episode.guests] == withdrawn
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "withdrawn"),
+    [
+        ("狀態", "報名取消", True),
+        ("Attending", "0", True),
+        ("Attending", "1", False),
+        ("Withdrawn", "N/A", False),
+        ("Withdrawn", "✓", True),
+        ("Withdrawn", "2027-03-01", True),
+    ],
+)
+def test_a_status_that_is_sure(heading, cell, withdrawn):
+    (episode,) = read("talkshow", f"Name,Days,Weight,{heading}\nAl,1,90,{cell}").records
+    assert episode.guests[0].withdrawn is withdrawn
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Status", "Confirmed then cancelled"), ("Withdrawn", "ask her agent")]
+)
+def test_a_status_that_is_not_sure_is_asked_about(heading, cell):
+    text = f"Name,Days,Weight,{heading}\nAl,1,90,{cell}"
+    assert f"doesn't know the status “{cell}”" in refusal("talkshow", text)
