@@ -58,7 +58,7 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     layout = LAYOUT
     options_form = ImportOptionsForm
     options_offered = ["phrase"]
-    previewed = ["Place", "Status"]
+    previewed = ["Place", "Status", "Since"]
     result_name = "Notebook"
     row_name = "Mention"
     many_files = True

@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from django import forms
@@ -19,7 +20,7 @@ class ImportOptionsForm(forms.Form):
         input_formats=["%Y-%m-%d"],  # Django's own would take 1/5/2027 for January.
         required=False,
         widget=forms.DateInput({"type": "date"}),
-        help_text="The date of episodes that have none in the file.",
+        help_text="The day of the show, where the file gives none.",
         error_messages={"invalid": "Write the show date as year-month-day, such as 2027-03-14."},
     )
     unit = forms.ChoiceField(
@@ -51,7 +52,12 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
 
     def describe_new(self, reading: Reading[ParsedEpisode]) -> str:
         episodes = reading.records
-        guests = counted(sum(len(episode.guests) for episode in episodes), "guest")
+        withdrawn: Counter[bool] = Counter()
+        for episode in episodes:
+            withdrawn.update(bool(guest.withdrawn) for guest in episode.guests)
+        guests = counted(withdrawn[False], "guest")
+        if withdrawn[True]:
+            guests += f" (and {withdrawn[True]:,} withdrawn)"
         if len(episodes) > 1:
             return f"season with {counted(len(episodes), 'episode')} and {guests}"
         if day := episodes[0].show_date:

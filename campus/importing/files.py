@@ -47,12 +47,14 @@ def pair_files(
             for at, newer in enumerate(read):
                 if version.name == newer.name:
                     namesakes.add((pk, at))
-                    if 2 * (count := len(words[pk] & in_files[at])) > len(words[pk]):
+                    count = len(words[pk] & in_files[at])
+                    if 2 * count > len(words[pk]):
                         shared[pk, at] = max(shared[pk, at], count)
 
     pairs: dict[int, int] = {}
     sure = namesakes & shared.keys()
-    same_path = {(pk, at) for pk, at in sure if (last.get(pk) or stored[pk]).path == read[at].path}
+    versions = {**stored, **last}
+    same_path = {(pk, at) for pk, at in sure if versions[pk].path == read[at].path}
     for candidates in [same_path, sure]:
         pairs |= _unrivalled(_free(candidates, pairs))
 
@@ -60,10 +62,7 @@ def pair_files(
     for pk, at in _free(namesakes | shared.keys(), pairs):
         alike[at][pk] = (shared.get((pk, at), 0), (pk, at) in namesakes)
 
-    def describe(pk: int) -> str:
-        return str(stored[pk]) if pk in stored else f"{last[pk]}, removed"
-
-    return pairs | pair_by_rank(plan, NoteFile, alike, describe, lambda at: str(read[at]))
+    return pairs | pair_by_rank(plan, NoteFile, alike, last, stored, read)
 
 
 def _words(notes: Iterable[NoteRow]) -> set[tuple[str, str]]:

@@ -28,6 +28,7 @@ class NoteRow(NamedTuple):
 class Notes(RowKind[NoteRow]):
     model = Mention
     row_type = NoteRow
+    name_field = "place"
     keys = [Key(attrgetter("file_id", "place", "comment"))]
 
     def __init__(self, in_last_file: Iterable[NoteRow] = ()) -> None:
@@ -41,9 +42,6 @@ class Notes(RowKind[NoteRow]):
             return False
         # Many notes share a comment, so that counts only for one that this file has just lost.
         return stored.place == in_file.place or stored in self.in_last_file
-
-    def name(self, row: NoteRow) -> str:
-        return row.place
 
     def describe(self, row: NoteRow) -> str:
         words = f"{row.place}: {shorten(row.comment, 200)}"

@@ -56,8 +56,12 @@ class _NotebookUpdate:
 
     def compare_files(self) -> None:
         plan = self.plan
-        pks = {at: pk for pk, at in self._pair().items()} if plan.mode == "update" else {}
-        taken = set() if plan.mode == "replace" else {file.name for file in self.files.values()}
+        pks = {}
+        if plan.mode == "update":
+            pks = {at: pk for pk, at in self._pair().items()}
+        taken = set()
+        if plan.mode != "replace":
+            taken = {file.name for file in self.files.values()}
         for at, parsed in enumerate(plan.reading.records):
             pk = pks.get(at)
             if pk in self.files:
@@ -101,7 +105,9 @@ class _NotebookUpdate:
             last.extend(self.last.notes[pk])
 
         self.notes = Update(plan, Notes(last.in_last_file()), last, stored)
-        rows = [row for revision in self.revisions for row in revision.rows]
+        rows = []
+        for revision in self.revisions:
+            rows += revision.rows
         self.notes.compare(rows, result_size=len(self.stored))
         ids = ids_by_row(self.notes)
         for revision in self.revisions:
@@ -117,9 +123,12 @@ class _NotebookUpdate:
 
     def describe_the_rest(self) -> None:
         plan, renames = self.plan, self.notebook.renames
-        if added := [quote(each) for each in self.phrases if each not in self.notebook.phrases]:
+        added = [quote(each) for each in self.phrases if each not in self.notebook.phrases]
+        if added:
             plan.also = f"added the phrase{pluralize(added)} {get_text_list(added, 'and')}"
-        places = {entry.place for parsed in plan.reading.records for entry in parsed.entries}
+        places: set[str] = set()
+        for parsed in plan.reading.records:
+            places.update(entry.place for entry in parsed.entries)
         for place in sorted(places & renames.keys()):
             plan.notes.append(f"{quote(place)} is read as {quote(renames[place])}, its name here.")
         plan.reading = replace(plan.reading, caveats=self._caveats())

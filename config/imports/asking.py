@@ -1,7 +1,7 @@
 """Which row is which, where a person's answers decide it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from config.imports.plans import Plan, PlanQuestion
@@ -57,17 +57,20 @@ def pair_by_rank(
     plan: Plan[Any, Any],
     model: type[Tracked],
     alike: Mapping[int, Mapping[int, tuple[int, ...]]],
-    describe_stored: Callable[[int], str],
-    describe_in_file: Callable[[int], str],
+    last: Mapping[int, object],
+    stored: Mapping[int, object],
+    in_file: Sequence[object],
 ) -> dict[int, int]:
     """Ask which stored episode or file each new one is, and return the position for each id.
 
-    For each position in the file, `alike` ranks the ids of those that it could be.
+    For each position in the file, `alike` ranks the ids of those that it could be. The questions
+    quote each one's `str()`.
     """
     asked = []
     for at, ranks in sorted(alike.items()):
         for pk in sorted(ranks, key=lambda pk: (ranks[pk], pk), reverse=True)[:_MOST_ASKED]:
-            question = plan.ask_if_same(model, pk, describe_stored(pk), describe_in_file(at))
+            words = str(stored[pk]) if pk in stored else f"{last[pk]}, removed"
+            question = plan.ask_if_same(model, pk, words, str(in_file[at]))
             asked.append((question, pk, [at]))
     pairs = pair_by_answers(asked)
     # An open question counts as a yes for now, so that those about its rows are asked too.

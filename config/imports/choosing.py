@@ -31,7 +31,7 @@ def choose_reading(choices: QueryDict, sent: QueryDict, job: ImportingJob) -> No
 
     for name in ["name", *_ABOUT_THE_FILE, *job.options_form.base_fields]:
         if name in sent:
-            choices.setlist(name, list(filter(str.strip, sent.getlist(name))))
+            choices.setlist(name, [value for value in sent.getlist(name) if value.strip()])
     # A button's own name could clash with a menu's, so its value names the field.
     name, _, value = sent.get("answer", "").partition(":")
     if name == "column":

@@ -26,12 +26,12 @@ class _FilesInput(forms.FileInput):
 class FilesForm(forms.Form):
     """Takes files and pasted text, and joins them to those that are `waiting` as `uploads`."""
 
-    file = forms.Field(widget=_FilesInput, required=False, label="Choose a file, or drop it here")
+    file = forms.Field(widget=_FilesInput, required=False, label="Choose a file, or drop one")
     text = forms.CharField(
         widget=forms.Textarea({"rows": 6, "spellcheck": "false", "autocomplete": "off"}),
         required=False,
         strip=False,
-        label="Or paste text or spreadsheet cells",
+        label="Or paste text or cells",
     )
 
     def __init__(self, *args: Any, job: ImportingJob, waiting: Sequence[Upload] = ()) -> None:
@@ -46,7 +46,7 @@ class FilesForm(forms.Form):
                 self.waiting.append(upload)
         self.fields["file"].widget.attrs["multiple"] = job.many_files
         if job.many_files:
-            self.fields["file"].label = "Choose one or more files, or drop them here"
+            self.fields["file"].label = "Choose one or more files"
 
     def clean(self) -> None:
         if self.errors:

@@ -32,6 +32,7 @@ class RowKind(Generic[Record]):
 
     model: type[Tracked]
     row_type: type[Record]
+    name_field = "name"
     keys: Sequence[Key[Record]] = ()
     """These are tried in order, after rows that agree in everything have been paired."""
     passing: frozenset[str] = frozenset()
@@ -57,7 +58,7 @@ class RowKind(Generic[Record]):
 
     def circles(self, row: Record) -> Iterable[Hashable]:
         """Return the groups in which to look for rows that this one could be."""
-        return [self.name(row)]
+        return []
 
     def could_be(self, stored: Record, in_file: Record) -> bool:
         """Return whether two rows of one circle are alike enough to be worth a question."""
@@ -65,7 +66,7 @@ class RowKind(Generic[Record]):
 
     def name(self, row: Record) -> str:
         """Return what a skipped line would call the row."""
-        raise NotImplementedError
+        return str(getattr(row, self.name_field))
 
     def describe(self, row: Record) -> str:
         raise NotImplementedError

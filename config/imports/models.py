@@ -60,7 +60,14 @@ class PendingImport(models.Model):
         self.choices["into"] = into
         for name in ["update", "replace"]:
             self.choices[name] = "on" if into and name == mode else "off"
+        if not into:
+            self.choices.pop("suggested", None)
         self.forget_answers()
+
+    def drop_suggestion(self) -> None:
+        """Forget the target if the person didn't come from it, and it only resembled the files."""
+        if "suggested" in self.choices:
+            self.choose_target("")
 
     def forget_answers(self) -> None:
         """Drop the answers to a plan, since a yes to removing rows must not pass to another."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, Generic
 
@@ -16,28 +17,22 @@ from config.imports.readings import LastRows
 _MOST_COMPARISONS = 1_000_000
 
 
+@dataclass
 class Pairing(Generic[Record]):
     """Each pair that is found leaves `known` and `in_file`, which end up with the leftovers.
 
     `edits` has the names of the fields that people changed, for each stored row that has any.
     """
 
-    def __init__(
-        self,
-        plan: Plan[Any, Any],
-        kind: RowKind[Record],
-        last: LastRows[Record],
-        stored: Mapping[int, Record],
-        edits: Mapping[int, Sequence[str]],
-        records: Sequence[Record],
-    ) -> None:
-        self.plan = plan
-        self.kind = kind
-        self.last = last
-        self.stored = stored
-        self.edits = edits
+    plan: Plan[Any, Any]
+    kind: RowKind[Record]
+    last: LastRows[Record]
+    stored: Mapping[int, Record]
+    edits: Mapping[int, Sequence[str]]
+    in_file: dict[int, Record]
+
+    def __post_init__(self) -> None:
         self.known = self._known_rows()
-        self.in_file = dict(enumerate(map(kind.complete, records)))
         self.pairs: dict[int, Record] = {}
         """The file's row for each id."""
         self.skipped: set[int] = set()
@@ -85,8 +80,9 @@ class Pairing(Generic[Record]):
             )
             return set(self.known)
         # A line that lacks a value may have lost the end of its name to the values.
-        every_row = [*self.last.rows.values(), *self.stored.values()]
-        cut_short = names - {fold(self.kind.name(row)) for row in every_row}
+        cut_short = set(names)
+        for row in [*self.last.rows.values(), *self.stored.values()]:
+            cut_short.discard(fold(self.kind.name(row)))
         starts = {name.partition(" ")[0] for name in cut_short}
         found = set()
         for rows in self._versions():

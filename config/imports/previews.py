@@ -25,11 +25,13 @@ class Column(NamedTuple):
 class Top(NamedTuple):
     headings: list[str]
     rows: list[list[Cell]]
-    has_more: bool
+    total: int
 
 
 def table_columns(table: TablePreview, layout: Layout, question: Question | None) -> list[Column]:
     asked = question.columns if question else ()
+    # A menu must not seem to have answered the question that stands above it.
+    is_choice = question and question.option == "column" and question.answers
     columns = []
     for at, name in enumerate(table.names):
         if not name.isascii():  # Another encoding would spell the heading differently.
@@ -38,12 +40,19 @@ def table_columns(table: TablePreview, layout: Layout, question: Question | None
         for column in layout.columns:
             if column.label:
                 options[f"{column.key}={name}"] = column.label
-                if table.positions.get(column.key) == at:
+                if table.positions.get(column.key) == at and not (is_choice and at in asked):
                     value = f"{column.key}={name}"
         cells = [row[at] for row in table.rows]
         heading = table.headings[at] or column_letter(at)
         columns.append(Column(heading, cells, options, value, at in asked))
     return columns
+
+
+def lacks_column(table: TablePreview, layout: Layout) -> bool:
+    """Return whether the menus leave out something that every record needs."""
+    needed = {column.supplies for column in layout.columns}
+    supplied = {column.supplies for column in layout.columns if column.key in table.positions}
+    return any(needed - supplied)
 
 
 def top_of_list(export: Export, wanted: Sequence[str]) -> Top:
@@ -53,6 +62,6 @@ def top_of_list(export: Export, wanted: Sequence[str]) -> Top:
         if heading.partition(" (")[0] in wanted:  # A weight's heading ends in its unit.
             shown[at] = heading
     rows = []
-    for row in islice(export.rows, _TOP + 1):
+    for row in islice(export.rows, _TOP):
         rows.append([row[at] for at in shown])
-    return Top(list(shown.values()), rows[:_TOP], len(rows) > _TOP)
+    return Top(list(shown.values()), rows, sum(map(bool, export.lines)))

@@ -1,7 +1,7 @@
 """One update for every kind of row: have the rows paired, then merge, remember and write."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Generic
 
 from django.db.models import QuerySet
@@ -27,23 +27,19 @@ def load_rows(records: QuerySet[Tracked], row_type: type[Record]) -> dict[int, R
     return {row[0]: row_type._make(row[1:]) for row in rows}
 
 
+@dataclass
 class Update(Generic[Record]):
     """What a file does to stored rows. It puts that into the plan's words, and can then write it.
 
     Call `compare` with the file's rows, or `merge` for each pair if the pairs are known.
     """
 
-    def __init__(
-        self,
-        plan: Plan[Any, Any],
-        kind: RowKind[Record],
-        last: LastRows[Record],
-        stored: Mapping[int, Record],
-    ) -> None:
-        self.plan = plan
-        self.kind = kind
-        self.last = last
-        self.stored = stored
+    plan: Plan[Any, Any]
+    kind: RowKind[Record]
+    last: LastRows[Record]
+    stored: Mapping[int, Record]
+
+    def __post_init__(self) -> None:
         self.pairs: dict[int, Record] = {}
         """The file's row for each id that `compare` paired."""
         self.changed: dict[int, Record] = {}
@@ -54,10 +50,12 @@ class Update(Generic[Record]):
         self._conflicts: dict[tuple[int, str], Conflict] = {}
 
         # A row that someone typed has an empty original, so all that it holds is their work.
-        self._blank = kind.complete(kind.row_type._make([None] * len(kind.row_type._fields)))
+        row_type = self.kind.row_type
+        self._blank = self.kind.complete(row_type._make([None] * len(row_type._fields)))
         self._edits: dict[int, list[str]] = {}
-        for pk, row in stored.items():
-            if row != (original := self._original(pk)):
+        for pk, row in self.stored.items():
+            original = self._original(pk)
+            if row != original:
                 self._edits[pk] = differing(original, row)
 
     def compare(
@@ -69,7 +67,8 @@ class Update(Generic[Record]):
     ) -> None:
         """Work out what the file's rows do. `admit` returns those of the new ones that can come."""
         given = self._given_fields(records)
-        pairing = Pairing(self.plan, self.kind, self.last, self.stored, self._edits, records)
+        in_file = dict(enumerate(map(self.kind.complete, records)))
+        pairing = Pairing(self.plan, self.kind, self.last, self.stored, self._edits, in_file)
         if self.plan.mode == "update":
             pairing.pair(given)
 
@@ -107,7 +106,9 @@ class Update(Generic[Record]):
 
     def _given_fields(self, records: Sequence[Record]) -> list[str]:
         """Return the fields that the file has. In any other, a blank says nothing."""
-        columns = {key for table in self.plan.reading.tables for key in table.positions}
+        columns: set[str] = set()
+        for table in self.plan.reading.tables:
+            columns.update(table.positions)
         given = []
         for at, name in enumerate(self.kind.row_type._fields):
             if name in columns or any(record[at] is not None for record in records):
@@ -150,7 +151,8 @@ class Update(Generic[Record]):
                 changed="earlier",
                 taken=name in taken,
             )
-        if still_open := set(merged.conflicts).intersection(differing(merged.row, in_file)):
+        still_open = set(merged.conflicts).intersection(differing(merged.row, in_file))
+        if still_open:
             self.next.unsettled[pk] = copy_fields(original, self.next.rows[pk], still_open)
         if merged.kept and not merged.conflicts:
             self.plan.kept.append(
@@ -236,7 +238,8 @@ class Update(Generic[Record]):
     # Words for people's work.
 
     def _note_loss(self, pk: int, overwritten: Collection[str]) -> None:
-        if fields := [name for name in self._edits.get(pk, ()) if name in overwritten]:
+        fields = [name for name in self._edits.get(pk, ()) if name in overwritten]
+        if fields:
             words = self._describe_work(pk)
             if pk in self.last.rows:
                 words += f" ({self._describe_values(self.stored[pk], fields)})"

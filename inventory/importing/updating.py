@@ -68,9 +68,6 @@ class _PokemonKind(RowKind[ParsedPokemon]):
     def could_be(self, stored: ParsedPokemon, in_file: ParsedPokemon) -> bool:
         return _could_have_grown(stored, in_file)
 
-    def name(self, row: ParsedPokemon) -> str:
-        return row.name
-
     def describe(self, row: ParsedPokemon) -> str:
         return f"{row.name} {_figures(row)}"
 

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any
 
-from config.formats.text import shorten
 from config.imports.asking import pair_by_rank
 from config.imports.matching import holding_most, pair_twins
 from config.imports.plans import Plan
-from talkshow.importing.rows import EPISODES, EpisodeRow, Version
+from talkshow.importing.rows import EpisodeRow, Version
 from talkshow.models import Episode
 
 _MADE_UP_TITLE = re.compile(r".*, set \d+")
@@ -38,7 +37,8 @@ class EpisodePairing:
     def pair(self, plan: Plan[Any, Any]) -> dict[int, int]:
         self._pair_by_guests()
         for known in [self.last, self.stored]:
-            self._pair_by(_title_and_date, known)
+            olds, news = self._unpaired(known)
+            self.pairs |= pair_twins(_rows(olds), _rows(news), _title_and_date)
         for known in [self.last, self.stored]:
             self._pair_by_title_alone(known)
         self._pair_by_position()
@@ -72,10 +72,6 @@ class EpisodePairing:
             if _is_sole_highest(shared, of_stored[pk]) and _is_sole_highest(shared, of_file[at]):
                 self.pairs[pk] = at
 
-    def _pair_by(self, key: Callable[[EpisodeRow], Hashable], known: Mapping[int, Version]) -> None:
-        olds, news = map(_rows, self._unpaired(known))
-        self.pairs |= pair_twins(olds, news, key)
-
     def _pair_by_title_alone(self, known: Mapping[int, Version]) -> None:
         """Pair those with a title that no other episode has, if one of the two has no date."""
         stored_uses = Counter(version.row.title for version in known.values())
@@ -95,11 +91,9 @@ class EpisodePairing:
             return
         olds, news = self._unpaired(self.last)
         for pk, at in zip(pks, positions, strict=True):
-            if (
-                pk in olds
-                and at in news
-                and not (olds[pk].row.show_date and news[at].row.show_date)
-            ):
+            if pk not in olds or at not in news:
+                continue
+            if not (olds[pk].row.show_date and news[at].row.show_date):
                 self.pairs[pk] = at
 
     def _pair_by_asking(self, plan: Plan[Any, Any]) -> None:
@@ -108,15 +102,8 @@ class EpisodePairing:
             olds, news = self._unpaired(known)
             for pk, at, shared in holding_most(_names(olds), _names(news)):
                 alike[at][pk] = (pk in self.in_last_file, shared)
-
-        def describe_stored(pk: int) -> str:
-            if pk in self.stored:
-                return describe(self.stored[pk])
-            return f"{describe(self.last[pk])}, removed"
-
-        self.pairs |= pair_by_rank(
-            plan, Episode, alike, describe_stored, lambda at: describe(self.in_file[at])
-        )
+        in_file = list(self.in_file.values())
+        self.pairs |= pair_by_rank(plan, Episode, alike, self.last, self.stored, in_file)
 
 
 def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
@@ -136,11 +123,6 @@ def is_another_episode(known: Sequence[Version], in_file: Version) -> bool:
         if version.names and 2 * len(version.names & in_file.names) >= len(version.names):
             return False
     return True
-
-
-def describe(version: Version) -> str:
-    names = ", ".join(guest.name for guest in version.guests)
-    return f"{EPISODES.describe(version.row)}, with {shorten(names, 120) or 'no guests'}"
 
 
 def _is_sole_highest(number: int, numbers: Counter[int]) -> bool:

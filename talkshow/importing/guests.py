@@ -78,9 +78,6 @@ class Guests(RowKind[GuestRow]):
             return same_weight or _is_near(old, new)
         return old == new or (same_weight and _is_near(old, new))
 
-    def name(self, row: GuestRow) -> str:
-        return row.name
-
     def describe(self, row: GuestRow) -> str:
         words = f"{row.name}, {self._figures(row)}"
         if row.withdrawn:

@@ -55,6 +55,10 @@ class Version:
     row: EpisodeRow
     guests: list[GuestRow] = field(default_factory=list)
 
+    def __str__(self) -> str:
+        names = ", ".join(guest.name for guest in self.guests)
+        return f"{EPISODES.describe(self.row)}, with {shorten(names, 120) or 'no guests'}"
+
     @property
     def names(self) -> set[str]:
         """The names of those who are to appear."""

@@ -16,7 +16,7 @@ from config.web.history.recording import Draft
 from config.web.history.tracked import key_of
 from config.web.history.trash import move_to_trash
 from talkshow import rules
-from talkshow.importing.episodes import EpisodePairing, describe, is_another_episode
+from talkshow.importing.episodes import EpisodePairing, is_another_episode
 from talkshow.importing.guests import Guests
 from talkshow.importing.rows import (
     EPISODES,
@@ -109,9 +109,8 @@ class _ShowUpdate:
             pk = self.pks.get(position)
             if pk in self.stored:
                 self._merge_episode(pk, version.row)
-                self.in_file[pk] = Version(
-                    version.row, guest_rows(plan.reading.records[position], pk)
-                )
+                guests = guest_rows(plan.reading.records[position], pk)
+                self.in_file[pk] = Version(version.row, guests)
             elif self.season and not (pk and episodes.stays_removed(pk, version.row)):
                 number = max(number + 1, position + 1)
                 episodes.new.append(with_title(version.row, self.season.title, number))
@@ -124,7 +123,7 @@ class _ShowUpdate:
         if self.season and plan.mode == "update":
             for pk in self.last.keys() - pairs.keys():
                 episodes.carry_over(pk)
-            for pk in [pk for pk in self.stored if pk not in pairs][:_MAX_NAMED]:
+            for pk in sorted(self.stored.keys() - pairs.keys())[:_MAX_NAMED]:
                 plan.notes.append(f"The file doesn't have {quote(self.kind.titles[pk])}. It stays.")
 
     def _pair_in_season(self, read: list[Version]) -> Mapping[int, int]:
@@ -152,7 +151,7 @@ class _ShowUpdate:
         (only,) = read
         known = [self.stored[pk], self.last.get(pk, _NO_FILE)]
         if plan.mode == "update" and is_another_episode(known, only):
-            question = plan.ask_if_same(Episode, pk, describe(known[0]), describe(only))
+            question = plan.ask_if_same(Episode, pk, str(known[0]), str(only))
             if question.answer is False:
                 plan.notes.append("Left out: the file's episode. To keep it, import it as new.")
                 return {}
@@ -220,12 +219,10 @@ class _ShowUpdate:
 
     def check_guests(self) -> None:
         names: defaultdict[EpisodeId, set[str]] = defaultdict(set)
+        touched = {*self.guests.changed, *self.guests.gone}
         for pk, guest in self.stored_guests.items():
-            if pk not in self.guests.changed:
+            if pk not in touched:
                 names[guest.episode_id].add(guest.name)
-        for pk in self.guests.gone:
-            guest = self.stored_guests[pk]
-            names[guest.episode_id].discard(guest.name)
         for guest in [*self.guests.changed.values(), *self.guests.new]:
             try:
                 rules.check_joining(guest.name, names[guest.episode_id])

@@ -41,7 +41,7 @@ def test_bad_phrases_store_nothing(producer, phrases, error):
 )
 def test_the_page_carries_them_through_its_steps(producer, typed, phrases):
     preview = press(producer, start(producer, URL, text=NOTES), phrase=typed)
-    assert ("Gym Under construction" in top(preview)) == bool(phrases)
+    assert any(row.startswith("Gym Under construction") for row in top(preview)) == bool(phrases)
     say_yes(producer, preview)
     assert Notebook.objects.get().phrases == phrases
 

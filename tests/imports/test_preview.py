@@ -217,3 +217,61 @@ def test_an_episode_is_read_as_its_batch_was(producer):
 def test_missing_records_head_the_warnings(producer):
     url = producer.post(BOX, {"text": "Name,HP\nMew,5\nAbra,x", "skip_bad_lines": "on"}).url
     assert "1 warning. Skipped: The max HP" in words(producer.get(url))
+
+
+def test_back_from_a_suggested_update_offers_both_ways_again(producer):
+    pk = send(producer, BOX, text="Mew 1 2\nAbra 1 2").url.split("/")[2]
+    page = start(producer, BOX, text="Mew 2 2\nAbra 1 2")
+    plan = press(producer, page, update=pk)
+    assert main_buttons(plan) == ["Update"]
+    back = producer.get(plan.context["pending"].url())
+    assert "See what would change Import as new" in words(back)
+    say_yes(producer, back)
+    assert Inventory.objects.count() == 2
+
+
+def test_another_file_forgets_a_suggested_target(producer):
+    pk = send(producer, BOX, text="Mew 1 2").url.split("/")[2]
+    plan = press(producer, start(producer, BOX, text="Mew 2 2"), update=pk)
+    assert main_buttons(press(producer, files_step(producer, plan), text="Abra 1 2")) == ["Import"]
+
+
+def test_a_yes_to_removing_rows_does_not_pass_to_another_file(producer):
+    pk = send(producer, BOX, text="A 1 2\nB 1 2\nC 1 2\nD 1 2\nE 1 2").url.split("/")[2]
+    plan = press(producer, start(producer, BOX, pk, text="A 1 2"), **{"answer-remove": "take"})
+    assert main_buttons(plan) == ["Update, and remove 4"]
+    assert "1 to answer" in words(press(producer, files_step(producer, plan), text="Z 1 2"))
+
+
+def test_a_preview_for_a_result_that_has_gone_makes_no_new_one_unasked(producer):
+    url = send(producer, BOX, text="Mew 1 2").url
+    plan = start(producer, BOX, url.split("/")[2], text="Abra 1 2")
+    preview = producer.get(plan.context["pending"].url())
+    producer.post(url + "delete/")
+    assert main_buttons(say_yes(producer, preview)) == ["Import"]
+    assert not Inventory.objects.exists()
+
+
+def test_abandoned_imports_make_way(producer):
+    for number in range(12):
+        producer.post(BOX + "start/", {"file": upload("Mew 1 2", str(number))})
+    assert sorted(map(int, PendingFile.objects.values_list("name", flat=True))) == [*range(2, 12)]
+
+
+def test_a_question_has_no_menu_or_button_that_seems_to_answer_it(producer):
+    assert fields(start(producer, SHOW, text=TWO_WEIGHTS))["menu"][2:] == ["", ""]
+    assert main_buttons(start(producer, BOX, text="Nom,PV,PV max\nMew,1,2")) == []
+
+
+def test_the_preview_counts_what_it_does_not_show(producer):
+    rows = [f"{name},1,200,booked" for name in "ABCDEF"]
+    sheet = "\n".join(["Name,Days,Weight,Status", *rows, "Gus,1,200,withdrawn"])
+    said = words(start(producer, SHOW, text=sheet))
+    assert ("6 guests (and 1 withdrawn)" in said, "6 in all" in said) == (True, True)
+
+
+def test_the_address_that_a_command_prints_is_the_results_own(producer, job):
+    send(producer, f"/{job.label}/import/", text=job.example)
+    send(producer, SHOW, text="START\nAl 1 200\nEND\nSTART\nBo 1 200\nEND")
+    for model in job.result_models:
+        assert job.address_of(result := model.objects.first()) == result.url()

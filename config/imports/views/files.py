@@ -54,6 +54,7 @@ class FilesView(_FilesPage, PendingView):
 
     def get(self, request: HttpRequest) -> HttpResponse:
         form = FilesForm(job=self.job, waiting=self.pending.uploads)
+        self.pending.drop_suggestion()  # This isn't saved until the form is sent.
         return self.draw_files(form, self.pending.into)
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -69,9 +70,9 @@ class FilesView(_FilesPage, PendingView):
             del uploads[at : at + 1]
         elif 0 < at < len(uploads):
             uploads.insert(at - 1, uploads.pop(at))
-        if uploads != pending.uploads:
-            pending.forget_answers()
-            pending.save_with(uploads)
+        pending.forget_answers()
+        pending.drop_suggestion()
+        pending.save_with(uploads)
         if "earlier" in sent or "drop" in sent:
             return redirect(request.path)
         return self.go_on(pending)

@@ -10,9 +10,9 @@ from config.imports.steps import Import, Outcome
 from config.imports.views.base import PendingView
 
 _MODES = {
-    "update": "Update what has changed",
-    "add": "Add every row",
-    "replace": "Replace everything",
+    "update": "Update: only what changed",
+    "add": "Add: every row",
+    "replace": "Replace: remove everything first",
 }
 
 
@@ -42,9 +42,9 @@ class PlanView(PendingView):
         for name, answer in sent.items():
             if name.startswith("answer-") and answer in ("take", "leave"):
                 pending.choices.appendlist(str(answer), name.removeprefix("answer-"))
-        if answer := sent.get("answer_rest"):
+        if "answer_rest" in sent:
             with suppress(Refused):
-                self._answer_rest(answer == "take")
+                self._answer_rest(sent["answer_rest"] == "take")
         pending.save_choices()
         if "confirm" in sent:
             return self.store(lambda outcome: self._was_shown(outcome, shown))

@@ -8,7 +8,7 @@ from config.formats.problems import Refused
 from config.formats.reading import Reading
 from config.imports.choosing import answer_fields, choose_reading
 from config.imports.forms import ImportForm
-from config.imports.previews import table_columns, top_of_list
+from config.imports.previews import lacks_column, table_columns, top_of_list
 from config.imports.steps import Import
 from config.imports.views.base import PendingView
 
@@ -24,6 +24,9 @@ class PreviewView(PendingView):
         choose_reading(pending.choices, sent, self.job)
         if "update" in sent:
             pending.choose_target(sent.get("update", ""), "update")
+            pending.choices["suggested"] = "on"
+        elif "confirm" in sent:
+            pending.drop_suggestion()
         form = ImportForm(pending.choices, job=self.job)
         if not form.is_valid():
             return self._read_and_draw(form, shown)
@@ -37,6 +40,9 @@ class PreviewView(PendingView):
     def _read_and_draw(self, form: ImportForm, chosen: Import) -> HttpResponse:
         try:
             reading = chosen.read()
+            if "suggested" in self.pending.choices:  # Back from the plan offers both ways again.
+                chosen.into = None
+                reading = chosen.read()
             with chosen.try_out(reading) as export:
                 top = top_of_list(export, self.job.previewed)
         except Refused as refused:
@@ -82,12 +88,14 @@ class PreviewView(PendingView):
         table = tables.get(source)
         if table:
             context["columns"] = table_columns(table, self.job.layout, question)
+            context["lacks_column"] = lacks_column(table, self.job.layout)
         if (table and table.dates_in_doubt) or "date_order" in remembered:
             in_doubt.add("date_order")
 
+        own_answers = answer_fields(self.job).intersection(self.job.options_form.base_fields)
         settings: list[BoundField] = []
-        for name in ["encoding", "date_order", *self.job.options_form.base_fields]:
-            is_wanted = name in in_doubt or name in self.job.options_offered or form.data.get(name)
+        for name in ["encoding", "date_order", *sorted(own_answers)]:
+            is_wanted = name in in_doubt or form.data.get(name)
             if is_wanted and not (question and question.option == name):
                 settings.append(form[name])
 
@@ -98,7 +106,8 @@ class PreviewView(PendingView):
             question=question,
             source=source,
             settings=settings,
-            has_typed_setting=any(each.widget_type in ("textarea", "date") for each in settings),
+            has_typed_setting=any(each.widget_type == "date" for each in settings),
+            offered=[form[name] for name in self.job.options_offered],
             has_chosen=any(map(form.data.get, answer_fields(self.job))),
             **context,
         )
