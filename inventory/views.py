@@ -107,7 +107,7 @@ class InventoryListView(ResultListView):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         first_two = Inventory.objects.only("pk")[:2]
         if len(first_two) == 1:
-            return redirect(first_two[0].url() + self.place)
+            return redirect(first_two[0].url() + self.query_string)
         return super().get(request, *args, **kwargs)
 
     def get_queryset(self) -> QuerySet[Inventory]:
@@ -129,7 +129,7 @@ class InventoryView(ResultView[Inventory]):
         """Return whether to keep the listing, which must be small and hold no link's token."""
         if self.shared or "print" in self.request.GET:
             return False
-        return len(self.place) <= _LONGEST_CACHED_QUERY
+        return len(self.query_string) <= _LONGEST_CACHED_QUERY
 
 
 class PokemonView(RowFormView):

@@ -38,7 +38,7 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         return self.request.GET.get("q", "").strip()
 
     @property
-    def place(self) -> str:
+    def query_string(self) -> str:
         """The search, filter and page, for links that keep them."""
         return f"?{self.request.GET.urlencode()}".rstrip("?")
 
@@ -70,7 +70,12 @@ class JobView(PermissionRequiredMixin, ContextMixin, View):
         return render(request, "web/in_trash.html", context, status=404)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        common = {"job": self.job, "query": self.query, "place": self.place, "may": self.allowed}
+        common = {
+            "job": self.job,
+            "query": self.query,
+            "query_string": self.query_string,
+            "may": self.allowed,
+        }
         return super().get_context_data(**common | kwargs)
 
     @property
@@ -110,7 +115,7 @@ class EditView(JobView):
 
     def back(self) -> HttpResponseRedirect:
         """Return the way to the page that the request came from."""
-        return HttpResponseRedirect(self.result.url() + self.place)
+        return HttpResponseRedirect(self.result.url() + self.query_string)
 
     def after_refusal(self) -> HttpResponseRedirect:
         return self.back()

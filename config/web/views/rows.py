@@ -120,5 +120,5 @@ class RemoveRowView(_RowView):
         if not self._stored_values["id"]:
             return self.back()
         from_editor = any(name.startswith("initial-") for name in self.request.POST)
-        editor = self.result.url(self.editor_route, self.result.pk, self.row_id) + self.place
+        editor = self.result.url(self.editor_route, self.result.pk, self.row_id) + self.query_string
         return HttpResponseRedirect(editor, preserve_request=from_editor)
