@@ -134,9 +134,8 @@ class ResultCommand(BaseCommand):
             else:
                 chosen = Import.from_choices(self.job, uploads, options)
                 reading = chosen.read()
-                with chosen.try_out(reading) as export:
-                    self.say(*reading.caveats, *reading.warnings)
-                    self.emit(write(export))
+                self.say(*reading.caveats, *reading.warnings)
+                chosen.try_out(reading, lambda export: self.emit(write(export)))
         except Refused as refused:
             if not refused.errors[0].source:  # The fault is not in a file.
                 raise CommandError(refused.errors[0].cause) from refused

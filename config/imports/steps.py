@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -24,6 +24,8 @@ from config.web.history.models import Change, Entry, Receipt
 from config.web.history.recording import Gone, changing
 from config.web.models import Result
 from config.web.permissions import visible_jobs
+
+_T = TypeVar("_T")
 
 PASTED = "Pasted text"
 """The name of what is pasted, in place of a file's."""
@@ -122,14 +124,13 @@ class Import:
         words = re.sub(r" \(\d+\)$|_|(?<=\D)-|-(?=\D)", " ", reading.title).split()
         return replace(reading, title=capfirst(" ".join(words)) or reading.title)
 
-    @contextmanager
-    def try_out(self, reading: Reading) -> Iterator[Export]:
-        """Yield the list that a reading gives, from the app's own query on a throwaway database."""
+    def try_out(self, reading: Reading, use: Callable[[Export], _T]) -> _T:
+        """Call `use` with a reading's list, from the app's own query on a throwaway database."""
         with _refusing(reading), scratch_database([*self.job.get_models(), Change, Entry]):
             with changing() as change:
                 result = self.job.store(reading)
                 change.readings.clear()  # No update will need them.
-            yield self.job.export(result)
+            return use(self.job.export(result))
 
     def run(
         self, agrees_to: Callable[[Outcome], bool] | None = None, receipt_key: str = ""

@@ -43,8 +43,7 @@ class PreviewView(PendingView):
             if "suggested" in self.pending.choices:  # Back from the plan offers both ways again.
                 chosen.into = None
                 reading = chosen.read()
-            with chosen.try_out(reading) as export:
-                top = top_of_list(export, self.job.previewed)
+            top = chosen.try_out(reading, lambda export: top_of_list(export, self.job.previewed))
         except Refused as refused:
             return self.draw_preview(form, chosen, refused)
         context: dict[str, object] = {
