@@ -48,7 +48,7 @@ format: $(READY)
 	$(BIN)/djlint --reformat --warn --quiet $(PACKAGES)
 
 bench: $(READY) .bench/installed
-	$(BIN)/python -m tests.benchmarks
+	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 screenshots: $(READY)
 	$(BIN)/python -m tests.browser.screenshots

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from config.web.admin_bases import MemberAdmin, ResultAdmin
+from config.web.pickers import with_size
 from inventory.forms import PokemonForm
 from inventory.models import Inventory, Pokemon
 
@@ -17,7 +18,7 @@ class InventoryAdmin(ResultAdmin[Inventory]):
     readonly_fields = ["pokemon_list"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Inventory]:
-        return Inventory.objects.with_size()
+        return with_size(Inventory.objects.all())
 
     @admin.display(description="Pokémon", ordering="size")
     def pokemon_list(self, inventory: Inventory) -> str:

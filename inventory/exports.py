@@ -24,8 +24,12 @@ def export(inventory: Inventory, chosen: PokemonQuerySet | None = None, sort: st
     pokemon = pokemon.annotate(is_lucky=Case(When(lucky=True, then=Value("yes")))).sorted_by(sort)
     # Finding the headings reads every row, and text has no use for them.
     headings: Any = SimpleLazyObject(lambda: _headings(pokemon))
-    lines = (f"{name} {now} {most}" for name, now, most in _rows(pokemon, [*_ALWAYS]))
-    return Export("inventory", inventory.title, headings, _rows(pokemon, headings), lines)
+    return Export("inventory", inventory.title, headings, _rows(pokemon, headings), _lines(pokemon))
+
+
+def _lines(pokemon: PokemonQuerySet) -> Iterator[str]:
+    for name, current_hp, max_hp in pokemon.values_list(*_ALWAYS.values()).iterator():
+        yield f"{name} {current_hp} {max_hp}"
 
 
 def _headings(pokemon: PokemonQuerySet) -> list[str]:

@@ -23,8 +23,10 @@ class PokemonForm(GuardedForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self["form"].help_text = ""
-        self.fields["current_hp" if self.instance.pk else "name"].widget.attrs["autofocus"] = True
-        if self.instance.pk and (sent := kwargs.get("data")):
+        focused = "current_hp" if self.instance.pk else "name"
+        self.fields[focused].widget.attrs["autofocus"] = True
+        sent = kwargs.get("data")
+        if self.instance.pk and sent:
             # A script that doesn't know of these must not clear them.
             for name in ["iv", "shadow", "weight", "height", "lucky"]:
                 if name not in sent and f"initial-{name}" not in sent:

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -11,19 +11,13 @@ from config.web.bulk import in_batches
 from config.web.fields import NameField, SearchField, range_constraint, within
 from config.web.history.recording import changing
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
-from config.web.pickers import with_size
 from inventory import rules
 from inventory.ordering import SORTS, STATUS, DisplayOrderQuerySet, Status
 from inventory.rules import searching
 
 
-class InventoryQuerySet(SearchQuerySet):
-    def with_size(self) -> Self:
-        return with_size(self)
-
-
 class Inventory(Result):
-    objects = ResultManager.from_queryset(InventoryQuerySet)()
+    objects = ResultManager.from_queryset(SearchQuerySet)()
 
     class Meta(Result.Meta):
         verbose_name_plural = "inventories"
@@ -35,9 +29,13 @@ class Inventory(Result):
             return {}
         hurt = Pokemon.objects.needing_healing().filter(inventory__in=cls.objects.all())
         counts = dict(hurt.order_by().values_list("inventory").annotate(Count("pk")))
-        total = sum(counts.values())
-        inventories = [(each, counts.pop(each.pk, 0)) for each in latest]
-        return {"hurt": total, "inventories": inventories, "elsewhere": sum(counts.values())}
+        total = elsewhere = sum(counts.values())
+        inventories = []
+        for inventory in latest:
+            count = counts.get(inventory.pk, 0)
+            inventories.append((inventory, count))
+            elsewhere -= count
+        return {"hurt": total, "inventories": inventories, "elsewhere": elsewhere}
 
 
 class PokemonSearchField(SearchField):
@@ -51,6 +49,7 @@ class PokemonQuerySet(DisplayOrderQuerySet):
         return searching.condition(text, field)
 
     def heal(self) -> int:
+        """Bring them to their max HP, and return how many needed it."""
         hurt = self.needing_healing()
         with changing() as change:
             change.watch(hurt)
@@ -60,8 +59,9 @@ class PokemonQuerySet(DisplayOrderQuerySet):
 
     @transaction.atomic
     def update(self, **values: Any) -> int:
-        is_move = not values.keys().isdisjoint({"inventory", "inventory_id"})
-        moved = list(self.values_list("pk", flat=True)) if is_move else []
+        moved = []
+        if "inventory" in values or "inventory_id" in values:
+            moved = list(self.values_list("pk", flat=True))
         _touch(self.values_list("inventory"))
         count = super().update(**values)
         for pokemon in in_batches(Pokemon.objects.all(), "pk", moved):
@@ -148,7 +148,9 @@ class Pokemon(Member):
     @classmethod
     def relative_to(cls, values: dict[str, object]) -> dict[str, str]:
         """A full Pokémon's HP is right only while its max stays as it is."""
-        return {"current_hp": "max_hp"} if values["current_hp"] == values["max_hp"] else {}
+        if values["current_hp"] == values["max_hp"]:
+            return {"current_hp": "max_hp"}
+        return {}
 
     def describe(self) -> str:
         hp = f"{self.current_hp}/{self.max_hp} HP"

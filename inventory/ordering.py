@@ -9,7 +9,7 @@ from config.web.models import SearchQuerySet
 
 
 class Status(IntegerChoices):
-    """In display order. The fainted have the lowest HP of all that need healing."""
+    """The values are in display order: the fainted have the lowest HP of all that need healing."""
 
     FAINTED = 0
     HURT = 1
@@ -25,7 +25,7 @@ STATUS = Case(
 
 
 def _highest_first(field: str) -> OrderBy:
-    """Those with no value come last. SQLite has no NULLS LAST in an index."""
+    """Return an order with the blanks last. SQLite has no NULLS LAST in an index."""
     return Func(field, template="COALESCE(%(expressions)s, -1)").desc()
 
 
@@ -46,12 +46,14 @@ SORTS: dict[str, list[OrderBy]] = {
 
 class DisplayOrderQuerySet(SearchQuerySet):
     def in_display_order(self) -> Self:
-        """Ties keep their entry order."""
+        """Order them by the rule. Ties keep the order in which they were entered."""
         return self.order_by("status", "current_hp", "max_hp", "pk")
 
     def sorted_by(self, sort: str) -> Self:
         """Order them by one of `SORTS`, or with "" in display order."""
-        return self.order_by(*SORTS[sort], "pk") if sort else self.in_display_order()
+        if not sort:
+            return self.in_display_order()
+        return self.order_by(*SORTS[sort], "pk")
 
     def needing_healing(self) -> Self:
         return self.filter(status__lt=Status.FULL)

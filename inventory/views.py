@@ -11,6 +11,7 @@ from django.views.generic import DetailView
 from config.formats.writers import Export
 from config.web.forms import RevisionMixin
 from config.web.history.recording import CannotChange, Draft, changing
+from config.web.pickers import with_size
 from config.web.views.base import EditView, JobView
 from config.web.views.lists import ResultListView
 from config.web.views.results import ResultView
@@ -111,7 +112,7 @@ class InventoryListView(ResultListView):
         return super().get(request, *args, **kwargs)
 
     def get_queryset(self) -> QuerySet[Inventory]:
-        return Inventory.objects.search(self.query).with_size()
+        return with_size(Inventory.objects.search(self.query))
 
 
 class InventoryView(ResultView[Inventory]):
@@ -173,7 +174,7 @@ class HealOneView(RowActionView[Pokemon]):
 
 
 class HealView(RevisionMixin, EditView, DetailView[Inventory]):
-    """Heals all that the URL's search and filter choose, if they are the ones asked about."""
+    """Heal all that the URL's search and filter choose, if they are the ones asked about."""
 
     model = Inventory
     action = "change_row"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, groupby
+from itertools import groupby
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
@@ -17,64 +17,34 @@ _Rows = TypeVar("_Rows", bound=models.QuerySet[models.Model, object])
 
 
 def in_batches(rows: _Rows, field: str, values: Iterable[object]) -> Iterator[_Rows]:
-    """The rows whose field has one of these values, however many they are."""
-    for batch in batched(values, _MAX_PARAMETERS - 99):
+    """Yield the rows whose field has one of these values, in querysets that SQLite can take."""
+    for batch in batched(values, _MAX_PARAMETERS - 99):  # The rest are for the other filters.
         yield rows.filter(**{f"{field}__in": batch})
 
 
 def delete_rows(model: type[models.Model], pks: Iterable[int]) -> None:
-    """With no cascade, since the rows may be about to be inserted again."""
+    """Delete the rows with no cascade, since they may be about to be inserted again."""
     table = connection.ops.quote_name(model._meta.db_table)
     with connection.cursor() as cursor:
         for batch in batched(pks, _MAX_PARAMETERS):
-            marks = ", ".join(["%s"] * len(batch))
-            cursor.execute(f"DELETE FROM {table} WHERE id IN ({marks})", batch)
+            cursor.execute(f"DELETE FROM {table} WHERE id IN {_placeholders(batch)}", batch)
 
 
 def update_rows(
     model: type[models.Model], fields: Sequence[str], rows: Mapping[int, Sequence[object]]
 ) -> None:
     """Give each row, by id, its own values. bulk_update builds a CASE for every one."""
-    for search in model._meta.concrete_fields:
-        if isinstance(search, SearchField) and set(search.sources) <= set(fields):
-            text_of = search.reader(fields)
+    for field in model._meta.concrete_fields:
+        if isinstance(field, SearchField) and set(field.sources) <= set(fields):
+            text_of = field.reader(fields)
             rows = {pk: (*row, text_of(row)) for pk, row in rows.items()}
-            fields = [*fields, search.attname]
+            fields = [*fields, field.attname]
     quote = connection.ops.quote_name
-    values = ", ".join(f"{quote(name)} = %s" for name in fields)
-    statement = f"UPDATE {quote(model._meta.db_table)} SET {values} WHERE id = %s"
-    _execute_many(statement, [(*row, pk) for pk, row in rows.items()])
-
-
-def _execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    assignments = ", ".join(f"{quote(name)} = %s" for name in fields)
+    statement = f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s"
+    parameters: list[Any] = [(*row, pk) for pk, row in rows.items()]
     with connection.cursor() as cursor:
-        cursor.executemany(statement, rows)
-
-
-def _completed(
-    model: type[models.Model],
-    fields: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    shared: dict[str, object],
-) -> tuple[list[str], Iterable[Sequence[object]]]:
-    """Add what `save()` would: the model's defaults, and the text to search."""
-    lacking = [
-        each
-        for each in model._meta.concrete_fields
-        if each.attname not in {*fields, *shared} and not (each.primary_key or each.generated)
-    ]
-    search = next((each for each in lacking if isinstance(each, SearchField)), None)
-    blank = model()
-    shared = shared | {
-        each.attname: each.get_db_prep_save(each.pre_save(blank, add=True), connection)
-        for each in lacking
-        if each is not search and (each.has_default() or not each.null)
-    }
-    rest = tuple(shared.values())
-    if not search:
-        return [*fields, *shared], ((*row, *rest) for row in rows)
-    text_of = search.reader(fields)
-    return [*fields, *shared, search.attname], ((*row, *rest, text_of(row)) for row in rows)
+        cursor.executemany(statement, parameters)
 
 
 def insert_rows(
@@ -85,24 +55,48 @@ def insert_rows(
 ) -> None:
     """Insert checked values in order. bulk_create spends most of its time on model instances.
 
-    `shared` gives the values that all the rows have.
+    `shared` gives the values that all the rows have. The model's defaults and the text to search
+    are added, as `save()` would add them.
     """
-    fields, rows = _completed(model, fields, rows, shared)
+    blank = model()
+    searched = {}
+    for field in model._meta.concrete_fields:
+        if field.attname in [*fields, *shared] or field.primary_key or field.generated:
+            continue
+        if isinstance(field, SearchField):
+            searched[field.attname] = field.reader(fields)
+        elif field.has_default() or not field.null:
+            default = field.pre_save(blank, add=True)
+            shared[field.attname] = field.get_db_prep_save(default, connection)
+
     quote = connection.ops.quote_name
-    table, count = quote(model._meta.db_table), 0
+    table = quote(model._meta.db_table)
+    columns = [quote(name) for name in [*fields, *shared, *searched]]
     # Callers roll back on an error, so SQLite need keep no journal for undoing one statement.
     verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
-    insert = f"{verb} INTO {table} ({', '.join(map(quote, fields))}) VALUES "
-    one_row = f"({', '.join(['%s'] * len(fields))})"
-    # Many rows to a statement, and one statement for all the batches of a size.
-    for size, batches in groupby(batched(rows, _MAX_PARAMETERS // len(fields)), len):
-        values = [tuple(chain.from_iterable(batch)) for batch in batches]
-        _execute_many(insert + ", ".join([one_row] * size), values)
-        count += size * len(values)
-    if connection.vendor == "postgresql" and count >= 1000:
-        # Until autovacuum comes round, the planner would expect one row and loop over them all.
-        with connection.cursor() as cursor:
+    insert = f"{verb} INTO {table} ({', '.join(columns)}) VALUES "
+    count = 0
+    with connection.cursor() as cursor:
+        # Many rows go in one statement, and one statement serves all the batches of a size.
+        for size, batches in groupby(batched(rows, _MAX_PARAMETERS // len(columns)), len):
+            parameters = []
+            for batch in batches:
+                values: list[Any] = []
+                for row in batch:
+                    values += row
+                    values += shared.values()
+                    for text_of in searched.values():
+                        values.append(text_of(row))
+                parameters.append(values)
+            cursor.executemany(insert + ", ".join([_placeholders(columns)] * size), parameters)
+            count += size * len(parameters)
+        if connection.vendor == "postgresql" and count >= 1000:
+            # Until autovacuum runs, the planner would expect one row and loop over them all.
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
+
+
+def _placeholders(values: Sequence[object]) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
 
 
 @contextmanager

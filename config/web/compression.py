@@ -19,7 +19,8 @@ class CompressionMiddleware(GZipMiddleware):
             return response  # It holds a part of a file, or nothing.
         super().process_response(request, response)
         if "Content-Length" not in response:
-            # The length shows a download that was cut off, and lets the connection stay open.
+            # WhiteNoise streams its files, and waitress closes the connection after an answer
+            # of unknown length.
             chunks = list(response.streaming_content)
             response.streaming_content = chunks
             response["Content-Length"] = sum(map(len, chunks))

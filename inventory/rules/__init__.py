@@ -36,9 +36,13 @@ def _spellings(text: str) -> str:
 
 
 def search_text_of(name: str, form: str = "", cp: int | None = None) -> str:
-    """As written and without punctuation, so that `hooh` finds Ho-Oh."""
-    text = f"{_spellings(name)}\n{_spellings(form)}" if form else _spellings(name)
-    return text if cp is None else f"{text}\n{cp}"
+    """Return the words as written and without punctuation, so that `hooh` finds Ho-Oh."""
+    text = _spellings(name)
+    if form:
+        text += f"\n{_spellings(form)}"
+    if cp is not None:
+        text += f"\n{cp}"
+    return text
 
 
 def form_and_cp(form: str, cp: int | None) -> str:

@@ -1,30 +1,26 @@
-"""`make bench`: Lineup beside its peers, as a Markdown table."""
+"""`make bench`: Lineup beside its peers, as a Markdown table. Name parts to run only those."""
 
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import commands
-from tests.benchmarks.history import history
-from tests.benchmarks.pages import Served
-from tests.site import Site
+from tests.benchmarks import commands, history, pages, phone
 
+PARTS = {
+    "phone": phone.phone,
+    "datasette": pages.datasette,
+    "save": commands.save,
+    "import-export": commands.import_export,
+    "commands": commands.commands,
+    "history": history.history,
+    "growth": pages.growth,
+    "load": pages.load,
+}
+
+names = sys.argv[1:] or list(PARTS)
+if not set(names) <= set(PARTS):
+    sys.exit(f"The parts are: {', '.join(PARTS)}.")
 print("| Work | Lineup | Reference | Result |\n|---|---|---|---|")
-with TemporaryDirectory() as name:
-    folder = Path(name)
-    commands.save(folder)
-    commands.start_up(folder)
-    commands.workbook_against_csv(folder)
-    history(folder)
-    site = Site(folder / "served")
-    try:
-        served = Served(site.start(workers=2))
-        served.imports_and_downloads()
-        served.against_datasette()
-        served.growth()
-        served.sorts()
-        served.after_a_write()
-        served.campus_against_inventory()
-        served.polling()
-        served.load()
-    finally:
-        site.stop()
+for name in names:
+    with TemporaryDirectory() as folder:
+        PARTS[name](Path(folder))

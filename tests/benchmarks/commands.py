@@ -10,7 +10,8 @@ from tests.site import ROOT, Site, peak_megabytes
 PEERS = ROOT / ".bench" / "bin"
 
 
-def save(folder):
+def saving(folder):
+    """Returns a file of 100,000 Pokémon, and a function that gives a migrated, empty site."""
     source = folder / "pokemon.csv"
     source.write_bytes(samples.pokemon_csv(100_000))
     site, serial = Site(folder / "save"), count()
@@ -21,9 +22,16 @@ def save(folder):
         shutil.copytree(site.data, fresh.data)
         return fresh
 
-    def lineup():
-        fresh = fresh_site()
-        process(fresh.command("sort_inventory", "--save", source), fresh.env)()
+    return source, fresh_site
+
+
+def save_to(site, source):
+    process(site.command("sort_inventory", "--save", source), site.env)()
+
+
+def save(folder):
+    source, fresh_site = saving(folder)
+    serial = count()
 
     def sqlite_utils():
         tool, database = PEERS / "sqlite-utils", folder / f"peer{next(serial)}.db"
@@ -31,14 +39,24 @@ def save(folder):
         process([tool, "insert", database, "pokemon", source, *options])()
         process([tool, "create-index", database, "pokemon", "current_hp", "max_hp"])()
 
-    ours, theirs = medians(lineup, sqlite_utils, rounds=7)
+    ours, theirs = medians(lambda: save_to(fresh_site(), source), sqlite_utils, rounds=7)
     faster("Save 100,000 rows, against sqlite-utils", ours, theirs)
-    script = ROOT / "tests" / "benchmarks" / "import_export_peer.py"
-    theirs = timed(process([PEERS / "python", script, folder / "import-export.db", source]))
-    faster("The same, against django-import-export", ours, theirs)
     status, peak = peak_megabytes(fresh_site(), "sort_inventory", "--save", source)
     assert status == 0
     row("The same, peak memory", f"{peak:.0f} MB", None, "")
+
+
+def import_export(folder):
+    source, fresh_site = saving(folder)
+    (ours,) = medians(lambda: save_to(fresh_site(), source), rounds=3)
+    script = ROOT / "tests" / "benchmarks" / "import_export_peer.py"
+    theirs = timed(process([PEERS / "python", script, folder / "import-export.db", source]))
+    faster("Save 100,000 rows, against django-import-export", ours, theirs)
+
+
+def commands(folder):
+    start_up(folder)
+    workbook_against_csv(folder)
 
 
 def start_up(folder):

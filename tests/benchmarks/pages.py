@@ -6,18 +6,18 @@ import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import partial
 from http.client import HTTPConnection
 from itertools import count
 from multiprocessing import Event, Process
-from statistics import median, quantiles
+from statistics import quantiles
 
 from tests import samples
 from tests.benchmarks.commands import PEERS
 from tests.benchmarks.timing import faster, fetcher, medians, row, timed, within
-from tests.site import free_port, wait_until
+from tests.site import Site, free_port, wait_until
 
 SIZES = [100_000, 10_000]
 VIEWS = {
@@ -40,6 +40,36 @@ def poll(port, link, seen, pages, every, started):
             assert (response.status, response.read()) == (204, b"")
         if turn == pages:
             started.set()
+
+
+@contextmanager
+def serving(folder):
+    site = Site(folder)
+    try:
+        yield Served(site.start(workers=2))
+    finally:
+        site.stop()
+
+
+def datasette(folder):
+    with serving(folder) as served:
+        served.upload("inventory", 10_000, samples.pokemon_csv(10_000))
+        served.against_datasette()
+
+
+def growth(folder):
+    with serving(folder) as served:
+        served.imports_and_downloads()
+        served.growth()
+        served.sorts()
+        served.campus_against_inventory()
+
+
+def load(folder):
+    with serving(folder) as served:
+        served.upload("inventory", 10_000, samples.pokemon_csv(10_000))
+        served.polling()
+        served.load()
 
 
 class Served:
@@ -90,8 +120,9 @@ class Served:
         for job, views in VIEWS.items():
             expect = 'class="position"' if job == "inventory" else 'class="status"'
             for name, query in views.items():
-                times = medians(*(self.fetcher(job, n, query, expect) for n in SIZES), rounds=100)
-                within(f"Page, {job}, {name}, 100,000 against 10,000", *times)
+                pages = [self.fetcher(job, size, query, expect) for size in SIZES]
+                times = medians(*pages, rounds=100, before=self.write)
+                within(f"Page after a write, {job}, {name}, 100,000 against 10,000", *times)
 
     def sorts(self):
         rng, lines = random.Random(1), ["Name,CP,IV,HP"]
@@ -103,20 +134,13 @@ class Served:
         for sort in ["cp", "iv", "name"]:
             page = self.fetcher("inventory", "export", f"?sort={sort}", 'id="row-100"')
             work = f"First page of 100,000 by {sort}, against the specified order"
-            within(work, *medians(page, default, rounds=100))
+            within(work, *medians(page, default, rounds=100, before=self.write))
 
-    def after_a_write(self):
-        """The first visit to each state of an inventory counts its Pokémon."""
-
-        def visit(fetch):
-            with closing(sqlite3.connect(self.site.data / "lineup.sqlite3")) as db, db:
-                db.execute("UPDATE inventory_inventory SET changed_at = ?", [str(datetime.now())])
-            return timed(fetch)
-
-        fetchers = [self.fetcher("inventory", size) for size in SIZES]
-        times = [list(map(visit, fetchers)) for _ in range(100)]
-        work = "Page, inventory, first visit after a write, 100,000 against 10,000"
-        within(work, *map(median, zip(*times, strict=True)))
+    def write(self):
+        """Moves every result's `changed_at`, as a write does, so that no page is cached."""
+        with closing(sqlite3.connect(self.site.data / "lineup.sqlite3")) as db, db:
+            for table in ["inventory_inventory", "campus_notebook"]:
+                db.execute(f"UPDATE {table} SET changed_at = ?", [str(datetime.now())])
 
     def campus_against_inventory(self):
         jobs = ["campus", "inventory"]
@@ -169,10 +193,15 @@ class Served:
             try:
                 wait_until(lambda: fetcher(port, path)() is None)
                 ours = self.fetcher("inventory", 10_000, expect='id="row-100"')
-                times = medians(ours, fetcher(port, path, expect="Unown"), rounds=300)
+                theirs = fetcher(port, path, expect="Unown")
+                # Each of our visits follows one of the peer's, as each of its visits follows ours.
+                first, peers, again, _ = medians(
+                    ours, theirs, ours, theirs, rounds=300, before=self.write
+                )
             finally:
                 peer.terminate()
-        faster("Inventory page, 100 rows of 10,000, against Datasette", *times)
+        faster("Inventory page, 100 rows of 10,000, against Datasette", again, peers)
+        faster("The same, on the first visit after a write", first, peers)
 
     def load(self, clients=16, seconds=10):
         deadline = time.monotonic() + seconds

@@ -12,9 +12,16 @@ def timed(work):
     return time.perf_counter() - start
 
 
-def medians(*works, rounds):
-    """Take turns, so that a busy moment costs every side alike. The first round warms up."""
-    times = [[timed(work) for work in works] for _ in range(rounds + 1)]
+def medians(*works, rounds, before=None):
+    """Take turns, so that a busy moment costs every side alike. The first round warms up.
+
+    `before` starts each round, and is not timed.
+    """
+    times = []
+    for _ in range(rounds + 1):
+        if before:
+            before()
+        times.append([timed(work) for work in works])
     return [median(column) for column in zip(*times[1:], strict=True)]
 
 

@@ -37,8 +37,6 @@ ALIASES = r"admin/(r/.*|autocomplete/|\(\?P<url>.*|.*<path:object_id>/)"
 def outcome(client, method, url):
     """A redirect is not taken for entry: it is "sign in", or else where it leads."""
     response = getattr(client, method)(url)
-    if response.streaming:
-        response.getvalue()
     if response.status_code == 302:
         return "sign in" if "login/" in response.url else re.sub(r"\d+", "N", response.url)
     return {200: "in", 403: "refused", 404: "missing", 405: "wrong method"}[response.status_code]

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.generic import DetailView
@@ -19,6 +19,7 @@ _UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f\\/:*?"<>|%;]')
 
 
 def attachment_header(title: str, ending: str, fallback: str = "lineup") -> str:
+    """Return the Content-Disposition of a download that is named after a title."""
     stem = _UNFIT_FOR_FILE_NAMES.sub("_", title).strip(". ") or fallback
     header = str(content_disposition_header(True, f"{stem}.{ending}"))
     if stem.isascii():
@@ -41,15 +42,15 @@ class ResultView(JobView, DetailView[_Result]):
         return self.shared or super().has_permission()
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        """The page and `export.<format>` are two routes that show the same rows."""
+        """Answer with the page, or with the same rows as the file `export.<format>`."""
+        self.object = self.get_object()
         response = self.download(kwargs["format"]) if "format" in kwargs else self.page()
         if self.shared:
             response["X-Robots-Tag"] = "noindex, nofollow"
         return response
 
-    def page(self) -> HttpResponseBase:
-        """An open page asks again every few seconds, saying which state it has: see live.js."""
-        self.object = self.get_object()
+    def page(self) -> HttpResponse:
+        """Return the page, or 204 to an open one that already shows this state: see live.js."""
         changed = str(self.object.changed_at.timestamp())
         seen = changed + self.news()
         # A page with an open editor follows the changes alone, so that news doesn't disturb it.
@@ -58,18 +59,15 @@ class ResultView(JobView, DetailView[_Result]):
         return self.render_to_response(self.get_context_data(seen=seen))
 
     def news(self) -> str:
-        """The state of whatever the page shows that is no change to the result."""
+        """Return the state of whatever the page shows that is no change to the result."""
         return ""
 
-    def download(self, ending: str) -> HttpResponseBase:
+    def download(self, ending: str) -> HttpResponse:
         if ending not in WRITERS:
             raise Http404
         writer = WRITERS[ending]
-        self.object = self.get_object()
-        # Made whole first, so that a failure is an error, and a cut-off download is seen to be.
-        chunks = list(writer.write(self.get_export()))
-        response = StreamingHttpResponse(chunks, writer.media_type)
-        response["Content-Length"] = sum(map(len, chunks))
+        # Not streamed, so that a failure is an error, and the length shows a cut-off download.
+        response = HttpResponse(writer.write(self.get_export()), writer.media_type)
         response["Content-Disposition"] = attachment_header(
             self.object.title, ending, f"{self.model._meta.verbose_name}-{self.object.pk}"
         )

@@ -21,7 +21,7 @@ function toPounds(text, unit) {
 }
 
 /** `row` holds one guest's fields: a row of the admin's grid, or a whole form. */
-export function showWeight(row) {
+function showWeight(row) {
   const days = field(row, "days");
   const counted = (showDate(row) - Date.parse(field(row, "diet_start").value)) / DAY;
   const isUndated = field(row, "diet_start").value && Number.isNaN(counted);
@@ -39,7 +39,8 @@ function rowOf(element) {
 }
 
 function showAll() {
-  for (const start of document.querySelectorAll("[name$=diet_start]:not([type=hidden])")) showWeight(rowOf(start));
+  const starts = document.querySelectorAll("[name$=diet_start]:not([type=hidden])");
+  for (const start of starts) showWeight(rowOf(start));
 }
 
 addEventListener("input", ({ target }) => {

@@ -95,7 +95,8 @@ function place(guest) {
   addRowIfNeeded();
   const all = rows();
   const row = all[all.findLastIndex((each) => !isBlank(each)) + 1];
-  if (row) for (const [name, value] of Object.entries(guest)) type(cell(row, name), value);
+  if (!row) return null;
+  for (const [name, value] of Object.entries(guest)) type(cell(row, name), value);
   return row;
 }
 
@@ -156,10 +157,14 @@ function ask({ question, field, answers }, fields) {
 async function paste(fields) {
   tell("Reading the rows…");
   report.ariaBusy = "true";
-  await read(fields).then(
-    (answer) => (answer.question ? ask(answer, fields) : fill(answer)),
-    () => tell("Nothing was pasted. Check that you are online and signed in, or paste fewer rows."),
-  );
+  const answer = await read(fields).catch(() => null);
+  if (!answer) {
+    tell("Nothing was pasted. Check that you are online and signed in, or paste fewer rows.");
+  } else if (answer.question) {
+    ask(answer, fields);
+  } else {
+    fill(answer);
+  }
   report.ariaBusy = "false";
 }
 
@@ -174,6 +179,8 @@ form.addEventListener("paste", (event) => {
 });
 
 // A save that overtook a paste would leave its rows behind.
-form.addEventListener("submit", (event) => report.ariaBusy === "true" && event.preventDefault());
+form.addEventListener("submit", (event) => {
+  if (report.ariaBusy === "true") event.preventDefault();
+});
 
 document.querySelector("#grid-help")?.removeAttribute("hidden");

@@ -39,7 +39,8 @@ for (const type of ["click", "focusin"]) {
 
 // A number is selected as it takes the focus, so that typing replaces it.
 function selectNumber() {
-  if (document.activeElement.matches(".editor :is([type=number], [inputmode=decimal])")) document.activeElement.select();
+  const field = document.activeElement;
+  if (field.matches(".editor :is([type=number], [inputmode=decimal])")) field.select();
 }
 
 document.addEventListener("focusin", selectNumber);

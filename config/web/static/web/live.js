@@ -36,7 +36,8 @@ function draw(listing, html) {
   htmx.swap(listing, html, { swapStyle: "outerHTML" }, parts);
   for (const { id } of open) byId(id)?.setAttribute("open", "");
   // htmx gives the focus back by id. A link that has none is known by where it leads.
-  const links = link ? [...byId("listing").querySelectorAll("a")] : [];
+  if (!link) return;
+  const links = [...byId("listing").querySelectorAll("a")];
   links.find((each) => each.href === link.href)?.focus({ preventScroll: true });
 }
 
@@ -48,8 +49,8 @@ async function refresh(listing) {
   if (answer.status === 404 || answer.status === 403) {
     listing.dataset.seen = "";
     if (!formsWithTyping(listing).length) listing.replaceChildren();
-    const barred = answer.status === 403 && "Your account may no longer see this.";
-    return say(barred || byId("freshness").dataset.gone, true);
+    if (answer.status === 403) return say("Your account may no longer see this.", true);
+    return say(byId("freshness").dataset.gone, true);
   }
   if (answer.redirected) return say(`You are signed out. This is the list as of ${asOf}.`, true);
   if (answer.status === 429) return say(`Lineup is busy. This is the list as of ${asOf}.`);
