@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from tests.factories import PokemonFactory
+from tests.factories import InventoryFactory, PokemonFactory
 
 GZIP = {"Accept-Encoding": "gzip"}
 SHEET = "/static/web/lineup.css"
@@ -12,7 +12,9 @@ SHEET = "/static/web/lineup.css"
 
 @pytest.fixture
 def inventory(db):
-    return PokemonFactory(name="Eevee").inventory
+    box = InventoryFactory()
+    PokemonFactory.create_batch(30, inventory=box, name="Eevee")
+    return box
 
 
 def test_a_page_is_compressed(admin_client, inventory):
