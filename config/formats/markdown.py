@@ -67,9 +67,10 @@ def read_page(text: str, report: Report) -> list[Row]:
             cells = [part and _words(part, number, parser) for part in parts]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
-                cited = " | ".join(cells) if len(parts) > 1 else lines[number - 1]
-                rows.append(kind(number, cited, cells))
+            if cells and len(parts) > 1:
+                rows.append(kind(number, " | ".join(cells), cells))
+            elif cells:
+                rows.append(kind(number, lines[number - 1], cells))
     return rows
 
 

@@ -150,8 +150,9 @@ class ProblemList:
             self._kind_of_rest = kind
 
     def listed(self) -> list[Problem]:
+        """Return the problems by file and line, and then one that counts the rest."""
         sources = list(dict.fromkeys(problem.source for problem in self._kept))
-        problems = sorted(self._kept, key=lambda p: (sources.index(p.source), p.line))
+        problems = sorted(self._kept, key=lambda each: (sources.index(each.source), each.line))
         if rest := self._count - len(problems):
             cause = f"And {counted(rest, 'more line')}."
             problems.append(Problem(sources[-1], None, cause, kind=self._kind_of_rest))

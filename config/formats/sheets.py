@@ -1,12 +1,11 @@
 """Which of a workbook's sheets is read: the one that fits, or else the one that is chosen."""
 
 import time
-from functools import partial
 
 from config.formats.choices import ReadOptions, chosen_shape
 from config.formats.layouts import Fit, Layout
 from config.formats.problems import MISSING, TOP, Report, Unreadable
-from config.formats.rows import HEAD_LENGTH, TAB, first_rows, split_rows
+from config.formats.rows import HEAD_LENGTH, TAB, first_rows
 from config.formats.sources import Source
 from config.formats.text import quote
 from config.formats.workbooks import read_workbook
@@ -22,7 +21,7 @@ def open_workbook(data: bytes, layout: Layout, report: Report, options: ReadOpti
         raise Unreadable(f"This workbook has no sheet {quote(name)} with anything in it.")
     text = sheets[name]
     report.count_lines(text)
-    return Source(text, {TAB: first_rows(text, TAB)}, partial(split_rows, text), list(sheets), name)
+    return Source(text, {TAB: first_rows(text, TAB)}, text, list(sheets), name)
 
 
 def _find_sheet(

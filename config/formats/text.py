@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from os.path import splitext
 from typing import Literal
 
@@ -116,6 +117,7 @@ def readable(text: str) -> str:
     return text
 
 
+@lru_cache(4096)  # Names repeat.
 def read_name(text: str, label: str = "name") -> str:
     """Check tidied text against the rules for every name."""
     if not text:

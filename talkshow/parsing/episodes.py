@@ -5,6 +5,7 @@ from datetime import date
 from heapq import merge
 from itertools import product
 from operator import attrgetter, itemgetter
+from typing import NamedTuple
 
 from config.formats.layouts import Document
 from config.formats.limits import MAX_NAME_LENGTH
@@ -15,9 +16,18 @@ from talkshow.parsing.columns import AT
 from talkshow.parsing.days import date_column
 from talkshow.parsing.records import ParsedEpisode
 
-_EpisodeKey = tuple[str, str, date | None]
-"""An episode's number, title and date."""
 _episode_cells = itemgetter(AT["episode_number"], AT["episode"], AT["show_date"])
+
+
+class _Key(NamedTuple):
+    """What a row says of its episode."""
+
+    number: str = ""
+    title: str = ""
+    show_date: date | None = None
+
+    def undated(self) -> "_Key":
+        return _Key(self.number, self.title)
 
 
 def group_rows(
@@ -25,43 +35,48 @@ def group_rows(
 ) -> list[ParsedEpisode]:
     """Return the episodes. One's rows belong together wherever they stand, unless dates differ."""
     found: list[ParsedEpisode] = []
-    episodes: dict[_EpisodeKey, ParsedEpisode] = {}
+    # An undated key leads to the latest episode of its name, for the rows that give no date.
+    episodes: dict[_Key, ParsedEpisode] = {}
     titles = _Titles()
-    key: _EpisodeKey = ("", "", None)
+    key = _Key()
     is_split = False
     for row, label, title, show_date in _with_episodes(rows, header, document, report):
         number = fold(label)[:MAX_NAME_LENGTH].lstrip("0") or label
-        number_above, title_above, date_above = key
-        if not _continues((number, title, show_date), key):
-            if (number or title) and not date_above and _continues((number, title, None), key):
-                number, title = number_above, title_above
-            key = (number, title, show_date)
-        elif any(key) and not any(_episode_cells(row.cells)):
+        key = _completed(_Key(number, title, show_date), key)
+        if any(key) and not any(_episode_cells(row.cells)):
             report.warn_once(row, "Where no episode is given, a guest joins the one above.")
         if key not in episodes:
-            number, title, show_date = key
-            # Under no date stands the latest episode of each name, for the rows that give none.
-            undated = (number, title, None)
-            latest = episodes.get(undated)
-            if not latest and title and titles.has_lookalike(key):
+            latest = episodes.get(key.undated())
+            if not latest and key.title and titles.has_lookalike(key):
                 report.bad_line(
                     row,
-                    f"{quote(title)} may be an earlier episode, with another spelling or number. "
+                    f"{quote(key.title)} may be an earlier episode, with another spelling or number. "
                     "Write the two alike, or give each a number of its own.",
                     name=row.cells[AT["name"]],
                 )
                 continue
             if latest and not latest.show_date:
-                latest.show_date = show_date
+                latest.show_date = key.show_date
             else:
                 is_split |= latest is not None
-                latest = ParsedEpisode(title or (label and as_name(f"Episode {label}")), show_date)
+                name = key.title or (label and as_name(f"Episode {label}"))
+                latest = ParsedEpisode(name, key.show_date)
                 found.append(latest)
-            episodes[key] = episodes[undated] = latest
+            episodes[key] = episodes[key.undated()] = latest
         episodes[key].rows.append(row)
     if is_split:
         _ask_about_bare_date(header, report)
     return found
+
+
+def _completed(key: _Key, above: _Key) -> _Key:
+    """Return a row's key, with its blanks filled from the row above if it continues that one."""
+    if _continues(key, above):
+        return above
+    is_named = key.number or key.title
+    if is_named and not above.show_date and _continues(key.undated(), above):
+        return above._replace(show_date=key.show_date)
+    return key
 
 
 def _ask_about_bare_date(header: Header, report: Report) -> None:
@@ -113,7 +128,7 @@ class _Titles:
         self._seen: set[tuple[str, str | None, str | None]] = set()
         """None stands for any number or date, and "" for an episode that has none."""
 
-    def has_lookalike(self, key: _EpisodeKey) -> bool:
+    def has_lookalike(self, key: _Key) -> bool:
         """Return whether an earlier episode may be this one. If not, this one is remembered."""
         number, title, show_date = key
         name = "".join(filter(str.isalnum, fold(title))) or title
