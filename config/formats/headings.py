@@ -9,6 +9,8 @@ from string import ascii_uppercase
 from config.formats.text import fold, shorten
 
 MAX_HEADING_LENGTH = 200
+ANY_UNIT = "<unit>"
+"""In a key, this stands for the unit that ends a heading."""
 # A question mark tells Calcy IV's `HP max?` from a maximum; a colon tells a note from a heading.
 # Chinese has no spaces, so each of its characters counts as a word, except in a unit.
 _WORD = re.compile(r"[公台]斤|千克|英磅|[一-鿿?:%]|[^\W_一-鿿]+")
@@ -38,8 +40,13 @@ def match_keys(words: list[str]) -> list[str]:
 
 
 @cache
-def wording_keys(listed: str) -> frozenset[str]:
-    return frozenset(key for words in split_wordings(listed) for key in match_keys(words))
+def wording_keys(listed: str, with_unit: bool = False) -> set[str]:
+    keys = set()
+    for words in split_wordings(listed):
+        keys.update(match_keys(words))
+        if with_unit:
+            keys.update(match_keys([*words, ANY_UNIT]))
+    return keys
 
 
 def column_letter(at: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from enum import IntEnum, auto
 from itertools import zip_longest
-from typing import Generic
+from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
@@ -33,7 +33,7 @@ class Document:
     """With a header, every row has one cell for each of the layout's columns, in their order."""
     date_order: str = ""
     zone: tzinfo = UTC
-    job_options: Mapping[str, object] = field(default_factory=dict)
+    job_options: Mapping[str, Any] = field(default_factory=dict)
     page: Sequence[Row] = ()
     """All the rows of a Markdown file, for a parser that reads lines and tables together."""
 

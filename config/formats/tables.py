@@ -9,6 +9,7 @@ from itertools import compress, count
 from operator import itemgetter
 
 from config.formats.headings import (
+    ANY_UNIT,
     column_letter,
     column_names,
     heading_words,
@@ -116,13 +117,12 @@ class Header:
             self.words = [heading_words(cell.rstrip("0123456789")) for cell in row.cells]
         # Indexed, since a header may have thousands of cells.
         self._index: defaultdict[str, set[int]] = defaultdict(set)
-        self._before_unit: defaultdict[str, set[int]] = defaultdict(set)
         for at, words in enumerate(self.words[:MAX_HEADER_CELLS]):
-            for key in match_keys(words):
-                self._index[key].add(at)
+            keys = match_keys(words)
             if len(words) > 1 and words[-1] in UNITS:
-                for key in match_keys(words[:-1]):
-                    self._before_unit[key].add(at)
+                keys += match_keys([*words[:-1], ANY_UNIT])
+            for key in keys:
+                self._index[key].add(at)
         self._survey_start = set()
         """A survey's own start, beside its end, says when it was filled in."""
         if self._headed("end date"):
@@ -180,12 +180,8 @@ class Header:
     def _headed(self, wordings: str, *, with_unit: bool = False) -> set[int]:
         """Return the positions of the headings that have any of these wordings."""
         found: set[int] = set()
-        keys = wording_keys(wordings)
-        for key in self._index.keys() & keys:
+        for key in self._index.keys() & wording_keys(wordings, with_unit):
             found |= self._index[key]
-        if with_unit:
-            for key in self._before_unit.keys() & keys:
-                found |= self._before_unit[key]
         return found
 
     def _find(self, column: Column) -> list[int]:

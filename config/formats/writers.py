@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from config.formats.json_rows import JSON_VERSION
+from config.formats.problems import Problem, Refused
 from config.formats.rows import FORMULA
-from config.formats.text import BadValue
 
 if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Spreadsheets have no earlier dates, or disagree about them.
 _FIRST_DATE = date(1900, 3, 1)
 MAX_SHEET_ROWS = 1_048_576
+_TOO_MANY_ROWS = f"An Excel sheet holds only {MAX_SHEET_ROWS:,} rows. Download it as CSV instead."
 
 T = TypeVar("T")
 Cell = str | int | float | date | None
@@ -90,10 +91,7 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
             sheet.set_column(0, len(export.headings) - 1, 22)
             for number, row in enumerate(chain([export.headings], export.rows)):
                 if number == MAX_SHEET_ROWS:  # XlsxWriter would drop the rest in silence.
-                    raise BadValue(
-                        f"An Excel sheet holds {MAX_SHEET_ROWS:,} rows, and this has more. "
-                        "Download it as CSV instead."
-                    )
+                    raise Refused([Problem("", None, _TOO_MANY_ROWS)], [])
                 for column, value in enumerate(row):
                     _write_cell(sheet, number, column, value)
             book.close()

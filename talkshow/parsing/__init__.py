@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from typing import cast
 
 from config.formats.headings import heading_words
 from config.formats.layouts import Document, Layout, skip_title
@@ -33,9 +32,9 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
     is, and if that is None, such a weight raises a question.
     """
     options = document.job_options
-    chosen = cast(str | None, options.get("unit"))
-    unit = chosen or cast(str | None, options.get("stored_unit", "lb"))
-    given = cast(date | None, options.get("show_date"))
+    chosen = options.get("unit")
+    unit = chosen or options.get("stored_unit", "lb")
+    given = options.get("show_date")
     try:
         if document.header:
             episodes = _table(document, document.header, unit, given, report)

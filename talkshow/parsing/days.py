@@ -1,9 +1,8 @@
 """A table's days up to the show: as written, from the diet's start, or as of another date."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, timedelta
-from typing import cast
 
 from config.formats.dates import DATE_ORDERS, DateColumn
 from config.formats.layouts import Document
@@ -61,11 +60,9 @@ class DayColumns:
         """Give a date to each episode whose days are worked out, and ask what is in doubt."""
         if not self._dates:
             return
-        given = cast(date | None, self._options.get("show_date"))
-        by_title = cast(Mapping[str, date], self._options.get("stored_dates", {}))
-        only = None
-        if len(episodes) == 1:
-            only = cast(date | None, self._options.get("stored_date"))
+        given = self._options.get("show_date")
+        by_title = self._options.get("stored_dates", {})
+        only = self._options.get("stored_date") if len(episodes) == 1 else None
         for episode in episodes:
             show_date = episode.show_date or only or by_title.get(episode.title) or given
             if not self._winner and not self._agree(episode, show_date):

@@ -50,8 +50,8 @@ def group_rows(
             if not latest and key.title and titles.has_lookalike(key):
                 report.bad_line(
                     row,
-                    f"{quote(key.title)} may be an earlier episode, with another spelling or number. "
-                    "Write the two alike, or give each a number of its own.",
+                    f"{quote(key.title)} may be an earlier episode, with another spelling or "
+                    "number. Write the two alike, or give each a number of its own.",
                     name=row.cells[AT["name"]],
                 )
                 continue

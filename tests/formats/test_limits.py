@@ -6,9 +6,9 @@ import pytest
 
 from config.formats.json_rows import is_json
 from config.formats.limits import MAX_BYTES, MAX_LINES, MAX_RECORDS, MAX_ROW_CELLS, MEGABYTE
-from config.formats.problems import Unreadable
+from config.formats.problems import Refused, Unreadable
 from config.formats.rows import split_rows
-from config.formats.text import BadValue, fold, tidy
+from config.formats.text import fold, tidy
 from config.formats.writers import Export, write_xlsx
 from tests.helpers import read, refusal
 
@@ -108,7 +108,7 @@ def test_a_run_of_marks_is_normalised_in_short_stretches(monkeypatch, change, ma
 def test_an_xlsx_download_is_refused_rather_than_cut(monkeypatch):
     monkeypatch.setattr("config.formats.writers.MAX_SHEET_ROWS", 3)
     assert list(write_xlsx(Export("campus", "", ["Place"], [["Gym"]] * 2, [])))
-    with pytest.raises(BadValue, match="Download it as CSV"):
+    with pytest.raises(Refused, match="Download it as CSV"):
         list(write_xlsx(Export("campus", "", ["Place"], [["Gym"]] * 3, [])))
 
 
