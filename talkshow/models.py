@@ -216,14 +216,14 @@ class Guest(Member):
 
     def _agree_with_start(self) -> None:
         """Count the days from the start, unless other days were set by hand: those clear it."""
-        episode = self.episode.as_queryset().get()  # The show may have moved since it was loaded.
-        if not episode.show_date:
+        day = self.episode.as_queryset().get().show_date  # It may have moved since it was loaded.
+        if not day:
             return
         is_set_by_hand = self._stored_days not in (None, self.days)
-        if is_set_by_hand and self.days != self.days_on(episode):
+        if is_set_by_hand and self.days != self.count_days(day):
             self.diet_start = None
         else:
-            self.days = self.days_by(episode.show_date)
+            self.days = self.days_by(day)
 
     @classmethod
     def from_db(cls, *args: Any, **kwargs: Any) -> Self:
@@ -263,22 +263,22 @@ class Guest(Member):
             words += ", withdrawn"
         return f"{self.name} ({words})"
 
-    def days_on(self, episode: Episode) -> int | None:
-        """Return their days by an episode's show, unchecked, or None if the dates don't tell."""
-        if episode.show_date and self.diet_start:
-            return rules.days_by(episode.show_date, 0, self.diet_start)
-        if episode.show_date and self.episode.show_date:
-            return rules.days_by(episode.show_date, self.days, self.episode.show_date)
+    def count_days(self, day: date | None) -> int | None:
+        """Return their days on the diet by this day, or None if the dates don't tell."""
+        if day and self.diet_start:
+            return rules.days_by(day, 0, self.diet_start)
+        if day and self.episode.show_date:
+            return rules.days_by(day, self.days, self.episode.show_date)
         return None
 
     def days_by(self, day: date | None) -> int:
-        """Return their days if their show moved to this day, or raise BadValue."""
-        days = self.days
+        """Return the days that they would have if their show moved, or raise BadValue."""
+        days = self.count_days(day)
+        if days is None:
+            days = self.days
         if day and self.diet_start:
-            days = rules.days_since(self.diet_start, day)
-        elif day and self.episode.show_date:
-            days = rules.DAYS.check(rules.days_by(day, days, self.episode.show_date))
-        rules.check_show_day_weight(days, self.starting_weight, self.episode.unit)
+            rules.check_start(self.diet_start, day)
+        rules.check_show_day_weight(rules.DAYS.check(days), self.starting_weight, self.episode.unit)
         return days
 
     def clean(self) -> None:

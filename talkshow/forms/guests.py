@@ -104,7 +104,7 @@ class GuestAdminForm(GuestForm):
         was_suggested = _SuggestedDays(sent).is_confirmed(self.cleaned_data)
         if sent != guest.days and not was_suggested:
             return
-        days = guest.days_on(episode)
+        days = guest.count_days(episode.show_date)
         if days is None:
             days = guest.days
             said = "One of the two episodes has no date, so Lineup can't count their days."
@@ -173,10 +173,10 @@ class MoveForm(RevisionMixin, forms.Form):
             except BadValue as error:
                 raise ValidationError({"diet_start": str(error)}) from error
             guest.diet_start = start
-        elif episode.show_date and days not in (None, guest.days_on(episode)):
+        elif episode.show_date and days not in (None, guest.count_days(episode.show_date)):
             guest.diet_start = None
         if days is None:
-            days = guest.days_on(episode)
+            days = guest.count_days(episode.show_date)
         if days is None:
             self.add_error("days", "One of the two episodes has no date, so type the days.")
             return

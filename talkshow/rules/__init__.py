@@ -31,6 +31,11 @@ def days_by(day: date, days: int, counted_to: date) -> int:
 
 def days_since(diet_start: date, show_date: date) -> int:
     """Return the days on the diet by show day, or raise BadValue if the start doesn't fit."""
+    check_start(diet_start, show_date)
+    return days_by(show_date, 0, diet_start)
+
+
+def check_start(diet_start: date, show_date: date) -> None:
     days = days_by(show_date, 0, diet_start)
     if days < DAYS.low:
         raise BadValue(
@@ -44,7 +49,6 @@ def days_since(diet_start: date, show_date: date) -> int:
             f"The diet must start from {DAYS.low} to {DAYS.high} days before the show: on "
             f"{_written(show_date - timedelta(DAYS.high))} or later, not on {_written(diet_start)}."
         )
-    return days
 
 
 def _written(day: date) -> str:

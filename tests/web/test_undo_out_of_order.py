@@ -88,7 +88,7 @@ class Colleague:
     def move_guest(self):
         guest, episode = self.pick(self.pick(Episode.objects).guests), self.pick(Episode.objects)
         if not episode.guests.filter(name=guest.name):
-            guest.episode, guest.days = episode, guest.days_on(episode)
+            guest.episode, guest.days = episode, guest.count_days(episode.show_date)
             guest.save()
 
     def trash_episode(self):
