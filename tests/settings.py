@@ -20,3 +20,5 @@ WHITENOISE_AUTOREFRESH = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
     # pytest-django doesn't know our backend for SQLite's, and would give each worker a file.
     DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
+    # A test's own database file need not outlast a power cut, so no commit waits for the disk.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "PRAGMA synchronous = OFF;"  # noqa: F405

@@ -121,9 +121,8 @@ def tables(draw, job, always=()):
 
 
 @every_job
-@pytest.mark.parametrize("ending", ["csv", "json"])
 @settings(max_examples=20)
-@given(data=st.data())
+@given(data=st.data(), ending=st.sampled_from(["csv", "json"]))
 def test_export_then_import_changes_nothing(db, job, ending, data):
     check_round_trip(job, data.draw(tables(job)), ending)
 

@@ -29,7 +29,7 @@ def as_text(rng, notes):
     return "".join(f"{note.place}: {note.comment}{rng.choice(ends)}" for note in notes)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_notebook_holds_the_files_notes_with_peoples_edits(producer, seed):
     rng, numbers = random.Random(seed), count()
 

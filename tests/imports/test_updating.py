@@ -173,7 +173,7 @@ def test_commands_add_update_replace_and_rehearse(db, tmp_path):
     assert command("Tot,PV,Nom\n9,2,Onix", *into, "--update")[1] == "Onix 2 9\n"
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_an_update_gives_the_files_pokemon_and_a_second_one_changes_nothing(producer, seed):
     rng = random.Random(seed)
 

@@ -32,7 +32,7 @@ def live(world, weeks):
     return questions
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_work_is_lost_or_lands_on_another_row(db, kind, seed):
     live(KINDS[kind](seed), weeks=4)

@@ -2,8 +2,9 @@
 
 import json
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
+from functools import cache
 
 import psycopg
 import pytest
@@ -51,17 +52,28 @@ def _copy_of(name, folder):
         yield shutil.copyfile(name, folder / "lineup.sqlite3")
 
 
-@pytest.fixture(scope="module")
-def _migrated(release, tmp_path_factory, django_db_blocker, _next_day):
-    with _as_released(release, tmp_path_factory.mktemp("released")) as name:
-        with django_db_blocker.unblock(), connected_to(name):
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    """Gives a release's upgraded database, which is made once for all the modules to copy."""
+
+    @cache
+    def migrated(release):
+        name = stack.enter_context(_as_released(release, tmp_path_factory.mktemp("released")))
+        with connected_to(name):
             call_command("migrate", verbosity=0)
-        yield name
+        return name
+
+    with ExitStack() as stack:
+        yield migrated
 
 
 @pytest.fixture
-def upgraded(_migrated, tmp_path, django_db_blocker):
-    with _copy_of(_migrated, tmp_path) as name, django_db_blocker.unblock(), connected_to(name):
+def upgraded(_migrated, release, tmp_path, django_db_blocker, _next_day):
+    with (
+        django_db_blocker.unblock(),
+        _copy_of(_migrated(release), tmp_path) as name,
+        connected_to(name),
+    ):
         yield
 
 

@@ -41,7 +41,7 @@ def records():
 
 def notes():
     """What the files' notes say, and on which line. Hand-typed ones have no file."""
-    rows = apps.get_model("campus.Mention").objects.exclude(file=None)
+    rows = apps.get_model("campus.Mention").objects.exclude(file=None).select_related("file")
     return sorted([note.file_id, note.line, note.place, note.comment] for note in rows)
 
 

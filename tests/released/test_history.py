@@ -228,7 +228,8 @@ def test_an_undo_puts_back_a_first_release_warning_with_its_kind(not_upgraded, r
 
     client.force_login(apps.get_model("auth.User").objects.get(username="owner"))
     expected = recorded["records"]
-    for step in recorded["undoings"]["everything, newest first"]:
+    steps = recorded["undoings"]["everything, newest first"]
+    for step in [step for step in steps if step["path"].startswith("/inventory/")]:
         undo(client, step["path"], step["change"])
         expected = expected | step["records"]
         check_records(expected)

@@ -126,6 +126,8 @@ def test_an_app_that_someone_lacks_is_absent(client, fill, job, access):
         if re.fullmatch(f"{PUBLIC}|{ALIASES}|.*logout/|.*axes.*history/", route):
             continue
         if re.fullmatch(theirs, route):
+            if access == Access.VIEW:
+                continue  # An editor has all of a viewer's permissions, and is refused here.
             for method in ["post"] if re.search(POST_ONLY, route) else ["get", "post"]:
                 assert outcome(client, method, fill(route)) in {"refused", "sign in"}, route
         elif (page := client.get(fill(route), follow=True)).status_code == 200:

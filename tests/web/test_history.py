@@ -11,7 +11,7 @@ from config.web.history.models import Change
 from config.web.history.recording import changing
 from config.web.jobs import get_job
 from inventory.models import Inventory, Pokemon
-from talkshow.models import Batch, Episode
+from talkshow.models import Batch, Episode, Guest
 from tests.factories import EpisodeFactory, GuestFactory, UserFactory
 from tests.helpers import download, fields, read, toast, words
 
@@ -132,7 +132,7 @@ def test_undo_never_breaks_a_rule(producer, box, episode):
     edit(producer, episode.guests.get(), name="Maple")
     assert "name “Birch” → “Maple”" in undo(producer, episode, removed)
     undo(producer, episode)
-    GuestFactory.create_batch(199, episode=episode)
+    Guest.objects.bulk_create(GuestFactory.build_batch(199, episode=episode))
     assert "Nothing was undone" in undo(producer, episode, removed)
     assert episode.guests.count() == 200
 

@@ -53,7 +53,9 @@ def test_the_trash_is_in_no_page_list_or_picker(producer, fill):
         producer.post(url + "delete/")
     producer.get("/")
     picker = "/admin/autocomplete/?app_label=talkshow&model_name=guest&field_name=episode"
-    for url in [picker, *addresses, *(f"{url}?q=zzz" for url in addresses)]:
+    lists = [route for route in routes() if "<" not in route and route != "trash/"]
+    searches = [f"/{route}?q=zzz" for route in lists]
+    for url in [picker, *addresses, *searches]:
         assert name.encode() not in producer.get(url).getvalue(), url
 
 

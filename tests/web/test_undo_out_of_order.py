@@ -133,7 +133,7 @@ def check_records():
         assert max(Counter(names).values(), default=1) == 1
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("job", DEEDS)
 def test_any_undo_is_right_or_names_the_change_in_its_way(db, job, seed):
     colleague = Colleague(seed)

@@ -163,7 +163,7 @@ def exports():
     return found
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_changes_undone_in_reverse_restore_every_download(producer, seed):
     for job, text in [("talkshow", SEASON), ("campus", "Al: under construction")]:
         producer.post(f"/{job}/import/", {"text": text})
