@@ -108,6 +108,12 @@ TEMPLATES = [
     },
 ]
 
+# Each worker keeps its own. A template names "none" for what must not be kept.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "none": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"},
+}
+
 FORM_RENDERER = "config.web.forms.FormRenderer"
 
 STATIC_URL = "static/"

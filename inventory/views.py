@@ -146,7 +146,7 @@ class PokemonView(RowFormView):
         for position, row in enumerate(listing.page, listing.page.start_index()):
             if row.pk == self.object.pk:
                 anchor = f"#row-{position}"
-        return super().get_context_data(anchor=anchor, **listing.context(), **kwargs)
+        return super().get_context_data(anchor=anchor, cached=False, **listing.context(), **kwargs)
 
 
 class FaintView(RowActionView[Pokemon]):
