@@ -106,7 +106,6 @@ def test_an_open_place_stays_open(page, owners_page):
     colleague = owners_page()
     colleague.goto("/campus/1/note/")
     fill(colleague, place="Hall 2x", comment="noisy")
-    colleague.get_by_role("radio", name="As the comment says").check()
     press(colleague, "Add the note")
     poll(page)
     expect(notes).to_have_count(3)
