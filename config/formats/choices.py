@@ -30,6 +30,8 @@ class ReadOptions(TypedDict, total=False):
     likely_sheet: str
     date_order: str
     """Whether the "day" or the "month" comes first, where the dates don't settle it."""
+    by_file: Mapping[str, "ReadOptions"]
+    """Choices for one file alone, by its name. They outrank the others."""
     job_options: Mapping[str, object]
     """The job's own, which go to its parser. For a stored text that is read again, `is_edit`
     says so, and `markdown` says that it is Markdown, whatever its name."""

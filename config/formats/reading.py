@@ -88,22 +88,23 @@ def read(
     for upload in uploads:
         report.source = free_name(printable(upload.name), names)
         names.add(report.source)
+        own = options | options.get("by_file", {}).get(report.source, {})
         header = None
         try:
             # 1. Bytes to text or cells.
-            source = _open(upload.data, encoding, layout, report, options)
+            source = _open(upload.data, encoding, layout, report, own)
             openings[report.source] = _opening(source)
             # 2. Cells to columns. An export in JSON names its own, so no choice applies to it.
             if source.is_json:
                 shape = find_shape(source.heads, layout)
             else:
-                shape = chosen_shape(source.heads, layout, options)
+                shape = chosen_shape(source.heads, layout, own)
                 header = table_header(shape, source.heads, layout)
-                check_chosen(options.get("columns") or {}, header, layout, report)
+                check_chosen(own.get("columns") or {}, header, layout, report)
             check_job(source.heads, shape, layout, others)
             # 3. Columns to records.
             if _has_sure_columns(shape, header, layout, report):
-                found = _parse(source, shape, layout, report, options, zone)
+                found = _parse(source, shape, layout, report, own, zone)
                 records += found
                 all_have_records &= bool(found)
         except Unreadable as error:

@@ -2,10 +2,13 @@
 
 from django.http import QueryDict
 
+from config.formats.choices import ReadOptions
 from config.imports.jobs import ImportingJob
 from config.imports.steps import columns_from
 
 _ABOUT_THE_FILE = ["column", "sheet", "date_order", "encoding", "skip_bad_lines"]
+_EACH_FILES_OWN = ["column", "sheet", "encoding"]
+"""Where there are several files, the choices hold these as `FIELD/FILE`."""
 
 
 def answer_fields(job: ImportingJob) -> set[str]:
@@ -14,8 +17,44 @@ def answer_fields(job: ImportingJob) -> set[str]:
 
 
 def forget_reading(choices: QueryDict, job: ImportingJob) -> None:
-    for name in answer_fields(job):
-        choices.pop(name, None)
+    for name in list(choices):
+        if name.partition("/")[0] in answer_fields(job):
+            del choices[name]
+
+
+def choices_for(choices: QueryDict, source: str) -> QueryDict:
+    """Return a copy of the choices as they apply to one file."""
+    own = choices.copy()
+    for name in _EACH_FILES_OWN:
+        if f"{name}/{source}" in choices:
+            own.setlist(name, choices.getlist(f"{name}/{source}"))
+    return own
+
+
+def keep_choices(choices: QueryDict, own: QueryDict, sources: list[str]) -> None:
+    """Take back one file's choices. It is the first of `sources`, which share their headings."""
+    for name, values in own.lists():
+        if sources and name in _EACH_FILES_OWN:
+            for source in sources if name == "column" else sources[:1]:
+                choices.setlist(f"{name}/{source}", values)
+        elif "/" not in name:
+            choices.setlist(name, values)
+
+
+def options_by_file(choices: QueryDict) -> dict[str, ReadOptions]:
+    by_file: dict[str, ReadOptions] = {}
+    for key, values in choices.lists():
+        name, _, source = key.partition("/")
+        if not (source and values):
+            continue
+        own = by_file.setdefault(source, {})
+        if name == "column":
+            own["columns"] = columns_from(values)
+        elif name == "sheet":
+            own["sheet"] = values[-1]
+        else:
+            own["likely_encoding"] = values[-1]
+    return by_file
 
 
 def choose_reading(choices: QueryDict, sent: QueryDict, job: ImportingJob) -> None:
@@ -43,5 +82,3 @@ def choose_reading(choices: QueryDict, sent: QueryDict, job: ImportingJob) -> No
     if sheet != choices.get("sheet", ""):
         columns = {}  # They were another sheet's.
     choices.setlist("column", [f"{key}={heading}" for key, heading in columns.items()])
-    if "reset" in sent:
-        forget_reading(choices, job)

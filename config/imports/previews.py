@@ -1,6 +1,6 @@
 """What the preview shows: the first rows as they were read, and the list that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -46,6 +46,16 @@ def table_columns(table: TablePreview, layout: Layout, question: Question | None
         heading = table.headings[at] or column_letter(at)
         columns.append(Column(heading, cells, options, value, at in asked))
     return columns
+
+
+def with_same_headings(source: str, tables: Mapping[str, TablePreview]) -> list[str]:
+    """Return a file's name, then those of the other tables that have its headings."""
+    sources = [source]
+    if source in tables and any(tables[source].headings):
+        for name, table in tables.items():
+            if name != source and table.headings == tables[source].headings:
+                sources.append(name)
+    return sources
 
 
 def lacks_column(table: TablePreview, layout: Layout) -> bool:

@@ -222,6 +222,11 @@ class Import:
     def _remember_options(self, result: Result, reading: Reading) -> None:
         """Keep the choices for the next file. A column goes by its heading, wherever that moves."""
         options = self._all_options()
+        tables = reading.tables
+        for source, own in options.get("by_file", {}).items():
+            options |= own
+            if "columns" in own:
+                tables = [table for table in reading.tables if table.source == source]
         kept: dict[str, object] = {}
         for name in ["date_order", "likely_encoding"]:
             if value := options.get(name):
@@ -229,8 +234,8 @@ class Import:
         if sheet := options.get("sheet") or options.get("likely_sheet"):
             kept["likely_sheet"] = sheet
         keys = options.get("likely_columns", {}) | options.get("columns", {})
-        if keys and reading.tables:
-            table = reading.tables[0]
+        if keys and tables:
+            table = tables[0]
             columns = dict.fromkeys(keys, "")
             for key in keys.keys() & table.positions.keys():
                 columns[key] = table.names[table.positions[key]]

@@ -275,3 +275,32 @@ def test_the_address_that_a_command_prints_is_the_results_own(producer, job):
     send(producer, SHOW, text="START\nAl 1 200\nEND\nSTART\nBo 1 200\nEND")
     for model in job.result_models:
         assert job.address_of(result := model.objects.first()) == result.url()
+
+
+def test_each_of_several_files_has_its_own_columns(producer):
+    texts = {
+        "known.csv": "Place,Comment\nGym,under construction",
+        "plain.txt": "Inn: under construction",
+        "one.csv": "Remark x,Spot x,Who\nunder construction,Lab,Dana",
+        "alike.csv": "Remark x,Spot x,Who\nunder construction,Pool,Dana",
+        "other.csv": "甲,乙,丙\nHall,Kit,under construction",
+    }
+    page = start(producer, NOTES, file=[upload(text, name) for name, text in texts.items()])
+    alike = re.findall(r'name="source" value="(.*?)"', page.text)
+    page = press(producer, page, source=alike, menu=["comment=Remark x", "place=Spot x", ""])
+    page = press(producer, page, menu=["place=A", "", "comment=C"])
+    assert "not a table" not in words(page)
+    assert "Spot x Lab" in words(press(producer, page, shown="one.csv"))
+    assert text(producer, say_yes(producer, page).url) == "Gym\nInn\nLab\nPool\nHall\n"
+
+
+def test_each_of_several_files_has_its_own_encoding(producer):
+    files = [
+        upload("體育館: under construction", "a"),
+        upload("Łąka: under construction".encode("cp1250"), "b"),
+        upload("Зал: under construction".encode("cp1251"), "c"),
+    ]
+    page = start(producer, NOTES, file=files)
+    for name, encoding in {"b": "cp1250", "c": "cp1251"}.items():
+        page = press(producer, press(producer, page, shown=name), encoding=encoding)
+    assert text(producer, say_yes(producer, page).url) == "體育館\nŁąka\nЗал\n"

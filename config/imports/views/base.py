@@ -14,6 +14,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from config.formats.problems import Refused
+from config.imports.choosing import options_by_file
 from config.imports.forms import ImportForm
 from config.imports.jobs import ImportingJob, importing_job
 from config.imports.models import PendingImport
@@ -102,6 +103,8 @@ class PendingView(StepView):
             return self.chosen_import()
         chosen = Import.from_choices(self.job, self.pending.uploads, form.cleaned_data, self.user)
         chosen.from_page = True
+        if by_file := options_by_file(self.pending.choices):
+            chosen.options["by_file"] = by_file
         self._check_access(chosen.into, "add")
         return chosen
 

@@ -44,7 +44,7 @@ class ImportView(StartView):
                 return refusal_answer(refused)
             if chosen.into and not refused.errors[0].source:
                 return PlanView(**self._keep(chosen, form)).draw_plan(chosen, refusal=refused)
-            return PreviewView(**self._keep(chosen, form)).draw_preview(form, chosen, refused)
+            return PreviewView(**self._keep(chosen, form)).draw_preview(chosen, refused)
 
         if outcome.result:
             if self.by_token:

@@ -6,30 +6,42 @@ from django.shortcuts import redirect
 
 from config.formats.problems import Refused
 from config.formats.reading import Reading
-from config.imports.choosing import answer_fields, choose_reading
+from config.imports.choosing import (
+    answer_fields,
+    choices_for,
+    choose_reading,
+    forget_reading,
+    keep_choices,
+)
 from config.imports.forms import ImportForm
-from config.imports.previews import lacks_column, table_columns, top_of_list
+from config.imports.previews import lacks_column, table_columns, top_of_list, with_same_headings
 from config.imports.steps import Import
 from config.imports.views.base import PendingView
 
 
 class PreviewView(PendingView):
     def get(self, request: HttpRequest) -> HttpResponse:
-        chosen = self.chosen_import()
-        return self._read_and_draw(ImportForm(self.pending.choices, job=self.job), chosen)
+        return self._read_and_draw(self.chosen_import())
 
     def post(self, request: HttpRequest) -> HttpResponse:
         pending, sent = self.pending, request.POST
         shown = self.chosen_import()
-        choose_reading(pending.choices, sent, self.job)
+        sources = sent.getlist("source")
+        source = sources[0] if sources else ""
+        own = choices_for(pending.choices, source)
+        choose_reading(own, sent, self.job)
+        form = ImportForm(own, job=self.job)
+        if not form.is_valid():
+            return self._read_and_draw(shown, form=form)
+        keep_choices(pending.choices, own, sources)
+        pending.choices["shown"] = sent.get("shown", source)
+        if "reset" in sent:
+            forget_reading(pending.choices, self.job)
         if "update" in sent:
             pending.choose_target(sent.get("update", ""), "update")
             pending.choices["suggested"] = "on"
         elif "confirm" in sent:
             pending.drop_suggestion()
-        form = ImportForm(pending.choices, job=self.job)
-        if not form.is_valid():
-            return self._read_and_draw(form, shown)
         pending.save_choices()
         if "update" in sent or ("confirm" in sent and pending.into):
             return self.leave_for(pending.url("plan"))
@@ -37,7 +49,7 @@ class PreviewView(PendingView):
             return self.store(self.has_seen)
         return redirect(request.path)
 
-    def _read_and_draw(self, form: ImportForm, chosen: Import) -> HttpResponse:
+    def _read_and_draw(self, chosen: Import, form: ImportForm | None = None) -> HttpResponse:
         try:
             reading = chosen.read()
             if "suggested" in self.pending.choices:  # Back from the plan offers both ways again.
@@ -45,7 +57,7 @@ class PreviewView(PendingView):
                 reading = chosen.read()
             top = chosen.try_out(reading, lambda export: top_of_list(export, self.job.previewed))
         except Refused as refused:
-            return self.draw_preview(form, chosen, refused)
+            return self.draw_preview(chosen, refused, form)
         context: dict[str, object] = {
             "top": top,
             "summary": self.job.describe_new(reading),
@@ -57,25 +69,35 @@ class PreviewView(PendingView):
             resembled = self.job.find_resembled(reading)
             if resembled and self.may_write(type(resembled), "update"):
                 context["resembled"] = resembled
-        return self.draw_preview(form, chosen, reading, **context)
+        return self.draw_preview(chosen, reading, form, **context)
 
     def draw_preview(
-        self, form: ImportForm, chosen: Import, read: Reading | Refused, **context: object
+        self,
+        chosen: Import,
+        read: Reading | Refused,
+        form: ImportForm | None = None,
+        **context: object,
     ) -> HttpResponse:
-        """Show one file: the one that is asked about, or else the first that is a table.
+        """Show one file: the one that is asked about, or picked, or else the first table.
 
         Questions come one at a time, and before bad lines, which an answer may put right.
         """
         tables = {table.source: table for table in read.tables}
         source = next(iter([*tables, *read.openings]), "")
+        if self.pending.choices.get("shown") in read.openings:
+            source = str(self.pending.choices["shown"])
         question = None
         if isinstance(read, Refused) and read.questions:
             question = read.questions[0]
             source = question.source
-            if not question.answers and question.option != "column":
-                context["typed"] = form[question.option]
         elif isinstance(read, Refused):
             context |= {"refusal": read, "remarks": read.caveats}
+
+        form = form or ImportForm(choices_for(self.pending.choices, source), job=self.job)
+        if question and not question.answers and question.option != "column":
+            context["typed"] = form[question.option]
+        if len(chosen.uploads) > 1 or "by_file" in chosen.options:
+            context |= {"files": list(read.openings), "sources": with_same_headings(source, tables)}
 
         if opening := read.openings.get(source):
             context |= {"opening": opening, "opening_text": "\n".join(opening.lines)}
