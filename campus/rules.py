@@ -14,7 +14,9 @@ COMMON_WORDINGS = re.compile(
     "closed for repair|being rebuilt|building works?|construction works?|roadworks"
 )
 """Lineup offers these as extra phrases. They never count unasked."""
-NEAR_MISS = re.compile(r"under[\W_]*(?:constr|contruc|consruc|constuc|costruc)[a-z]*")
+NEAR_MISS = re.compile(
+    r"under[\W_]*(?:constr|contruc|consruc|constuc|costruc)[a-z]*|[正還还仍]在施工"
+)
 DENIAL = re.compile(
     r"(?:\b(?:not|never|no longer|no more|formerly|previously)|n't)\W{1,3}(?:\w{1,12} ){0,2}"
     rf"{PHRASE}|{PHRASE}\W{{1,3}}(?:no longer|no more)\b|(?:非|未|不是|不再|沒有|没有)在?施工中"

@@ -14,13 +14,17 @@ from config.formats.lines import check_name, is_name_and_numbers, may_be_record,
 from config.formats.markers import without_markers
 from config.formats.numbers import read_number
 from config.formats.problems import ASSUMED, MISSING, Report, Row
+from config.formats.rows import PLAIN, first_rows
 from config.formats.tables import Column, Header
 from config.formats.text import BadValue, counted, read_name, shorten
 from inventory import rules
 
 _COUNT = re.compile(r"\d{1,9}|\d{1,3}(,\d{3}){1,2}")
-_SLASHED = re.compile(r"(?<!\S)([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE)
+_SLASHED = re.compile(
+    r"(?<!\S)(?:hp:? ?)?([-\d.,]{1,9}) ?[/／] ?([\d.,]{1,9})(?: ?hp)?$", re.IGNORECASE
+)
 _HP_WORDS = ["hp", "血量", "體力", "体力", "生命值"]
+_HINTS_OF_HP = {"hp", "血", "剩", "remaining"}
 
 _UNKNOWN = {"", "?", "-"}
 _YES = ["1", "yes", "y", "true", "x"]
@@ -82,6 +86,7 @@ def parse(document: Document, report: Report) -> list[ParsedPokemon]:
     if document.header:
         return _table(document.rows, document.header, report)
     found = []
+    has_count = any(map(_is_count, first_rows(document.text, PLAIN)))
     for row in _counted_lines(without_markers(document.rows, _is_pokemon), report):
         report.count_record(row)
         fields = _fields(row)
@@ -91,9 +96,10 @@ def parse(document: Document, report: Report) -> list[ParsedPokemon]:
             )
             continue
         name, current, maximum = fields
+        name = name.rstrip(":： ")
         try:
             current_hp, max_hp = _read_hp(current, maximum)
-            check_name(row, read_name(name))
+            check_name(row, read_name(name), is_marked=has_count)
             rules.check_hp(current_hp, max_hp)
         except BadValue as error:
             report.bad_line(row, error, name=name)
@@ -178,7 +184,7 @@ def _table(rows: Iterable[Row], header: Header, report: Report) -> list[ParsedPo
         if not has_current:
             current = maximum if max_only else hp
         is_full = max_only
-        both = "/" in current and _SLASHED.fullmatch(current)
+        both = not current.isdecimal() and _SLASHED.fullmatch(current)
         if both and maximum in ("", current, both[2]):
             current, maximum = both.groups()
             is_full = False
@@ -213,7 +219,7 @@ def _ask_about_hp(header: Header, report: Report) -> bool:
         return False
     for at, words in enumerate(header.words):
         # Calcy IV's `HP max?` and PKHeX's `HP_IV`, `HP_EV` and `HP_Type` hold no hit points.
-        is_hp = {"hp", "血"}.intersection(words) and {"?", "iv", "ev", "type"}.isdisjoint(words)
+        is_hp = _HINTS_OF_HP.intersection(words) and {"?", "iv", "ev", "type"}.isdisjoint(words)
         if not is_hp or at in header.positions.values():
             continue
         answers = {header.choice("current_hp", at): "The current HP"}

@@ -5,15 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple, cast
 
-from campus.parsing.chats import Message, chat_rows, is_chat, without_talk
+from campus.parsing.chats import CHAT_TIME, Message, chat_rows, is_chat, without_talk
 from campus.parsing.dating import lacks_year, read_days, split_when
 from campus.parsing.doubts import warn_of_wording
-from campus.parsing.lines import COLON, COMMA, check_note, split_lead, split_notes
+from campus.parsing.lines import (
+    COLON,
+    PAUSE,
+    check_names,
+    check_note,
+    has_subject,
+    split_lead,
+    split_notes,
+)
 from campus.parsing.markdown import markdown_rows
 from campus.parsing.options import JobOptions, pattern_of, with_options
 from campus.parsing.records import ParsedEntry
 from campus.rules import DENIAL, MAX_COMMENT_LENGTH, PHRASE, ascii_lower, says_finished
 from config.formats.choices import ReadOptions, choices_made
+from config.formats.headings import split_wordings
 from config.formats.layouts import Document, Layout
 from config.formats.markdown import Heading, TableHead, TableRow
 from config.formats.markers import MARKER
@@ -21,7 +30,15 @@ from config.formats.problems import Report, Row
 from config.formats.tables import TIMESTAMPS, Column
 from config.formats.text import BadValue, fold, quote, read_name, readable
 
-_STATUS_HEADINGS = ["status", "狀態", "状态", "狀況", "現況", "進度"]
+_STATUS_HEADINGS = ["status", "狀態", "状态", "狀況", "現況", "進度", "施工狀態", "施工状态"]
+_YES_OR_NO = "under construction, under construction?, 施工中, 施工中?, 是否施工中, 是否施工"
+_ANSWERS = dict.fromkeys(["yes", "y", "true", "✓", "✔", "是"], PHRASE)
+_ANSWERS |= dict.fromkeys(["no", "n", "false", "否", "-", ""], f"not {PHRASE}")
+_LABELS = re.compile(
+    "|".join(_STATUS_HEADINGS) + "|update|note|notice|reminder|news|fyi|btw|ps|warning"
+    "|更新|請問|请问|提醒|公告|通知|注意|備註|备注|補充|补充|說明|说明"
+)
+_SPECIFIED = re.compile(r"(?:[-A-Za-z(). ]++: [-A-Za-z(). ]++(?:, |\n?$))++")
 # Notion writes a page's address after its name.
 _ADDRESS = re.compile(r" \(https?://[^ )]++\)")
 
@@ -43,7 +60,7 @@ def parse(document: Document, report: Report) -> list[ParsedFile]:
     dates: dict[int, str] = {}
     date_lines: list[int] = []
     latest_date = 0
-    for row in _rows(document, report):
+    for row in _rows(document, pattern, report):
         if isinstance(row, TableRow) or (document.header and len(row.cells) > 1):
             written, line = row.cells[3], ""
             if written:  # A date in a table is for its own row alone.
@@ -87,14 +104,14 @@ def _read_as(document: Document, dates: dict[int, str], days: dict[int, date]) -
     return with_options(choices_made(document), kept)
 
 
-def _rows(document: Document, report: Report) -> Iterable[Row]:
+def _rows(document: Document, pattern: re.Pattern[str], report: Report) -> Iterable[Row]:
     if not document.header and is_chat(document.text):
         options = cast(JobOptions, document.job_options)
         places = set(options.get("stored_places", ()))
-        return without_talk(chat_rows(document.text), pattern_of(options), places, report)
+        return without_talk(chat_rows(document.text), pattern, places, report)
     has_tables = any(isinstance(row, TableHead) for row in document.page)
     if has_tables or (document.page and not document.header):
-        return markdown_rows(document, LAYOUT.columns, report)
+        return markdown_rows(document, LAYOUT.columns, pattern, report)
     return document.rows
 
 
@@ -112,19 +129,31 @@ def _line_notes(
         cause = "The dash was kept as part of the place's name. If it is a list marker, remove it."
         report.warn_once(row, cause)
     is_list = MARKER.match(row.text.lstrip())  # As in `1. Gym: shut; 2. Pool: open`.
+    is_message = isinstance(row, Message)
+    is_specified = not document.page and _SPECIFIED.fullmatch(row.text)
     for place, comment in split_notes(line):
         if is_list and (marker := MARKER.match(place)):
             place = place[marker.end() :] or place
-        check_note(place, comment, pattern)
-        if document.page and place.lower() in _STATUS_HEADINGS and pattern.search(comment):
+        note = _note(row, place, comment, report)
+        if not is_specified:
+            check_note(place, comment, pattern)
+        if not is_message and CHAT_TIME.match(row.text) and has_subject(comment, pattern):
+            raise BadValue(
+                f"{quote(place)} may be a chat's sender. Export the chat from the phone or, "
+                "if this is a place, remove the brackets around the time."
+            )
+        # In plain text, the specification lets an English label be a place.
+        may_be_label = document.page or is_message or not place.isascii()
+        if may_be_label and _LABELS.fullmatch(place.lower()) and pattern.search(comment):
             raise BadValue(f"{quote(place)} is not a place. Write the place's name there.")
-        if (comma := COMMA.search(comment)) and (said := pattern.search(comment, comma.end())):
+        if (pause := PAUSE.search(comment)) and (said := pattern.search(comment, pause.end())):
             report.caveat(
                 row,
-                f"Check this: {_quoted(said)} follows a comma, and was read as said of "
-                f"{quote(place)}. If it is about another place, put a colon after that one's name.",
+                f"Check this: {_quoted(said)} follows a comma or a full stop, and was read as "
+                f"said of {quote(place)}. If it is about another place, give that its own note.",
             )
-        yield _note(row, place, comment, report)
+        yield note
+    check_names(line, pattern)
 
 
 def _table_note(
@@ -136,6 +165,11 @@ def _table_note(
         place, comment, status = row.cells[:3]
     else:
         raise BadValue("Give two cells, a place and a comment, or add a header row.")
+    if document.header and document.header.words_above("status") in split_wordings(_YES_OR_NO):
+        if not (status := _ANSWERS.get(fold(status), "")):
+            raise BadValue("The heading asks whether this is under construction. Write yes or no.")
+    elif (status or comment).lower() in ("yes", "是"):
+        raise BadValue("This says yes, but not to what. Head its column “Under construction?”.")
     is_chosen = document.header and document.header.chosen
     said = pattern.search(row.text)
     if said and not (is_chosen or any(map(pattern.search, row.cells))):
@@ -195,7 +229,7 @@ def layout_for(options: JobOptions) -> Layout[ParsedFile]:
             Column(
                 "place",
                 "place, place name, name of place, location, building, building name, site, "
-                "地點, 地点, 位置, 場所, 建築, 建築物, 館舍",
+                "地點, 地点, 位置, 場所, 建築, 建築物, 館舍, 施工地點, 施工地点",
                 vague_headings="name, 名稱, 名称",
                 supplies="the place",
                 label="Place",
@@ -212,7 +246,7 @@ def layout_for(options: JobOptions) -> Layout[ParsedFile]:
             ),
             Column(
                 "status",
-                ", ".join(_STATUS_HEADINGS),
+                ", ".join([*_STATUS_HEADINGS, _YES_OR_NO]),
                 supplies="the comment",
                 label="Status",
                 key_words="status",

@@ -17,13 +17,21 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 _LINE_LEAD = re.compile(rf"^{TIME}\t[^\t\n:：]*+\t", _FLAGS)
 # The chat's name, and when it was saved.
 _LINE_TITLE = re.compile(r"\[LINE\].*+\n(?:[^\d\n:：]++[:：] ?\d.*+\n)?")
-_LINE_DESKTOP = re.compile(rf"\s*+\d{{4}}\.\d\d\.\d\d {WEEKDAY}\n\d\d:\d\d [^\s:：]++ ", _FLAGS)
+_LINE_DESKTOP = re.compile(
+    rf"\s*+(?:\d{{4}}\.\d\d\.\d\d {WEEKDAY}\n\d\d:\d\d [^\s:：]++ |\d\d:\d\d [一-鿿]++ [一-鿿])",
+    _FLAGS,
+)
 _STAMP = rf"\u200e?\[?(?P<date>\d++[-/.]\d++[-/.]\d++),? {TIME}(?:\]| -) "
 _WHATSAPP_LEAD = re.compile(rf"{_STAMP}(?:[^:]++: )?", _FLAGS)
-# The comma after its date, or else the notice on its first line, tells it from a log of notes.
+# A comma or a part of the day after its date, or else its opening notice, tells it from a log.
 _WHATSAPP = re.compile(
-    rf"\s*+(?:(?=\u200e?\[?\d\d?[/.][\d/.]++, )|(?=.*(?:end-to-end|端對端|端到端))){_STAMP}", _FLAGS
+    rf"\s*+(?:(?=\u200e?\[?(?:\d\d?[/.][\d/.]++, |[\d/]++ [一-鿿]))"
+    rf"|(?=.*(?:end-to-end|端對端|端到端))){_STAMP}",
+    _FLAGS,
 )
+CHAT_TIME = re.compile(rf"\[{TIME}\] ", _FLAGS)
+"""A line that starts so may name a sender where a log names a place."""
+_QUESTION = re.compile("(?: (?:yet|still|now|today|again))? ?[?？]|了?[嗎吗]")
 
 
 class Message(Row):
@@ -41,7 +49,7 @@ def chat_rows(text: str) -> Iterator[Row]:
     if _LINE_DESKTOP.match(text):
         raise Unreadable(
             "This looks like a chat from LINE on a computer, where a sender's name can't be told "
-            "from a place's. Export the chat from the phone instead."
+            "from a place's. Export the chat from the phone or, if it is no chat, remove the times."
         )
     return _whatsapp_rows(text) if _WHATSAPP.match(text) else _line_rows(text)
 
@@ -49,10 +57,13 @@ def chat_rows(text: str) -> Iterator[Row]:
 def without_talk(
     rows: Iterable[Row], pattern: re.Pattern[str], places: set[str], report: Report
 ) -> Iterator[Row]:
-    """Keep the messages that hold a phrase, or a note on one of `places` or of theirs."""
+    """Keep the messages that hold a phrase, or a note on a known place, and ask nothing."""
     every_row = []
     for row in rows:
         report.count_row(row)
+        after_phrases = pattern.split(row.cells[0], MAX_RECORDS)[1:]
+        if isinstance(row, Message) and after_phrases and all(map(_QUESTION.match, after_phrases)):
+            continue
         every_row.append(row)
         if pattern.search(row.cells[0]) or not isinstance(row, Message):
             places.update(_places(row))

@@ -13,11 +13,27 @@ COLON = re.compile(
     r"[:：](?!//)"
     r"(?!(?:(?<=\d.)(?<!\d\d.)|(?<=[01]\d.|2[0-4].)(?<!\d{3}.)|(?<=\d:[0-5]\d.))[0-5]\d(?!\d))"
 )
-COMMA = re.compile("[,，]")
 SEPARATOR = re.compile("[,，;；。、]")
+_STOP = re.compile("[，;；。]")
+PAUSE = re.compile(r"[,、]|\. (?!under )", re.IGNORECASE)
+"""A phrase that follows one of these gets only a remark, since most such notes are right."""
+_NO_SUBJECT = re.compile(
+    r"(?:\W|it'?s?|is|but|and|still|now|currently|not|目前|[現现仍還还正在但也已不非])*+",
+    re.IGNORECASE,
+)
+_WORDS = "[^,，;；。、:：]"
+# In `Lab: open, Gym, Pool: shut`, the gym may end one comment or share the next.
+_STRAY_NAME = re.compile(
+    rf"{SEPARATOR.pattern} *+([A-Z]{_WORDS}*+(?=[,，])|{_WORDS}++(?=、))"
+    rf"(?=.{_WORDS}++{COLON.pattern}([^:：]*+))"
+)
 # Each of the things that may stand before a place has one of these near the start of the line.
 _MAY_HAVE_LEAD = re.compile(r"[^A-Za-z]|[A-Za-z., ]{4,24}+\d")
-_DATE_OR_NAME = re.compile(r"(?!24/7)\d\d?/\d\d?(?= |$|[\u4e00-\u9fff]{2})")
+_DATE_OR_NAME = re.compile(
+    r"(?:20\d\d[-/.年]|1\d\d[/.年]|\d\d?/)\d\d?[-/.月]\d++|^(?:20|1)\d\d[01]\d[0-3]\d(?!\d)"
+    r"|^(?!24/7)\d\d?/\d\d?(?=[-~～ ]|$|[\u4e00-\u9fff]{2})"
+)
+_SENDER = re.compile(r"^@|\d:\d\d[^]]*+\]|^[\d/.]++\]")
 
 
 def split_lead(line: str) -> tuple[str, str]:
@@ -53,6 +69,23 @@ def split_notes(line: str) -> Iterator[tuple[str, str]]:
         name = end + 1
 
 
+def check_names(line: str, pattern: re.Pattern[str]) -> None:
+    """Raise BadValue if a name with no colon may share the phrase in the next note."""
+    first = COLON.search(line)
+    for stray in _STRAY_NAME.finditer(line, first.end() if first else 0):
+        if pattern.search(stray[2]):
+            raise BadValue(
+                f"{quote(stray[1])} may be a place or part of the comment before it. "
+                "Give it a comment of its own, or put the next note on a new line."
+            )
+
+
+def has_subject(words: str, pattern: re.Pattern[str]) -> bool:
+    """Return whether the words hold a phrase, after others that could name a place."""
+    said = pattern.search(words)
+    return said is not None and not _NO_SUBJECT.fullmatch(words, 0, said.start())
+
+
 def check_note(place: str, comment: str, pattern: re.Pattern[str]) -> None:
     """Raise BadValue if the note has two readings that give different lists."""
     colon = COLON.search(comment)
@@ -65,8 +98,20 @@ def check_note(place: str, comment: str, pattern: re.Pattern[str]) -> None:
         )
     if (said := pattern.search(place)) and SEPARATOR.search(place, said.end()):
         raise BadValue(f"{quote(place)} may be two places. Put a colon after the first one's name.")
-    if day := _DATE_OR_NAME.match(place):
+    if said and not pattern.search(comment):
+        raise BadValue(
+            f"{quote(place)} is not a place's name. Write each note as “Place: comment”."
+        )
+    for clause in _STOP.split(comment)[1:]:
+        if has_subject(clause, pattern):
+            raise BadValue(
+                f"{quote(clause.strip())} may be about {quote(place)} or another place. "
+                "Put the place's name and a colon before it."
+            )
+    if _SENDER.search(place):
+        raise BadValue(f"{quote(place)} may name someone in a chat. Leave only the place.")
+    if day := _DATE_OR_NAME.search(place):
         raise BadValue(
             f"{quote(day[0])} may be a date or part of the place's name. "
-            "Give the date its year, or write the name another way."
+            "Start the line with one date and its year, or write the name another way."
         )

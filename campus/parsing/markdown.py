@@ -1,16 +1,19 @@
 """Notes in Markdown, where lines and tables may alternate and a note may be wrapped."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from campus.parsing.lines import COLON, SEPARATOR, split_lead
+from campus.parsing.lines import COLON, SEPARATOR, has_subject, split_lead
 from config.formats.layouts import Document
 from config.formats.markdown import Heading, TableHead, TableRow, Wrapped
 from config.formats.problems import Report, Row
 from config.formats.tables import Column, Header
 
 
-def markdown_rows(document: Document, columns: Sequence[Column], report: Report) -> list[Row]:
+def markdown_rows(
+    document: Document, columns: Sequence[Column], pattern: re.Pattern[str], report: Report
+) -> list[Row]:
     """Return the lines, and the tables' rows with a cell for each of the columns."""
     lines = []
     tables: list[list[Row]] = []
@@ -21,7 +24,7 @@ def markdown_rows(document: Document, columns: Sequence[Column], report: Report)
             tables[-1].append(row)
         else:
             lines.append(row)
-    rows = list(_unwrapped(lines))
+    rows = list(_unwrapped(lines, pattern))
     for head, *body in tables:
         header = document.header  # It has the columns that a person chose.
         if not header or header.row.cells != head.cells:
@@ -35,14 +38,14 @@ def markdown_rows(document: Document, columns: Sequence[Column], report: Report)
     return sorted(rows, key=attrgetter("line"))
 
 
-def _unwrapped(rows: Iterable[Row]) -> Iterator[Row]:
+def _unwrapped(rows: Iterable[Row], pattern: re.Pattern[str]) -> Iterator[Row]:
     """Yield the lines, with each note that runs over several joined on its first."""
     groups: list[list[Row]] = []
     follows_note = False
     for row in rows:
         if len(row.cells) > 1:  # A row with no table.
             yield Row(row.line, row.text, row.cells)
-        elif follows_note and isinstance(row, Wrapped) and _goes_on(row):
+        elif follows_note and isinstance(row, Wrapped) and _goes_on(row, pattern):
             groups[-1].append(row)
         else:
             groups.append([row])
@@ -56,10 +59,10 @@ def _unwrapped(rows: Iterable[Row]) -> Iterator[Row]:
         yield kind(first.line, first.text, ["".join(parts)])
 
 
-def _goes_on(row: Row) -> bool:
+def _goes_on(row: Row, pattern: re.Pattern[str]) -> bool:
     """Return whether a line starts with neither a date nor a note of its own."""
     written, line = split_lead(row.cells[0])
-    if not (colon := COLON.search(line)):
-        return not written
     starts_midway = row.text[0].isspace() or row.text[0].islower()
+    if not (colon := COLON.search(line)):
+        return not written and (starts_midway or not has_subject(line, pattern))
     return starts_midway and SEPARATOR.search(line, 0, colon.start()) is not None

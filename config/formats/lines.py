@@ -52,10 +52,13 @@ def may_be_record(row: Row) -> bool:
     return any(_NUMBER_OR_TYPO.fullmatch(field.partition(" ")[0]) for field in fields[1:])
 
 
-def check_name(row: Row, name: str) -> None:
-    """Refuse a name, in a file with no header, that may hold more or less than a name."""
+def check_name(row: Row, name: str, *, is_marked: bool) -> None:
+    """Refuse a name, in a file with no header, that may hold more or less than a name.
+
+    `is_marked` says that the file has START or a count, under which `Total` is a valid name.
+    """
     is_line = len(row.cells) == 1
-    if not is_line and is_total(name):
+    if not (is_marked and is_line and name.isascii()) and is_total(name):
         raise BadValue(TOTAL_ROW)
     if " " not in name:
         return
@@ -67,7 +70,8 @@ def check_name(row: Row, name: str) -> None:
     if len(cells) > 3 and not any(name in tidy(cell) for cell in cells):
         raise BadValue("This line has more than three columns. Remove the others.")
     is_set_apart = any(tidy(cell).endswith(name) for cell in cells[:-1])
-    if name.rpartition(" ")[2].isdecimal() and not is_set_apart:
+    words = name.split()
+    if (words[0].isdecimal() or words[-1].isdecimal()) and not is_set_apart:
         raise BadValue(
             f"This line has three numbers. Remove one or, if the name is {quote(name)}, "
             "put a tab after it, or give the list as a table."

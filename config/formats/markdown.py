@@ -11,8 +11,11 @@ from config.formats.text import tidy
 if TYPE_CHECKING:
     from config.formats.markdown_parser import MarkdownParser
 
-# Front matter, and comments as HTML and Obsidian write them.
-_UNSEEN = re.compile(r"\A---\n\S.*?\n---$|<!--(?:(?!<!--).)*?-->|%%.*?%%", re.DOTALL | re.MULTILINE)
+# Front matter, HackMD's fences and tags, and comments as HTML and Obsidian write them.
+_UNSEEN = re.compile(
+    r"\A(---|\+\+\+)\n\S.*?\n\1$|^:::\w*+|^#{6} tags:[^\n]*+|<!--(?:(?!<!--).)*?-->|%%.*?%%",
+    re.DOTALL | re.MULTILINE,
+)
 _STRUCK_OUT = re.compile(
     r"(?<!~)~~(?=[^\s~]).+?~~|<(del|s|strike)>(?:(?!<\1>).)*?</\1>", re.DOTALL | re.IGNORECASE
 )

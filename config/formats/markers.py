@@ -8,7 +8,8 @@ from config.formats.problems import Row
 _NUMBER = r"(?:\d{1,6}|[一二三四五六七八九十]{1,3}|[壹貳參肆伍陸柒捌玖拾])"
 # U+F0B7 and U+F0A7 are Word's bullets, as pasted. A plain dash is left to each job.
 MARKER = re.compile(
-    r"(?:(?:[•◦▪▫●○■□◆◇◎★☆※‣⁃·・‧☐☑☒✓✔✅①-⑳\uf0b7\uf0a7]\ufe0f?|\[[ xX]?\]"
+    r"(?:(?:[•◦▪▫●○■□◆◇◎★☆※‣⁃·・‧☐☑☒✓✔✅→➤►▶🚧①-⑳\uf0b7\uf0a7]\ufe0f?|\[[ xX]?\]"
+    r"|【(?:公告|通知|更新|提醒|注意)】"
     rf"|- (?=\[[ xX]?\]|\d\d?:\d\d)|[(（]{_NUMBER}[)）]、?|{_NUMBER}[、）]"
     rf"|(?:[*+–—]|{_NUMBER}[.)．])(?=[ \u4e00-\u9fff]|$)) *+){{1,2}}"
 )

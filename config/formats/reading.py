@@ -18,7 +18,7 @@ from config.formats.layouts import (
     find_shape,
     skip_title,
 )
-from config.formats.markdown import TableHead
+from config.formats.markdown import TableHead, TableRow
 from config.formats.problems import (
     MISSING,
     Opening,
@@ -199,7 +199,12 @@ def _checked_rows(source: Source, shape: Shape, layout: Layout, report: Report) 
             if header and isinstance(row, TableHead) and row.cells != header.row.cells:
                 cause = "This table's headings differ from the first one's. Make them the same."
                 raise Unreadable(cause, row.line, row.text)
-            yield row
+            if header and isinstance(header.row, TableHead) and not isinstance(row, TableRow):
+                report.bad_line(
+                    row, "This line is not part of the table. Move it above, or remove it."
+                )
+            else:
+                yield row
         elif row.line < header_line:
             is_record = layout.is_record(row) and not layout.is_title(row)
             skip_title(row, "the header", report, is_record=is_record)

@@ -34,6 +34,7 @@ TIMESTAMPS = (
 _EMAILS = "email, 電子郵件, 电子邮件"
 _TOTAL = re.compile(
     r"(?:(?:(?:grand |sub[- ]?)?totals?|averages?)(?: .*)?|overall|sum|avg|mean|median"
+    r"|gesamt|summe|durchschnitt|totale|totaal|moyenne|promedio|합계|평균|[總总][數数]"
     r"|[合總总小共] ?[計计]|[總总加][和總总]|平 ?均[值數数]?)"
     r"(?: (?:weight|guests|hp))?[ .:：]*+(?:[(（].*)?",
     re.IGNORECASE,

@@ -55,9 +55,11 @@ def parse(document: Document, report: Report) -> list[ParsedEpisode]:
 
 
 def _lines(document: Document, unit: str | None, report: Report) -> list[ParsedEpisode]:
-    episodes = list(_sets(list(without_markers(document.rows, _is_guest)), report))
+    rows = list(without_markers(document.rows, _is_guest))
+    has_sets = _has_sets(rows)
+    episodes = list(_sets(rows, report)) if has_sets else [ParsedEpisode(rows=rows)]
     for episode in episodes:
-        _admit(episode, _line_guests(episode, unit, report), report)
+        _admit(episode, _line_guests(episode, unit, has_sets, report), report)
     return episodes
 
 
@@ -70,10 +72,7 @@ def _is_guest(row: Row) -> bool:
 
 
 def _sets(rows: list[Row], report: Report) -> Iterator[ParsedEpisode]:
-    """Yield an episode for each set, or one for all the rows if there is no START."""
-    if not _has_sets(rows):
-        yield ParsedEpisode(rows=rows)
-        return
+    """Yield an episode for each set."""
     start = None  # The START of the set that is open.
     episode = None
     for row in rows:
@@ -163,7 +162,9 @@ def _row_unit(row: Row) -> str:
     return named.pop()
 
 
-def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> Iterator[Answer]:
+def _line_guests(
+    episode: ParsedEpisode, unit: str | None, is_set: bool, report: Report
+) -> Iterator[Answer]:
     for row in episode.rows:
         report.count_record(row)
         fields = split_fields(row)
@@ -175,11 +176,12 @@ def _line_guests(episode: ParsedEpisode, unit: str | None, report: Report) -> It
             report.bad_line(row, cause)
             continue
         name, days, weight = fields
+        name = name.rstrip(":： ")
         try:
             guest = ParsedGuest(
                 read_name(name), rules.DAYS.read(days), _weight(episode, weight, unit)
             )
-            check_name(row, name)
+            check_name(row, name, is_marked=is_set)
             rules.check_show_day_weight(guest.days, guest.starting_weight, episode.unit)
             yield row, guest
         except BadValue as error:

@@ -31,13 +31,13 @@ def read_statuses(rows: Sequence[Row], header: Header, report: Report) -> dict[s
         if text in found:
             continue
         found[text] = is_withdrawn(text)
-        if found[text] is None and "status" not in header.chosen:
+        if found[text] is None:
             report.ask(
                 row,
-                f"Lineup doesn't know the status {quote(text)}. If it means that the guest won't "
-                "appear, change it to “Withdrawn”. Or are such guests booked?",
+                f"Lineup doesn't know the status {quote(text)}. Change it in the file to one such "
+                "as “Booked” or “Withdrawn”. Or should the column be left out?",
                 "column",
-                {header.choice("status", at): "They are booked", "status=": "Leave the column out"},
+                {"status=": "Leave the column out"},
                 [at],
             )
             break

@@ -155,9 +155,9 @@ def test_a_status_column_withdraws_guests(heading, gone, booked):
 def test_an_unknown_status_is_asked_about():
     text = "Name,Days,Weight,Status\nAl,1,9,Withdrawn\nBo,1,8,On hold"
     assert refusal("talkshow", text).startswith("f:3: Lineup doesn't know the status “On hold”")
-    for chosen, withdrawn in ("Status", [True, False]), ("", [None, None]):
-        (episode,) = read("talkshow", text, columns={"status": chosen}).records
-        assert [guest.withdrawn for guest in episode.guests] == withdrawn
+    assert "the status “On hold”" in refusal("talkshow", text, columns={"status": "Status"})
+    (episode,) = read("talkshow", text, columns={"status": ""}).records
+    assert [guest.withdrawn for guest in episode.guests] == [None, None]
 
 
 @pytest.mark.parametrize(

@@ -42,3 +42,10 @@ def test_file_names(producer, title, header):
 def test_an_unknown_format(producer, result):
     response = producer.get(result.url() + "export.pdf")
     assert (response.status_code, "There is nothing here" in response.text) == (404, True)
+
+
+def test_a_result_too_long_for_a_sheet_says_so(producer, monkeypatch):
+    monkeypatch.setattr("config.formats.writers.MAX_SHEET_ROWS", 1)
+    response = producer.get(PokemonFactory().inventory.url() + "export.xlsx")
+    assert (response.status_code, response.get("Content-Disposition")) == (422, None)
+    assert "Download it as CSV instead" in response.text

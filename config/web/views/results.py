@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from django.views.generic import DetailView
 from typing_extensions import TypeVar
 
+from config.formats.problems import Refused
 from config.formats.writers import WRITERS, Export
 from config.web.models import Result
 from config.web.views.base import JobView
@@ -66,8 +67,12 @@ class ResultView(JobView, DetailView[_Result]):
         if ending not in WRITERS:
             raise Http404
         writer = WRITERS[ending]
-        # Not streamed, so that a failure is an error, and the length shows a cut-off download.
-        response = HttpResponse(writer.write(self.get_export()), writer.media_type)
+        try:
+            # Not streamed, so that a failure is an error, and the length shows a cut-off download.
+            response = HttpResponse(writer.write(self.get_export()), writer.media_type)
+        except Refused as refusal:
+            cause = refusal.errors[0].cause
+            return HttpResponse(cause, WRITERS["txt"].media_type, status=422)
         response["Content-Disposition"] = attachment_header(
             self.object.title, ending, f"{self.model._meta.verbose_name}-{self.object.pk}"
         )
