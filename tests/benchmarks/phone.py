@@ -78,9 +78,10 @@ def phone(folder):
         page = context.new_page()
         link = SlowLink(page)
 
-        page.goto(address, wait_until="networkidle")
+        sent = page.goto(address, wait_until="networkidle").request.sizes()
         page.locator("#row-100").wait_for()
-        row("Bytes for a page of an export", kilobytes(link.sizes[0]), None, "")
+        size = sent["responseHeadersSize"] + sent["responseBodySize"]
+        row("Bytes for a page of an export", kilobytes(size), None, "")
         row("Bytes for a first visit", kilobytes(sum(link.sizes)), None, f"{len(link.sizes)} files")
 
         times, sizes = [], []
