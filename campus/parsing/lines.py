@@ -18,7 +18,8 @@ _STOP = re.compile("[，;；。]")
 PAUSE = re.compile(r"[,、]|\. (?!under )", re.IGNORECASE)
 """A phrase that follows one of these gets only a remark, since most such notes are right."""
 _NO_SUBJECT = re.compile(
-    r"(?:\W|it'?s?|is|but|and|still|now|currently|not|目前|[現现仍還还正在但也已不非])*+",
+    r"(?:\W|it'?s?|is|but|and|still|now|currently|not|目前|[現现仍還还正在但也已不非]"
+    r"|the|roof|屋[頂顶]|外[牆墙]|部分|[東东西南北][側侧]|[一二三四五六七八九十\d]++[樓楼])*+",
     re.IGNORECASE,
 )
 _WORDS = "[^,，;；。、:：]"

@@ -52,6 +52,7 @@ def test_a_note_in_doubt(text, cause):
         (CHAT + "Gym: under construction, who knew?", ["圖書館", "Gym"]),
         ("Gym: shut; still under construction", ["Gym"]),
         ("圖書館：封閉，目前施工中\n宿舍：一樓、二樓施工中", ["圖書館", "宿舍"]),
+        ("Gym: open; the roof is under construction", ["Gym"]),
         ("Lake: calm, ducks, Gym: under construction", ["Gym"]),
         ("Under construction: Gym, Update: under construction", ["Update"]),
         ("Place,Under construction,Notes\nGym,Yes,roof\nLake,No,calm", ["Gym"]),
