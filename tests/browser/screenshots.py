@@ -50,8 +50,8 @@ with TemporaryDirectory() as folder, chromium() as browser:
             page.reload()  # Without the message.
             photograph(page, job)
         page.goto("/admin/talkshow/episode/1/change/")
-        photograph(page, "admin", 1200, 700)
+        photograph(page, "admin", 1200, 730)
         page.goto("/inventory/1/")
-        photograph(page, "phone", 390, 760)
+        photograph(page, "phone", 390, 735)
     finally:
         site.stop()
