@@ -54,7 +54,6 @@ class CampusConfig(ImportingJob["Notebook", ParsedFile]):
     name = "campus"
     verbose_name = "Campus"
     purpose = "The places that your notes say are under construction, each once, in order."
-    shares = "the notes' dates and what you choose below"
     layout = LAYOUT
     options_form = ImportOptionsForm
     options_offered = ["phrase"]

@@ -11,7 +11,6 @@ class InventoryConfig(ImportingJob["Inventory", ParsedPokemon]):
     name = "inventory"
     verbose_name = "Inventory"
     purpose = "Your Pokémon with the hurt ones first, then by current HP, then by max HP."
-    shares = "this inventory"
     layout = LAYOUT
     previewed = ["Name", "Current HP", "Max HP"]
     result_name = "Inventory"

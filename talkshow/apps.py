@@ -38,7 +38,6 @@ class TalkshowConfig(ImportingJob["Episode | Batch", ParsedEpisode]):
     purpose = (
         "The order in which to introduce an episode's dieting guests, heaviest on show day first."
     )
-    shares = "the guests' names and order, never their weights"
     layout = LAYOUT
     options_form = ImportOptionsForm
     previewed = ["Position", "Name", "Show-day weight", "Unit"]

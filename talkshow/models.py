@@ -145,10 +145,6 @@ class Episode(Result):
         names = self.guests.values("name")
         return alike.exclude(pk=self.pk).filter(guests__name__in=names).exists()
 
-    def describe(self) -> str:
-        guests = "; ".join(guest.describe() for guest in self.guests.order_by("pk"))
-        return f"{self.title}, {self.show_date or 'no date'}, with {guests or 'no guests'}"
-
     def reschedule(self, day: date) -> None:
         """Move the show to this day, and every guest's days with it, or raise BadValue."""
         with changing() as change:
@@ -277,7 +273,7 @@ class Guest(Member):
         if days is None:
             days = self.days
         if day and self.diet_start:
-            rules.check_start(self.diet_start, day)
+            days = rules.days_since(self.diet_start, day)
         rules.check_show_day_weight(rules.DAYS.check(days), self.starting_weight, self.episode.unit)
         return days
 

@@ -1,1 +1,1 @@
-"""The one way in for a file. Start at `steps.run_import`, which the page and the commands call."""
+"""The one way in for a file. Start at `steps.Import`, which the pages and the commands use."""

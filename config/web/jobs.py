@@ -1,5 +1,6 @@
 """A job is an installed app that declares itself, once, with a JobConfig."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Generic, cast
 
@@ -9,8 +10,6 @@ from typing_extensions import TypeVar
 from config.formats.writers import Export
 
 if TYPE_CHECKING:  # Django loads this module before any model.
-    from collections.abc import Callable
-
     from config.web.models import Member, Result
 
 _Result = TypeVar("_Result", bound="Result", default="Result")
@@ -18,13 +17,11 @@ _Result = TypeVar("_Result", bound="Result", default="Result")
 
 class JobConfig(AppConfig, Generic[_Result]):
     purpose: ClassVar[str]
-    shares: ClassVar[str]
-    """What a read-only link shows."""
     result_name: ClassVar[str]
     row_name: ClassVar[str]
     """The model whose permissions guard a result's contents."""
-    export: "Callable[[_Result], Export]"
-    """This needs the models, so a job sets it in `ready()`."""
+    export: Callable[[_Result], Export]
+    """Returns a result as its downloads have it."""
 
     @property
     def result_model(self) -> "type[Result]":

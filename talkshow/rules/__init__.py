@@ -31,11 +31,6 @@ def days_by(day: date, days: int, counted_to: date) -> int:
 
 def days_since(diet_start: date, show_date: date) -> int:
     """Return the days on the diet by show day, or raise BadValue if the start doesn't fit."""
-    check_start(diet_start, show_date)
-    return days_by(show_date, 0, diet_start)
-
-
-def check_start(diet_start: date, show_date: date) -> None:
     days = days_by(show_date, 0, diet_start)
     if days < DAYS.low:
         raise BadValue(
@@ -49,6 +44,7 @@ def check_start(diet_start: date, show_date: date) -> None:
             f"The diet must start from {DAYS.low} to {DAYS.high} days before the show: on "
             f"{_written(show_date - timedelta(DAYS.high))} or later, not on {_written(diet_start)}."
         )
+    return days
 
 
 def _written(day: date) -> str:
@@ -82,13 +78,11 @@ def name_letters(name: str) -> str:
     return plain_name(name).translate(_NO_MARKS) or name
 
 
-def name_taken(name: str) -> str:
-    return f"{quote(name)} is already in this episode. Add an initial to tell the two apart."
-
-
 def check_joining(name: str, others: Collection[str]) -> None:
     """Raise BadValue unless an episode with these guests can take one more, of this name."""
     if name in others:
-        raise BadValue(name_taken(name))
+        raise BadValue(
+            f"{quote(name)} is already in this episode. Add an initial to tell the two apart."
+        )
     if len(others) >= MAX_GUESTS:
         raise BadValue(EPISODE_FULL)
