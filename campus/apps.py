@@ -2,7 +2,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.utils.text import get_text_list
 
 from campus.parsing import LAYOUT, ParsedFile, layout_for
@@ -10,8 +9,9 @@ from campus.parsing.options import JobOptions
 from campus.rules import PHRASE, read_phrases
 from config.formats.layouts import Layout
 from config.formats.reading import Reading
-from config.formats.text import BadValue, counted
+from config.formats.text import counted
 from config.imports.jobs import ImportingJob
+from config.web.fields import validating
 
 if TYPE_CHECKING:
     from campus.models import Notebook
@@ -36,10 +36,8 @@ class _PhrasesField(forms.Field):
     widget = _Lines({"rows": 2})
 
     def to_python(self, value: list[str] | None) -> list[str]:
-        try:
+        with validating():
             return read_phrases(value or [])
-        except BadValue as error:
-            raise ValidationError(str(error)) from error
 
 
 class ImportOptionsForm(forms.Form):

@@ -5,14 +5,15 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import F, Min
 from django.utils import timezone
-from django.utils.formats import date_format
 
 from campus.importing.editing import check_text
 from campus.models import Mention, Notebook, NoteFile
 from campus.ordering import State
 from config.formats.limits import MEGABYTE
-from config.formats.text import BadValue, counted, quote
+from config.formats.text import counted, quote
+from config.web.fields import validating
 from config.web.forms import DayInput, GuardedForm, RevisionMixin, ShareForm, TypedNameField
+from config.web.history.wording import display_value
 
 _BY_ITS_WORDS = "As the comment says"
 
@@ -35,7 +36,7 @@ class _DatedForm(GuardedForm):
         if day and day > today and day != self.initial.get("day"):
             advice = "Check the year." if day.year > today.year else "Check the date."
             raise ValidationError(
-                f"That is in the future: today is {date_format(today, 'j F Y')}. {advice}"
+                f"That is in the future: today is {display_value(today)}. {advice}"
             )
         return day
 
@@ -55,7 +56,7 @@ class NoteForm(_DatedForm):
         if state := self.fields.get("chosen_state"):
             state.choices = [("", _BY_ITS_WORDS), *State.choices]  # type: ignore[attr-defined]
         if "day" in self.fields:
-            added = date_format(self.instance.added, "j F Y") if self.instance.pk else "today"
+            added = display_value(self.instance.added) if self.instance.pk else "today"
             self["day"].help_text = f"If empty, {added}."
         if first := self.fields.get("comment" if self.instance.pk else "place"):
             first.widget.attrs["autofocus"] = True
@@ -102,10 +103,8 @@ class FileForm(_DatedForm):
             raise ValidationError({"name": "Another file in this notebook has that name."})
         if "text" not in self.changed_data:
             return data | {"text": file.text}
-        try:
+        with validating("text"):
             check_text(data["text"], file, notebook)
-        except BadValue as error:
-            raise ValidationError({"text": str(error)}) from error
         return data
 
 

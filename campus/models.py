@@ -24,7 +24,7 @@ from campus.ordering import LISTS_ITS_PLACE, STATE, SiteQuerySet, State, says
 from config.formats.problems import Problem
 from config.formats.text import BadValue, counted, fold, printable, quote, readable, shorten, tidy
 from config.web.bulk import update_rows
-from config.web.fields import NameField, SearchField
+from config.web.fields import NameField, SearchField, validating
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
 from config.web.history.wording import display_value
@@ -95,10 +95,8 @@ class Notebook(Result):
                 self.recompute()
 
     def clean(self) -> None:
-        try:
+        with validating("extra_phrases"):
             phrases = rules.read_phrases(filter(str.strip, self.extra_phrases.splitlines()))
-        except BadValue as error:
-            raise ValidationError({"extra_phrases": str(error)}) from error
         self.extra_phrases = "\n".join(phrases)
 
     @property
@@ -471,10 +469,8 @@ class Mention(Member):
         return self.notebook.place_url(self.place)
 
     def clean(self) -> None:
-        try:
+        with validating("comment"):
             self.comment = readable(tidy(self.comment))
-        except BadValue as error:
-            raise ValidationError({"comment": str(error)}) from error
         if not (self.comment or self.chosen_state or self.file_id):
             raise ValidationError(
                 {"comment": "Write a comment, or choose Under construction or Finished."}

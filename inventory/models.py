@@ -1,14 +1,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from config.formats.text import BadValue
 from config.web.bulk import in_batches
-from config.web.fields import NameField, SearchField, range_constraint, within
+from config.web.fields import NameField, SearchField, range_constraint, validating, within
 from config.web.history.recording import changing
 from config.web.models import Member, Result, ResultManager, SearchQuerySet
 from inventory import rules
@@ -164,7 +162,5 @@ class Pokemon(Member):
     def clean(self) -> None:
         # A value that failed its own check is missing or out of range, and has its message.
         if rules.CURRENT_HP.allows(self.current_hp) and rules.MAX_HP.allows(self.max_hp):
-            try:
+            with validating("current_hp"):
                 rules.check_hp(self.current_hp, self.max_hp)
-            except BadValue as error:
-                raise ValidationError({"current_hp": str(error)}) from error

@@ -2,13 +2,12 @@ from datetime import date
 from functools import cached_property
 from typing import Any, Self
 
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.utils import timezone
 
 from config.formats.text import BadValue, readable, tidy
-from config.web.fields import NameField, SearchField, range_constraint, within
+from config.web.fields import NameField, SearchField, range_constraint, validating, within
 from config.web.history.recording import changing
 from config.web.history.tracked import Tracked
 from config.web.history.wording import display_field, display_value
@@ -278,14 +277,10 @@ class Guest(Member):
         return days
 
     def clean(self) -> None:
-        try:
+        with validating("note"):
             self.note = readable(tidy(self.note))
-        except BadValue as error:
-            raise ValidationError({"note": str(error)}) from error
         # A value that failed its own check is missing or out of range, and has its message.
         if rules.DAYS.allows(self.days) and weights.STARTING_WEIGHT.allows(self.starting_weight):
             unit = self.episode.unit if hasattr(self, "episode") else None
-            try:
+            with validating("starting_weight"):
                 rules.check_show_day_weight(self.days, self.starting_weight, unit)
-            except BadValue as error:
-                raise ValidationError({"starting_weight": str(error)}) from error

@@ -1,6 +1,7 @@
 """Model fields that hold typed values to the same rules as imported ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from operator import itemgetter
 from typing import Any
 
@@ -13,17 +14,26 @@ from config.formats.numbers import Quantity
 from config.formats.text import BadValue, fold, read_name, tidy
 
 
+@contextmanager
+def validating(field: str = "") -> Iterator[None]:
+    """Turn a rule's BadValue into a ValidationError, on this field if one is named."""
+    try:
+        yield
+    except BadValue as error:
+        if field:  # With a code, a ModelForm would put its own message in this one's place.
+            raise ValidationError({field: str(error)}) from error
+        raise ValidationError(str(error), code="invalid") from error
+
+
 class NameField(models.CharField[str, str]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"max_length": MAX_NAME_LENGTH, **kwargs})
 
     def clean(self, value: object, model_instance: models.Model | None) -> str:
-        try:
+        with validating():
             name = tidy(self.to_python(value) or "")
             if name or not self.blank:
                 read_name(name, str(self.verbose_name))
-        except BadValue as error:
-            raise ValidationError(str(error), code="invalid") from error
         return str(super().clean(name, model_instance))
 
 

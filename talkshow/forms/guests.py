@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from config.formats.text import BadValue, tidy
+from config.web.fields import validating
 from config.web.forms import RevisionMixin
 from config.web.history.wording import display_value
 from talkshow import rules
@@ -168,10 +169,8 @@ class MoveForm(RevisionMixin, forms.Form):
         episode = self.cleaned_data["episode"]
         days = self.cleaned_data["days"]
         if start := self.cleaned_data["diet_start"]:
-            try:
+            with validating("diet_start"):
                 days = days_from_start(start, episode, typed=days)
-            except BadValue as error:
-                raise ValidationError({"diet_start": str(error)}) from error
             guest.diet_start = start
         elif episode.show_date and days not in (None, guest.count_days(episode.show_date)):
             guest.diet_start = None

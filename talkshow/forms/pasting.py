@@ -11,13 +11,12 @@ from config.formats.dates import DATE_ORDERS
 from config.formats.problems import Problem, Refused, TablePreview
 from config.formats.reading import Upload
 from config.imports.jobs import importing_job
-from config.imports.steps import columns_from
+from config.imports.steps import PASTED, columns_from
 from config.web.history.wording import display_value
 from talkshow.apps import TalkshowConfig
 from talkshow.parsing.records import ParsedEpisode, ParsedGuest
 from talkshow.rules import weights
 
-_SOURCE = "Pasted text"
 _NEEDS_HEADINGS = "For columns other than name, days and weight, copy their headings too."
 
 _NEEDED = {
@@ -47,7 +46,7 @@ class PasteForm(forms.Form):
         if not self.is_valid():
             causes = [f"{field.label}: {field.errors[0]}" for field in self if field.errors]
             return _refusal(*causes)
-        upload = Upload(_SOURCE, self.cleaned_data["text"].encode())
+        upload = Upload(PASTED, self.cleaned_data["text"].encode())
         job = cast(TalkshowConfig, importing_job("talkshow"))
         try:
             reading = job.read(
@@ -69,14 +68,14 @@ class PasteForm(forms.Form):
                 f"These rows are for a show on {display_value(episode.show_date)}. "
                 f"Check that their days are right for {display_value(show_date)}."
             )
-            problems.insert(0, Problem(_SOURCE, None, cause))
+            problems.insert(0, Problem(PASTED, None, cause))
         if not self.cleaned_data["is_empty"]:
             episode.unit = self.cleaned_data["unit"] or "lb"
         return _answer(episode, problems)
 
     def _after_refusal(self, refused: Refused) -> _Answer:
         if not refused.questions:
-            hint = Problem(_SOURCE, None, _NEEDS_HEADINGS)
+            hint = Problem(PASTED, None, _NEEDS_HEADINGS)
             faults = _answer(ParsedEpisode(), [*refused.errors, hint])
             return self._column_question(refused.tables) or faults
         asked = refused.questions[0]
@@ -92,12 +91,11 @@ class PasteForm(forms.Form):
 
     def _options(self) -> ReadOptions:
         sent = self.cleaned_data
-        options = ReadOptions(
+        return ReadOptions(
             job_options={"show_date": sent["show_date"], "unit": sent["unit"] or "lb"},
             date_order=sent["date_order"],
+            columns=columns_from(sent["column"].splitlines()),
         )
-        options["columns"] = columns_from(sent["column"].splitlines())
-        return options
 
     def _column_question(self, tables: Sequence[TablePreview]) -> _Answer | None:
         """Ask for the first column that the headings don't name."""
@@ -125,7 +123,7 @@ def _question(text: str, field: str, answers: Mapping[str, str]) -> _Answer:
 
 
 def _refusal(*causes: str) -> _Answer:
-    return _answer(ParsedEpisode(), [Problem(_SOURCE, None, cause) for cause in causes])
+    return _answer(ParsedEpisode(), [Problem(PASTED, None, cause) for cause in causes])
 
 
 def _answer(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Answer:
