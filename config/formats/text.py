@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from hashlib import sha256
 from os.path import splitext
 from typing import Literal
 
@@ -106,6 +107,11 @@ def to_number(sent: object) -> int:
     """Return the id or line number that a request sent, or else 0, which names nothing."""
     text = str(sent)
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def digest(value: object) -> str:
+    """Return the SHA-256 of a value as it is printed. Stored receipts hold these."""
+    return sha256(str(value).encode()).hexdigest()
 
 
 def readable(text: str) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Generic, Literal
 
 from typing_extensions import TypeVar
 
 from config.formats.problems import ASSUMED, MISSING, Problem
 from config.formats.reading import Reading
-from config.formats.text import BadValue, counted, quote
+from config.formats.text import BadValue, counted, digest, quote
 from config.web.history.recording import Draft, changing
 from config.web.history.tracked import Tracked, count_of
 from config.web.models import Member, Result, as_json
@@ -138,7 +137,7 @@ class Plan(Generic[_Result, _Record]):
     def ask_if_same(self, model: type[Tracked], pk: int, stored: str, in_file: str) -> PlanQuestion:
         """Ask whether a stored row is this one of the file's."""
         # With the file's words in the id, an answer can't come to mean another of its rows.
-        id = f"{model._meta.model_name}-{pk}-{sha256(in_file.encode()).hexdigest()[:6]}"
+        id = f"{model._meta.model_name}-{pk}-{digest(in_file)[:6]}"
         prompt = f"Is this the same {model._meta.verbose_name}?"
         return self.ask(id, prompt, yes="The same", no="Different", stored=stored, in_file=in_file)
 

@@ -14,12 +14,11 @@ from django.utils.text import capfirst
 from config.formats.choices import ReadOptions
 from config.formats.problems import Problem, Refused
 from config.formats.reading import Reading, Upload
-from config.formats.text import BadValue, quote
+from config.formats.text import BadValue, digest, quote
 from config.formats.writers import Export
 from config.imports.jobs import ImportingJob
 from config.imports.plans import Mode, Plan
 from config.web.bulk import scratch_database
-from config.web.forms import revision_of
 from config.web.history.models import Change, Entry, Receipt
 from config.web.history.recording import Gone, changing
 from config.web.models import Result
@@ -159,7 +158,7 @@ class Import:
         if plan:
             latest = Change.objects.to(plan.result.key).standing()[-1:]
             there += [latest, plan.mode, plan.keep_edits]
-        return revision_of([files, read_as, there])
+        return digest([files, read_as, there])
 
     def number_paste(self, reading: Reading) -> Reading:
         """Give a paste a title of its own, since it has no file name to tell it from others."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from hashlib import sha256
 from typing import Any, ClassVar
 
 from django import forms
@@ -11,7 +10,7 @@ from django.forms.renderers import DjangoTemplates
 from django.http import Http404, HttpRequest
 
 from config.formats.limits import MAX_NAME_LENGTH
-from config.formats.text import BadValue, quote, read_name, shorten, tidy
+from config.formats.text import BadValue, digest, quote, read_name, shorten, tidy
 from config.web.history.wording import display_value
 from config.web.models import Editable
 
@@ -101,11 +100,6 @@ def refuse_unknown_fields(request: HttpRequest, known: Iterable[str] = ()) -> No
             raise BadRequest(f"This address takes no field {quote(name)}, so nothing was changed.")
 
 
-def revision_of(description: object) -> str:
-    """Return a hash that changes whenever the description does."""
-    return sha256(str(description).encode()).hexdigest()
-
-
 class RevisionMixin:
     """The one way to ask "is this still what you saw?".
 
@@ -121,7 +115,7 @@ class RevisionMixin:
 
     @property
     def revision(self) -> str:
-        return revision_of(self.shown())
+        return digest(self.shown())
 
     def is_confirmed(self, sent: Mapping[str, object]) -> bool:
         """Return whether the sender has seen things as they are now."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
 from typing import Any, cast
 
 from django.contrib import messages
@@ -14,6 +13,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from config.formats.problems import Refused
+from config.formats.text import digest
 from config.imports.choosing import options_by_file
 from config.imports.forms import ImportForm
 from config.imports.jobs import ImportingJob, importing_job
@@ -71,7 +71,7 @@ class PendingView(StepView):
         if not self.has_permission():
             return self.handle_no_permission()
         pk = kwargs["pending"]
-        self.receipt_key = sha256(f"import {self.user.pk} {pk}".encode()).hexdigest()
+        self.receipt_key = digest(f"import {self.user.pk} {pk}")
         pending = PendingImport.of(self.user, self.job.label).filter(pk=pk).first()
         if not (pending and pending.uploads):
             return self._say_it_is_gone()

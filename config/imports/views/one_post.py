@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from config.formats.problems import Problem, Refused
+from config.formats.text import digest
 from config.imports.answers import plan_answer, refusal_answer, stored_answer
 from config.imports.forms import FilesForm, ImportForm
 from config.imports.models import PendingImport
@@ -82,7 +83,7 @@ class ImportView(StartView):
         fields = dict(self.request.POST.lists()) | {"mode": [chosen.mode]}
         for name in ["csrfmiddlewaretoken", "text"]:
             fields.pop(name, None)
-        return sha256(repr([self.job, digests, sorted(fields.items())]).encode()).hexdigest()
+        return digest([self.job, digests, sorted(fields.items())])
 
     def _refuse_fields(self, files: FilesForm, form: ImportForm) -> HttpResponse:
         if not self.by_token:

@@ -1,13 +1,13 @@
 """A POST makes one change, once, however often it is sent, and the answer says what it was."""
 
 from collections.abc import Callable
-from hashlib import sha256
 from typing import TypeVar
 
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 
+from config.formats.text import digest
 from config.ops.middleware import Handler
 from config.web.history.models import Change, Receipt
 from config.web.history.recording import CannotChange, changing
@@ -74,7 +74,7 @@ def _request_key(request: HttpRequest) -> str:
     if not request.POST.get("token"):
         return ""
     sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    return sha256(repr([request.user.pk, request.path, sent]).encode()).hexdigest()
+    return digest([request.user.pk, request.path, sent])
 
 
 def already_done(change: Change | None) -> str:

@@ -14,9 +14,8 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
 from config.formats.problems import MISSING, Problem
-from config.formats.text import to_number
+from config.formats.text import digest, to_number
 from config.formats.writers import WRITERS
-from config.web.forms import revision_of
 from config.web.history.models import KEPT_FOR, Change
 from config.web.jobs import all_jobs, get_job
 from config.web.models import Result, new_token
@@ -26,7 +25,7 @@ register = template.Library()
 register.simple_tag(new_token)
 register.simple_tag(lambda: WRITERS, name="writers")
 register.filter(visible_jobs)
-register.filter("revision", revision_of)
+register.filter("revision", digest)
 register.filter("may_open_trash", trash_open_to)
 
 
