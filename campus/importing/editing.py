@@ -10,7 +10,7 @@ from typing import cast
 from django.dispatch import receiver
 from django.utils import timezone
 
-from campus.importing.revising import Revision, ids_by_row
+from campus.importing.rewriting import Rewrite, ids_by_row
 from campus.importing.rows import NoteRow, Notes, note_rows
 from campus.models import Mention, Notebook, NoteFile, text_changed
 from campus.parsing import ParsedFile
@@ -48,34 +48,34 @@ def _update_from_text(change: Draft, file: NoteFile, old: NoteFile, **kwargs: ob
     """
     notebook = file.notebook
     reading = _read_what_can_be(file.text, file.read_as, notebook)
-    revision = Revision(notebook, file, reading.records[0]._replace(text=file.text))
+    rewrite = Rewrite(notebook, file, reading.records[0]._replace(text=file.text))
     old_reading = _read_what_can_be(old.text, old.read_as, notebook)
     stored = load_rows(file.mentions.all(), NoteRow)
     before = _by_id(old_reading.records[0], old, notebook)
     # A note that was removed stays out only while its words in the text are untouched.
     words = attrgetter("place", "comment")
-    reworded = Counter(map(words, before.values())) - Counter(map(words, revision.rows))
-    rows = set(revision.rows)
+    reworded = Counter(map(words, before.values())) - Counter(map(words, rewrite.rows))
+    rows = set(rewrite.rows)
     for pk in before.keys() - stored.keys():
         if words(before[pk]) in reworded and before[pk] not in rows:
             del before[pk]
 
     numbers = old.line_numbers()
     lines = {row: numbers[pk] for pk, row in before.items()}
-    kind = _EditedNotes(lines | {slot.row: slot.line for slot in revision.slots})
+    kind = _EditedNotes(lines | {slot.row: slot.line for slot in rewrite.slots})
 
     def compare(take: Collection[str]) -> Update[NoteRow]:
         plan = Plan(notebook, Mention, replace(reading, skipped=frozenset()), "update", True, take)
         update = Update(plan, kind, LastRows(before), stored)
-        update.compare(revision.rows)
+        update.compare(rewrite.rows)
         return update
 
     update = compare(())
     if conflicts := update.plan.conflicts:  # This edit is the later one, so it wins.
         update = compare({conflict.id for conflict in conflicts})
     change.delete(Mention, (before.keys() & stored.keys()) - update.pairs.keys())
-    revision.arrange(update, ids_by_row(update))
-    revision.write(change, update, timezone.localdate() if old.pk else file.day)
+    rewrite.arrange(update, ids_by_row(update))
+    rewrite.write(change, update, timezone.localdate() if old.pk else file.day)
 
     caveats = [replace(each, source=file.name) for each in reading.caveats]
     notebook.renew_caveats(file.name, undismissed(caveats, old, notebook))

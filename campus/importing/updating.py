@@ -14,7 +14,7 @@ from django.utils.text import get_text_list
 
 from campus.importing.editing import undismissed
 from campus.importing.files import Version, pair_files
-from campus.importing.revising import Revision, ids_by_row
+from campus.importing.rewriting import Rewrite, ids_by_row
 from campus.importing.rows import NOTES, LastFiles, NoteRow, Notes, note_rows
 from campus.importing.storing import add_file
 from campus.models import Mention, Notebook, NoteFile
@@ -49,7 +49,7 @@ class _NotebookUpdate:
         self.last = LastFiles.load(notebook)
         self.files = notebook.files.defer("text", "lines").in_bulk()
         self.stored = {} if plan.mode == "add" else load_rows(notebook.mentions.all(), NoteRow)
-        self.revisions: list[Revision] = []
+        self.rewrites: list[Rewrite] = []
         self.new_files: list[ParsedFile] = []
         self.names: dict[str, str] = {}
         """For each file that is taken, the name that it has in the notebook."""
@@ -66,7 +66,7 @@ class _NotebookUpdate:
             pk = pks.get(at)
             if pk in self.files:
                 file = self.files[pk]
-                self.revisions.append(Revision(self.notebook, file, _with_years(parsed, file)))
+                self.rewrites.append(Rewrite(self.notebook, file, _with_years(parsed, file)))
                 self.names[parsed.name] = file.name
                 continue
             if pk:
@@ -98,7 +98,7 @@ class _NotebookUpdate:
         plan, stored = self.plan, self.stored
         compared = set(self.files)
         if plan.mode != "replace":
-            compared = {revision.file.pk for revision in self.revisions}
+            compared = {rewrite.file.pk for rewrite in self.rewrites}
             stored = {pk: row for pk, row in stored.items() if row.file_id in compared}
         last: LastRows[NoteRow] = LastRows()
         for pk in sorted(compared & self.last.names.keys()):
@@ -106,12 +106,12 @@ class _NotebookUpdate:
 
         self.notes = Update(plan, Notes(last.in_last_file()), last, stored)
         rows = []
-        for revision in self.revisions:
-            rows += revision.rows
+        for rewrite in self.rewrites:
+            rows += rewrite.rows
         self.notes.compare(rows, result_size=len(self.stored))
         ids = ids_by_row(self.notes)
-        for revision in self.revisions:
-            self._list_moves(revision.arrange(self.notes, ids))
+        for rewrite in self.rewrites:
+            self._list_moves(rewrite.arrange(self.notes, ids))
         for parsed in self.new_files:
             plan.new += map(NOTES.describe, note_rows(parsed, None, self.notebook.renames))
 
@@ -139,8 +139,8 @@ class _NotebookUpdate:
         for each in self.plan.reading.caveats:
             if each.source in self.names:
                 caveats.append(replace(each, source=self.names[each.source]))
-        for revision in self.revisions:
-            file = revision.file
+        for rewrite in self.rewrites:
+            file = rewrite.file
             own = [each for each in caveats if each.source == file.name and each.kind != MISSING]
             dismissed = set(own).difference(undismissed(own, file, self.notebook))
             caveats = [each for each in caveats if each not in dismissed]
@@ -159,13 +159,13 @@ class _NotebookUpdate:
             change.summary = "Updated from a file, with no change to the notes"
         change.delete(Mention, self.notes.gone)
         remembered = self.notes.next.split(lambda pk, row: row.file_id)
-        for revision in self.revisions:
-            revision.write(change, self.notes, timezone.localdate())
-            notes = remembered[revision.file.pk]
-            in_order = {slot.pk: slot.row for slot in revision.slots}
+        for rewrite in self.rewrites:
+            rewrite.write(change, self.notes, timezone.localdate())
+            notes = remembered[rewrite.file.pk]
+            in_order = {slot.pk: slot.row for slot in rewrite.slots}
             notes.rows = in_order | notes.rows
-            last.names[revision.file.pk] = revision.parsed.name
-            last.notes[revision.file.pk] = notes
+            last.names[rewrite.file.pk] = rewrite.parsed.name
+            last.notes[rewrite.file.pk] = notes
         for parsed in self.new_files:
             add_file(change, notebook, parsed, self.names[parsed.name], last)
         last.store(change, notebook)

@@ -26,7 +26,7 @@ from config.ops.migrating import migrate_safely
 from config.web.models import Result
 
 
-def encoding(name: str) -> str:
+def _encoding(name: str) -> str:
     if not is_encoding(name):
         raise ArgumentTypeError(f"{name!r} is not a known encoding; try utf-8, cp1252 or big5")
     return name
@@ -70,7 +70,7 @@ class ResultCommand(BaseCommand):
             help="- or none reads stdin",
         )
         parser.add_argument("--save", action="store_true", help="also store the records")
-        parser.add_argument("--encoding", metavar="NAME", type=encoding, help="such as cp1252")
+        parser.add_argument("--encoding", metavar="NAME", type=_encoding, help="such as cp1252")
         parser.add_argument(
             "--skip-bad-lines", action="store_true", help="take the good lines and list the others"
         )

@@ -12,7 +12,7 @@ from config.formats.writers import Cell, Export
 _TOP = 5
 
 
-class Column(NamedTuple):
+class MenuColumn(NamedTuple):
     """One of a table's columns, with its menu. Each of the menu's values is KEY=HEADING."""
 
     heading: str
@@ -28,7 +28,9 @@ class Top(NamedTuple):
     total: int
 
 
-def table_columns(table: TablePreview, layout: Layout, question: Question | None) -> list[Column]:
+def table_columns(
+    table: TablePreview, layout: Layout, question: Question | None
+) -> list[MenuColumn]:
     asked = question.columns if question else ()
     # A menu must not seem to have answered the question that stands above it.
     is_choice = question and question.option == "column" and question.answers
@@ -44,7 +46,7 @@ def table_columns(table: TablePreview, layout: Layout, question: Question | None
                     value = f"{column.key}={name}"
         cells = [row[at] for row in table.rows]
         heading = table.headings[at] or column_letter(at)
-        columns.append(Column(heading, cells, options, value, at in asked))
+        columns.append(MenuColumn(heading, cells, options, value, at in asked))
     return columns
 
 

@@ -13,7 +13,7 @@ from config.web.forms import GuardedForm
 from config.web.history.recording import changing
 from talkshow import rules
 from talkshow.forms.episodes import DateMove
-from talkshow.forms.guests import check_name, date_question
+from talkshow.forms.guests import check_can_join, date_question
 from talkshow.forms.numbers import NumbersForm
 from talkshow.forms.weights import unit_shown
 from talkshow.models import Episode, Guest
@@ -132,7 +132,7 @@ class GuestFormSet(BaseInlineFormSet[Guest, Episode, Any]):
                     )
                 continue
             if "name" in form.cleaned_data:
-                check_name(form, guest.name, names)
+                check_can_join(form, guest.name, names)
                 names.add(guest.name)
             if form.was_typed("days") and self._rescheduled():
                 whose = f"{guest}'s" if guest.name else "the new"

@@ -59,7 +59,7 @@ class GuestForm(NumbersForm):
         if episode := self.episode:
             episode.lock()
             others = episode.guests.exclude(pk=guest.pk).values_list("name", flat=True)
-            check_name(self, tidy(self.cleaned_data.get("name", "")), set(others))
+            check_can_join(self, tidy(self.cleaned_data.get("name", "")), set(others))
             self.check_move(episode)
             if self.was_typed("days") and self._rescheduled(episode):
                 self.add_error("days", date_question(episode, "these"))
@@ -139,7 +139,7 @@ def date_question(episode: Episode, whose: str) -> str:
     )
 
 
-def check_name(form: forms.BaseForm, name: str, others: set[str], field: str = "name") -> None:
+def check_can_join(form: forms.BaseForm, name: str, others: set[str], field: str = "name") -> None:
     try:
         rules.check_joining(name, others)
     except BadValue as error:
@@ -185,7 +185,9 @@ class MoveForm(RevisionMixin, forms.Form):
             guest.full_clean(validate_constraints=False)
         except ValidationError as error:
             raise ValidationError([f"On that date: {each}" for each in error.messages]) from error
-        check_name(self, guest.name, set(episode.guests.values_list("name", flat=True)), "episode")
+        check_can_join(
+            self, guest.name, set(episode.guests.values_list("name", flat=True)), "episode"
+        )
 
     def shown(self) -> object:
         episode = self.booked.episode

@@ -26,7 +26,7 @@ _NEEDED = {
 }
 """What every guest needs, with the keys of the columns that give it and the words for a choice."""
 
-_Answer = dict[str, object]
+_Reply = dict[str, object]
 
 
 class PasteForm(forms.Form):
@@ -41,7 +41,7 @@ class PasteForm(forms.Form):
     column = forms.CharField(required=False)
     """Each choice so far, on a line of its own."""
 
-    def read(self) -> _Answer:
+    def read(self) -> _Reply:
         """Return a question, or the guests of the good lines and the faults of the others."""
         if not self.is_valid():
             causes = [f"{field.label}: {field.errors[0]}" for field in self if field.errors]
@@ -71,12 +71,12 @@ class PasteForm(forms.Form):
             problems.insert(0, Problem(PASTED, None, cause))
         if not self.cleaned_data["is_empty"]:
             episode.unit = self.cleaned_data["unit"] or "lb"
-        return _answer(episode, problems)
+        return _reply(episode, problems)
 
-    def _after_refusal(self, refused: Refused) -> _Answer:
+    def _after_refusal(self, refused: Refused) -> _Reply:
         if not refused.questions:
             hint = Problem(PASTED, None, _NEEDS_HEADINGS)
-            faults = _answer(ParsedEpisode(), [*refused.errors, hint])
+            faults = _reply(ParsedEpisode(), [*refused.errors, hint])
             return self._column_question(refused.tables) or faults
         asked = refused.questions[0]
         if asked.option == "show_date":
@@ -97,7 +97,7 @@ class PasteForm(forms.Form):
             columns=columns_from(sent["column"].splitlines()),
         )
 
-    def _column_question(self, tables: Sequence[TablePreview]) -> _Answer | None:
+    def _column_question(self, tables: Sequence[TablePreview]) -> _Reply | None:
         """Ask for the first column that the headings don't name."""
         for table in tables:
             taken = set(table.positions.values())
@@ -112,21 +112,21 @@ class PasteForm(forms.Form):
                 return self._ask_for_column(f"Which column has {what}?", answers)
         return None
 
-    def _ask_for_column(self, text: str, answers: Mapping[str, str]) -> _Answer:
+    def _ask_for_column(self, text: str, answers: Mapping[str, str]) -> _Reply:
         earlier = self.cleaned_data["column"]
         choices = {f"{earlier}\n{answer}".strip(): words for answer, words in answers.items()}
         return _question(text, "column", choices)
 
 
-def _question(text: str, field: str, answers: Mapping[str, str]) -> _Answer:
+def _question(text: str, field: str, answers: Mapping[str, str]) -> _Reply:
     return {"question": text, "field": field, "answers": answers}
 
 
-def _refusal(*causes: str) -> _Answer:
-    return _answer(ParsedEpisode(), [Problem(PASTED, None, cause) for cause in causes])
+def _refusal(*causes: str) -> _Reply:
+    return _reply(ParsedEpisode(), [Problem(PASTED, None, cause) for cause in causes])
 
 
-def _answer(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Answer:
+def _reply(episode: ParsedEpisode, problems: Sequence[Problem]) -> _Reply:
     return {
         "episode": {"title": episode.title, "show_date": episode.show_date},
         "unit": episode.unit,

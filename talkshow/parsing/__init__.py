@@ -15,7 +15,7 @@ from talkshow import rules
 from talkshow.parsing.columns import AT, COLUMNS
 from talkshow.parsing.days import DayColumns
 from talkshow.parsing.episodes import group_rows
-from talkshow.parsing.form_exports import Answer, find_timestamps
+from talkshow.parsing.form_exports import GuestLine, find_timestamps
 from talkshow.parsing.records import ParsedEpisode, ParsedGuest
 from talkshow.parsing.statuses import read_statuses
 from talkshow.rules import weights
@@ -128,7 +128,7 @@ def _table_guests(
     statuses: Mapping[str, bool],
     unit: str | None,
     report: Report,
-) -> Iterator[Answer]:
+) -> Iterator[GuestLine]:
     for row in episode.rows:
         report.count_record(row)
         name = f"{row.cells[AT['name']]} {row.cells[AT['last_name']]}".strip()
@@ -164,7 +164,7 @@ def _row_unit(row: Row) -> str:
 
 def _line_guests(
     episode: ParsedEpisode, unit: str | None, is_set: bool, report: Report
-) -> Iterator[Answer]:
+) -> Iterator[GuestLine]:
     for row in episode.rows:
         report.count_record(row)
         fields = split_fields(row)
@@ -199,7 +199,7 @@ def _weight(episode: ParsedEpisode, text: str, usual: str | None, of_row: str = 
     return pounds
 
 
-def _admit(episode: ParsedEpisode, found: Iterable[Answer], report: Report) -> None:
+def _admit(episode: ParsedEpisode, found: Iterable[GuestLine], report: Report) -> None:
     """Give the episode those of the guests whom it can hold."""
     names: set[str] = set()
     by_weight: dict[float, str] = {}

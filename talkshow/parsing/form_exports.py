@@ -15,7 +15,7 @@ from talkshow.parsing.columns import AT
 from talkshow.parsing.days import ask_date_order
 from talkshow.parsing.records import ParsedGuest
 
-Answer = tuple[Row, ParsedGuest]
+GuestLine = tuple[Row, ParsedGuest]
 _Moments = dict[int, datetime]
 """When each line was sent, where its timestamp can be read."""
 
@@ -40,7 +40,7 @@ class Timestamps:
             if document.date_order or not column.in_doubt:
                 break
 
-    def latest_answers(self, answers: list[Answer], report: Report) -> list[Answer]:
+    def latest_answers(self, answers: list[GuestLine], report: Report) -> list[GuestLine]:
         """Return each guest's latest answer. An earlier one is a bad line."""
         latest = _latest_lines(answers, self._readings[0])
         if latest != _latest_lines(answers, self._readings[-1]):
@@ -58,7 +58,7 @@ class Timestamps:
                 )
         return kept
 
-    def check_days(self, answers: list[Answer], show_date: date | None, report: Report) -> None:
+    def check_days(self, answers: list[GuestLine], show_date: date | None, report: Report) -> None:
         """Ask whether the days are as of each answer, if that changes the order. If not, warn."""
         header = self._header
         names_the_show = {"show", "播", "錄", "录"}.intersection(header.words_above("days"))
@@ -89,7 +89,7 @@ class Timestamps:
             )
 
 
-def _latest_lines(answers: list[Answer], moments: _Moments) -> dict[str, int]:
+def _latest_lines(answers: list[GuestLine], moments: _Moments) -> dict[str, int]:
     """Return each name's latest line. Where the timestamps don't tell, that is the lower."""
     latest: dict[str, int] = {}
     for row, guest in answers:
@@ -100,7 +100,7 @@ def _latest_lines(answers: list[Answer], moments: _Moments) -> dict[str, int]:
     return latest
 
 
-def _may_reorder(answers: list[Answer], show_date: date | None, moments: _Moments) -> bool:
+def _may_reorder(answers: list[GuestLine], show_date: date | None, moments: _Moments) -> bool:
     """Return whether the running order could differ if the days were as of each answer."""
     as_written, as_of = {}, {}
     show_date = show_date or date.max  # Any date will do then, since it moves all guests alike.

@@ -25,7 +25,7 @@ class _Slot:
     position: int = 0
 
 
-class Revision:
+class Rewrite:
     """Give its `rows` to an update, then call `arrange`, and then `write`."""
 
     def __init__(self, notebook: Notebook, file: NoteFile, parsed: ParsedFile) -> None:
