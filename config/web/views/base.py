@@ -124,7 +124,7 @@ class EditView(JobView):
         handle = partial(super().dispatch, request, *args, **kwargs)
         if "_restore" in request.POST and self.may("delete"):
             with changing(who=request.user.get_username()):
-                for trashed in self.model.in_trash().filter(pk=kwargs["pk"]):
+                for trashed in self.model.in_trash().filter(pk=kwargs.get("pk")):
                     restore(trashed)
         return idempotent(request, handle, self.after_refusal)
 
