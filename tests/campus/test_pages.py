@@ -70,3 +70,8 @@ def test_adding_and_editing_a_note_ask_alike(producer, notebook):
     for page, focused in [(adding, "place"), (editing, "comment")]:
         assert "Place Comment State As the comment says" in words(page)
         assert "autofocus" in str(page.context["form"][focused])
+
+
+def test_a_new_notebook_has_nothing_to_restore(producer):
+    response = producer.post("/campus/new/", {"title": "Walk", "_restore": ""}, follow=True)
+    assert response.context["result"].title == "Walk"
