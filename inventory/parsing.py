@@ -324,7 +324,7 @@ LAYOUT = Layout(
             "hp",
             "hit points, health, hp current max, current max hp, " + ", ".join(_HP_WORDS),
             supplies="the HP",
-            label="HP (35/120, or the max)",
+            label="HP",
             is_wanted=lambda header: not {"current_hp", "max_hp"} <= header.positions.keys(),
         ),
         Column("ancestor", "ancestor?, ancestor"),

@@ -34,6 +34,13 @@ class SignInView(LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(waiting=self.request.POST.get("waiting"), **kwargs)
 
+    def get_form_kwargs(self) -> dict[str, Any]:
+        """Coming back from a lockout sends only what was waiting, which is no try at signing in."""
+        kwargs = super().get_form_kwargs()
+        if "username" not in self.request.POST:
+            kwargs |= {"data": None, "files": None}
+        return kwargs
+
     def get_redirect_url(self) -> str:
         """Signing out takes a POST, so it is no page to go on to."""
         url = super().get_redirect_url()

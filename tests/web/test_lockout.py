@@ -11,6 +11,7 @@ def test_a_form_that_waits_for_a_sign_in_outlasts_a_lockout(db, client):
         page = client.post("/accounts/login/", sent)
     assert page.status_code == 429
     page = client.post("/accounts/login/", fields(page))
+    assert not page.context["form"].errors
     sent = fields(page) | {"username": colleague.username, "password": PASSWORD}
     page = client.post("/accounts/login/", sent)
     assert 'action="/campus/new/"' in page.text

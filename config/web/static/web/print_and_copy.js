@@ -26,7 +26,7 @@ document.addEventListener("click", async ({ target }) => {
   try {
     await copy(button);
   } catch {
-    return showError("Nothing was copied. Check that you are online and signed in.");
+    return showError("Nothing was copied. Reload the page, and try again.");
   }
   button.dataset.label ??= button.textContent;
   button.textContent = "Copied";
