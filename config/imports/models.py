@@ -1,5 +1,6 @@
 """An import that has been started on the page, and is not yet stored."""
 
+import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
@@ -13,7 +14,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from config.formats.reading import Upload
-from config.web.models import new_token
 
 # Clearing runs hourly, so none outlasts a day. A file may hold columns never meant for Lineup.
 _LIFETIME = timedelta(hours=23)
@@ -24,7 +24,7 @@ _MOST_KEPT = 10
 class PendingImport(models.Model):
     """Files, and the choices made about them so far. Only their uploader can reach them."""
 
-    id = models.CharField(primary_key=True, max_length=32, default=new_token)
+    id = models.CharField(primary_key=True, max_length=43, default=secrets.token_urlsafe)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     job = models.CharField(max_length=100)
     created_at = models.DateTimeField(default=timezone.now)

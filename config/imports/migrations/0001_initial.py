@@ -1,9 +1,9 @@
+import secrets
+
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
-
-import config.web.models
 
 
 class Migration(migrations.Migration):
@@ -20,8 +20,8 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.CharField(
-                        default=config.web.models.new_token,
-                        max_length=32,
+                        default=secrets.token_urlsafe,
+                        max_length=43,
                         primary_key=True,
                         serialize=False,
                     ),
