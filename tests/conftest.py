@@ -36,7 +36,7 @@ def _same_day():
 def _same_tokens(request, monkeypatch):
     """A random token would now and then spell a word that a test looks for in a page."""
     seeded = Random(request.node.nodeid)
-    monkeypatch.setattr(secrets, "token_bytes", seeded.randbytes)
+    monkeypatch.setattr(secrets, "token_bytes", lambda size=None: seeded.randbytes(size or 32))
     monkeypatch.setattr(secrets, "choice", seeded.choice)
 
 

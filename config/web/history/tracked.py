@@ -121,7 +121,7 @@ def prefetch_tallies(records: Sequence[Tracked]) -> None:
             queries.append(rows.order_by().values_list(models.Value(len(queries)), count))
     if not queries:
         return
-    numbered = sorted(queries[0].union(*queries[1:]))
+    numbered = sorted(queries[0].union(*queries[1:]).order_by())
     counts = (number for _, number in numbered)
     for record in records:
         words = [count_of(rows.model, next(counts)) for rows in record.contents()]
