@@ -12,6 +12,7 @@ def _store_notes(apps: Apps, schema_editor: object) -> None:
     mentions = apps.get_model("campus.Mention").objects.order_by("pk")
     fields = ["line", "place", "comment", "day", "added", "stamp"]
     for pk in list(files.filter(entries="").values_list("pk", flat=True)):
+        # As `campus.notes.pack` did when this was written.
         packed = io.StringIO()
         writer = csv.writer(packed, lineterminator="\n")
         previous = 0
